@@ -1,96 +1,20 @@
-"""Pyramid solitaire for Jupyter: play it, script it, teach probability with it."""
+"""Pyramid solitaire for Jupyter: play it, script it, teach probability with it.
 
-from .course import Feedback, answer_key, check, lab_seed
-from .game import (
-    Card,
-    Game,
-    IllegalMoveError,
-    InvalidDealError,
-    InvalidMoveError,
-    InvalidSaveError,
-    Move,
-    Rules,
-    View,
-)
-from .odds import (
-    Answer,
-    Distribution,
-    Event,
-    Sample,
-    Variable,
-    count,
-    distribution,
-    draws_until,
-    expectation,
-    next_card,
-    next_pairs,
-    next_rank,
-    open_removals,
-    probability,
-    sample,
-)
-from .solver import Chance, Hint, Solution, best_chance, hint, solve, winnable_game
-from .study import (
-    Comparison,
-    Pool,
-    Runs,
-    StrategyError,
-    compare,
-    fair_hint,
-    plot_intervals,
-    pool,
-    simulate,
-    strategies,
-    winnability,
-)
-from .widget import PyramidWidget
+Each package's ``__all__`` lists its public names. Whatever else it exports is for its siblings.
+"""
 
-__all__ = [
-    "Answer",
-    "Card",
-    "Chance",
-    "Comparison",
-    "Distribution",
-    "Event",
-    "Feedback",
-    "Game",
-    "Hint",
-    "IllegalMoveError",
-    "InvalidDealError",
-    "InvalidMoveError",
-    "InvalidSaveError",
-    "Move",
-    "Pool",
-    "PyramidWidget",
-    "Rules",
-    "Runs",
-    "Sample",
-    "Solution",
-    "StrategyError",
-    "Variable",
-    "View",
-    "answer_key",
-    "best_chance",
-    "check",
-    "compare",
-    "count",
-    "distribution",
-    "draws_until",
-    "expectation",
-    "fair_hint",
-    "hint",
-    "lab_seed",
-    "next_card",
-    "next_pairs",
-    "next_rank",
-    "open_removals",
-    "plot_intervals",
-    "pool",
-    "probability",
-    "sample",
-    "simulate",
-    "solve",
-    "strategies",
-    "winnability",
-    "winnable_game",
-]
+from . import course, game, odds, solver, study, widget
+from .course import *  # noqa: F403
+from .game import *  # noqa: F403
+from .odds import *  # noqa: F403
+from .solver import *  # noqa: F403
+from .study import *  # noqa: F403
+from .widget import *  # noqa: F403
+
+__all__: list[str] = []
+__all__ += game.__all__
+__all__ += solver.__all__
+__all__ += odds.__all__
+__all__ += study.__all__
+__all__ += widget.__all__
+__all__ += course.__all__

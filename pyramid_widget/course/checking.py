@@ -8,7 +8,7 @@ from fractions import Fraction
 from html import escape
 from math import floor, isclose, log10
 
-from ..game.errors import quote
+from ..game import quote
 from .exercises import EXERCISES, Key, UnsuitableError, Value
 
 

@@ -7,8 +7,7 @@ from fractions import Fraction as F
 from math import comb, sqrt
 from typing import Any, NamedTuple
 
-from ..game import Game, View
-from ..game.cards import KING
+from ..game import KING, Game, View
 from ..study import Comparison, Runs
 from ..study.runs import SOLVER
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..game import Game
-from ..game.errors import quote
-from ..game.shuffle import as_seed
+from ..game import Game, as_seed, quote
 from ..study import compare, simulate, winnability
 from ..study.strategies import greedy
 from .exercises import EXERCISES, UnsuitableError

@@ -8,17 +8,17 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import saving
 from .cards import DECK, Card, Pile
 from .errors import IllegalMoveError, quote
-from .files import PathLike
 from .layout import Layout
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves, read_line
-from .positions import CardsLike, RowsLike, read_position
 from .refusals import why_not
 from .rules import PRESETS, Rules, as_rules, whole_number
 from .shuffle import Seed, SeedLike, as_seed, first_state, shuffled
-from .typed_deals import DealLike, read_deal
+from .text import saving
+from .text.files import PathLike
+from .text.positions import CardsLike, RowsLike, read_position
+from .text.typed_deals import DealLike, read_deal
 from .view import Status, View, advance, opening, with_glimpse
 
 

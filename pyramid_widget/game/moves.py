@@ -9,7 +9,7 @@ from typing import Any
 
 from .cards import KING, Card, Frozen, card_of
 from .errors import InvalidMoveError, quote
-from .scanning import scan, tidy
+from .text.scanning import scan, tidy
 
 #: A move, its text, or the cards that it removes.
 MoveLike = str | Iterable[str]

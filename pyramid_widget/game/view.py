@@ -190,7 +190,7 @@ class View:
         return hash(self._key())
 
     def __str__(self) -> str:
-        from .picture import as_text
+        from .text.picture import as_text
 
         return as_text(self)
 
@@ -198,7 +198,7 @@ class View:
         return f"<View: {self._rules}, {self.status}, {self.cards_left} cards left>"
 
     def _repr_svg_(self) -> str:
-        from .picture import as_svg
+        from .text.picture import as_svg
 
         return as_svg(self)
 

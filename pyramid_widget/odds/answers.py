@@ -8,9 +8,7 @@ from functools import cached_property
 from html import escape
 from typing import Any
 
-from ..game import Card
-from ..game.cards import card_label
-from ..game.caveats import percent
+from ..game import Card, card_label, percent
 from .formulas import Formula
 from .space import Space
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from ..game.cards import DECK, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card
-from ..game.errors import quote
+from ..game import DECK, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, quote
 
 T = TypeVar("T")
 RankLike = int | str | Iterable[int | str] | None

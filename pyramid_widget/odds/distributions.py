@@ -8,7 +8,7 @@ from html import escape
 from math import comb
 from typing import TYPE_CHECKING
 
-from ..game.caveats import percent
+from ..game import percent
 from .answers import Answer, decimal, space_html
 from .formulas import Formula, counted_cards, expectation_formula, only_count
 from .space import Space

@@ -5,9 +5,7 @@ from __future__ import annotations
 import random
 from fractions import Fraction
 
-from ..game import Game, View
-from ..game.rules import whole_number
-from ..game.shuffle import SeedLike, as_seed, first_state
+from ..game import Game, SeedLike, View, as_seed, first_state, whole_number
 from .answers import Answer
 from .counting import exact_table
 from .distributions import Distribution, Sample

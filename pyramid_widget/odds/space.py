@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from ..game import Card, Game, View
-from ..game.cards import DECK, KING
-from ..game.caveats import caveats
-from ..game.game import view_of
-from ..game.pyramid import STOCK_SIZE
+from ..game import DECK, KING, STOCK_SIZE, Card, Game, View, caveats, view_of
 from .terms import NEVER, Tally, Term, Wait, apply
 
 #: Before dealing, the pyramid's bottom row is as unknown as the stock, and takes the next places.

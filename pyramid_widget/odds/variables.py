@@ -8,8 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NoReturn
 
-from ..game.errors import quote
-from ..game.rules import whole_number
+from ..game import quote, whole_number
 from .space import Space
 from .terms import NEVER, Term, apply
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..game.rules import whole_number
+from ..game import whole_number
 from .card_sets import Predicate, RankLike, SuitLike, card_set
 from .space import Space
 from .variables import Event, Variable

@@ -8,11 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
 
-from ..game import Card, Game, Move, View
-from ..game.caveats import caveats, percent
-from ..game.game import view_of
-from ..game.rules import whole_number
-from ..game.view import advance
+from ..game import Card, Game, Move, View, advance, caveats, percent, view_of, whole_number
 from .fair_search import FairSearch
 
 

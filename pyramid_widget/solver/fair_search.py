@@ -6,17 +6,15 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import factorial
 
-from ..game import Card, View
-from ..game.cards import KING
-from ..game.pyramid import PLACES
-from . import expectimax
-from .any_order import PLANS_SIZE
-from .bitboard import KINGS, PYRAMID, prepare, without
-from .engine import PLAIN, Ints, fastest
-from .expectimax import ENTRY_SIZE, HIGH, LIMIT, LOW, ORDERS, ROOT
-from .relaxed import MEMO_SIZE
+from ..game import KING, PLACES, Card, View
+from .kernels import expectimax
+from .kernels.any_order import PLANS_SIZE
+from .kernels.bitboard import KINGS, PYRAMID, prepare, without
+from .kernels.engine import PLAIN, Ints, fastest
+from .kernels.expectimax import ENTRY_SIZE, HIGH, LIMIT, LOW, ORDERS, ROOT
+from .kernels.relaxed import MEMO_SIZE
+from .kernels.shapes import shape_table
 from .search import DEFAULT_MAX_NODES, any_win, parameters, problem_of, slice_size, with_talon
-from .shapes import shape_table
 
 #: The default limits.
 COMPILED_NODES, PLAIN_NODES = 30_000_000, 50_000

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..game import Game, Move, View
-from ..game.rules import whole_number
+from ..game import Game, Move, View, whole_number
 from .search import DEFAULT_MAX_NODES, any_win, problem_of
 from .solving import Solution, hidden_order, snapshot
 

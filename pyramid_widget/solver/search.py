@@ -6,11 +6,10 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..game import Card, Rules, View
-from ..game.pyramid import PLACES
-from . import bitboard, shortest, verdict
-from .bitboard import ENDLESS, LOST, PAUSED, WON
-from .engine import (
+from ..game import PLACES, Card, Rules, View
+from .kernels import bitboard, shortest, verdict
+from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
+from .kernels.engine import (
     PLAIN,
     Engine,
     Ints,
@@ -19,7 +18,7 @@ from .engine import (
     warm_in_background,
     without_waiting,
 )
-from .relaxed import MEMO_SIZE
+from .kernels.relaxed import MEMO_SIZE
 
 DEFAULT_MAX_NODES = 4_000_000
 _FIRST_TABLE = 1 << 12

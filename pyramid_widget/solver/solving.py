@@ -5,14 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..game import Card, Game, Move, Rules, View
-from ..game.cards import DECK
-from ..game.layout import Layout
-from ..game.moves import Moves, removal
-from ..game.rules import as_rules, whole_number
-from ..game.saving import Record
-from ..game.shuffle import Seed, SeedLike, as_seed, first_state, member, shuffled
-from ..game.view import advance
+from ..game import (
+    DECK,
+    Card,
+    Game,
+    Layout,
+    Move,
+    Moves,
+    Record,
+    Rules,
+    Seed,
+    SeedLike,
+    View,
+    advance,
+    as_rules,
+    as_seed,
+    first_state,
+    member,
+    removal,
+    shuffled,
+    whole_number,
+)
 from .search import (
     DEFAULT_MAX_NODES,
     Outcome,

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from ..game import Game, Move, View
-from ..game.game import view_of
-from ..game.pyramid import PLACES
-from ..game.shuffle import mix, shuffled
-from ..game.view import advance
-from ..solver.bitboard import ENDLESS
-from ..solver.engine import Engine
+from ..game import PLACES, Game, Move, View, advance, mix, shuffled, view_of
 from ..solver.hints import Hint
+from ..solver.kernels.bitboard import ENDLESS
+from ..solver.kernels.engine import Engine
 from ..solver.search import any_win, first_look, problem_of, quick_engine
 from ..solver.solving import full_line
 

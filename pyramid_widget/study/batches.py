@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..game import Game, IllegalMoveError, InvalidMoveError, Move, Rules, View
-from ..game.cards import DECK
-from ..game.errors import quote
-from ..game.moves import MoveLike
-from ..game.rules import rules_source
-from ..game.shuffle import Seed, first_state, member, shuffled
-from ..solver.engine import PLAIN, fastest
+from ..game import (
+    DECK,
+    Game,
+    IllegalMoveError,
+    InvalidMoveError,
+    Move,
+    MoveLike,
+    Rules,
+    Seed,
+    View,
+    first_state,
+    member,
+    quote,
+    rules_source,
+    shuffled,
+)
+from ..solver.kernels.engine import PLAIN, fastest
 from ..solver.search import Problem, any_win, first_look, parameters, redeals_left
 from . import strategies
 
@@ -89,7 +99,7 @@ def play_batch(strategy: Strategy, rules: Rules, seed: Seed, games: range) -> ND
     import numpy as np
 
     if is_compiled(strategy):
-        from . import playouts
+        from ..solver.kernels import playouts
 
         engine = fastest()
         out = engine.zeros(3 * len(games))
@@ -120,7 +130,7 @@ def solve_batch(max_nodes: int, rules: Rules, seed: Seed, games: range) -> NDArr
         deals = (shuffled(DECK, first_state(member(seed, index))) for index in games)
         ranks = engine.array([card.rank for deal in deals for card in deal])
     else:
-        from . import playouts
+        from ..solver.kernels import playouts
 
         ranks = engine.zeros(52 * len(games))
         engine.entry(playouts.deal_ranks)(np.uint64(first_state(seed)), games.start, ranks)

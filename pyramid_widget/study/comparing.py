@@ -5,9 +5,7 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING
 
-from ..game import Rules
-from ..game.rules import as_rules, whole_number
-from ..game.shuffle import SeedLike, as_seed, member
+from ..game import Rules, SeedLike, as_rules, as_seed, member, whole_number
 from .batches import LOST, UNDECIDED, WON, Strategy
 from .intervals import Interval, difference, paired_difference
 from .running import simulate, winnability

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import hypot, sqrt
 from typing import NamedTuple
 
-from ..game.caveats import percent
+from ..game import percent
 
 
 class Interval(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..game.caveats import percent
+from ..game import percent
 from ..odds.plots import GOLD, LAPIS, RED, axes
 from .batches import UNDECIDED, WON
 from .intervals import wilson

@@ -9,9 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..game import InvalidSaveError, Rules
-from ..game.files import PathLike
-from ..game.shuffle import Seed
+from ..game import InvalidSaveError, PathLike, Rules, Seed
 from .result_files import read_runs
 from .runs import Rate, Runs
 

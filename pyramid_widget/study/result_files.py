@@ -12,11 +12,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..game import InvalidSaveError, Rules
-from ..game.errors import quote
-from ..game.files import PathLike, decode, write_atomically
-from ..game.rules import PRESETS
-from ..game.shuffle import as_seed, member
+from ..game import (
+    PRESETS,
+    InvalidSaveError,
+    PathLike,
+    Rules,
+    as_seed,
+    decode,
+    member,
+    quote,
+    write_atomically,
+)
 from .batches import LOST, UNDECIDED, WON
 from .runs import DETAILS, Runs
 

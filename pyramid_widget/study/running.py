@@ -9,11 +9,8 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..game import Rules
-from ..game.errors import quote
-from ..game.rules import as_rules, whole_number
-from ..game.shuffle import SeedLike, as_seed
-from ..solver.engine import PLAIN, fastest
+from ..game import Rules, SeedLike, as_rules, as_seed, quote, whole_number
+from ..solver.kernels.engine import PLAIN, fastest
 from ..solver.search import DEFAULT_MAX_NODES
 from .batches import Strategy, is_compiled, name_of, play_batch, solve_batch
 from .runs import SOLVER, Runs

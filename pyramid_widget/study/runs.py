@@ -5,10 +5,7 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ..game import Rules
-from ..game.caveats import percent
-from ..game.files import PathLike
-from ..game.shuffle import Seed, member
+from ..game import PathLike, Rules, Seed, member, percent
 from .batches import UNDECIDED, WON
 from .intervals import Interval, wilson
 

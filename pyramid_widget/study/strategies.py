@@ -7,7 +7,7 @@ game can be replayed from its seed.
 from __future__ import annotations
 
 from ..game import Move, View
-from ..solver.engine import fastest
+from ..solver.kernels.engine import fastest
 from . import advice as _advice
 
 __all__ = ["expert", "greedy", "random"]

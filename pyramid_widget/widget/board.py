@@ -14,10 +14,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..game import Card, Game, InvalidMoveError, Rules
-from ..game.moves import MoveLike, read_line
-from ..game.shuffle import SeedLike
-from ..game.typed_deals import DealLike
+from ..game import Card, DealLike, Game, InvalidMoveError, MoveLike, Rules, SeedLike, read_line
 from ..odds import Event, Variable
 from ..odds.variables import as_event, as_variable
 from .dealer import Dealer

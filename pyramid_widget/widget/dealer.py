@@ -7,13 +7,21 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from ..game import Card, Game, IllegalMoveError, Move, Rules
-from ..game.errors import quote
-from ..game.moves import DRAW, REDEAL
-from ..game.refusals import why_not, why_not_exposed
-from ..game.rules import as_rules
-from ..game.shuffle import as_seed
-from ..game.view import advance
+from ..game import (
+    DRAW,
+    REDEAL,
+    Card,
+    Game,
+    IllegalMoveError,
+    Move,
+    Rules,
+    advance,
+    as_rules,
+    as_seed,
+    quote,
+    why_not,
+    why_not_exposed,
+)
 from ..solver.hints import Hint, hint_by, solve_by
 from ..solver.search import DEFAULT_MAX_NODES
 from ..solver.solving import first_winnable

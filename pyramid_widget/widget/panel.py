@@ -10,9 +10,7 @@ from math import comb
 from typing import Any, NamedTuple
 
 from .. import odds
-from ..game import Card, View
-from ..game.cards import KING, RANK_WORDS
-from ..game.caveats import caveats
+from ..game import KING, RANK_WORDS, Card, View, caveats
 from ..odds.answers import headline
 from ..odds.space import ranks_that_pair
 from .table import playable

@@ -5,8 +5,7 @@ from __future__ import annotations
 import base64
 from html import escape
 
-from ..game import View
-from ..game.picture import as_svg, as_text, caption
+from ..game import View, as_svg, as_text, caption
 
 
 def still_pictures(view: View) -> dict[str, str]:

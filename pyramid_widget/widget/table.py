@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..game import Game, View
-from ..game.picture import stock_top
-from ..game.refusals import half_covered
-from ..game.rules import PRESETS, rules_source
+from ..game import PRESETS, Game, View, half_covered, rules_source, stock_top
 
 _PRESETS = {name: asdict(rules) for name, rules in PRESETS.items()}
 

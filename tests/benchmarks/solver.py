@@ -23,7 +23,7 @@ FIRST_HINT = """
     start = time.perf_counter()
     board.set_state(dict(_gestures=[gesture]))
     print(time.perf_counter() - start, "needs longer" in board._describe()["message"]["text"])
-    if warming := pw.solver.engine._warming:
+    if warming := pw.solver.kernels.engine._warming:
         warming.kill()
 """
 

@@ -7,8 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pyramid_widget as pw
 from tests.helpers import ALL_RULES, games, play_randomly, small_position, twins

@@ -3,8 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pyramid_widget as pw
 from pyramid_widget.game.cards import DECK, RANK_WORDS, SUIT_SYMBOLS, SUIT_WORDS, rank_label

@@ -8,10 +8,11 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.game.view import advance
-from pyramid_widget.solver import any_order, fair_search, search
-from pyramid_widget.solver.bitboard import LOST, PYRAMID, WON
-from pyramid_widget.solver.relaxed import MEMO_SIZE
-from pyramid_widget.solver.shapes import shape_table
+from pyramid_widget.solver import fair_search, search
+from pyramid_widget.solver.kernels import any_order
+from pyramid_widget.solver.kernels.bitboard import LOST, PYRAMID, WON
+from pyramid_widget.solver.kernels.relaxed import MEMO_SIZE
+from pyramid_widget.solver.kernels.shapes import shape_table
 from tests.helpers import (
     ALL_RULES,
     WITHOUT_NUMBA,

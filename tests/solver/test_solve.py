@@ -5,7 +5,8 @@ import threading
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.solver import engine, search
+from pyramid_widget.solver import search
+from pyramid_widget.solver.kernels import engine
 from tests.helpers import ALL_RULES, WITHOUT_NUMBA, play_randomly, run_python, small_position
 
 
@@ -136,7 +137,8 @@ def test_a_first_hint_waits_for_no_compile(tmp_path):
 def test_a_hard_hint_moves_to_compiled_code_built_in_the_background():
     code = """
         import pyramid_widget as pw
-        from pyramid_widget.solver import engine, search
+        from pyramid_widget.solver import search
+        from pyramid_widget.solver.kernels import engine
         game = pw.Game(306, rules="casual")
         assert pw.hint(game, max_nodes=1000).winnable is None
         print(engine._warming.wait(), search.quick_engine() is not engine.PLAIN, end=' ')

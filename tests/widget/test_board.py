@@ -13,8 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import ipywidgets
 import pytest
 import traitlets
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import pyramid_widget as pw
 from tests.helpers import games, twins

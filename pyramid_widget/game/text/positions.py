@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .cards import Card, rank_label
-from .errors import InvalidDealError, quote
-from .layout import Layout
-from .pyramid import COVERS, PLACES, ROWS, STOCK_SIZE
-from .rules import Rules, whole_number
+from ..cards import Card, rank_label
+from ..errors import InvalidDealError, quote
+from ..layout import Layout
+from ..pyramid import COVERS, PLACES, ROWS, STOCK_SIZE
+from ..rules import Rules, whole_number
 from .scanning import Token, assign_suits, cannot_read, deck_problems, refuse, scan, tidy
 
 CardsLike = str | Iterable[str | int | None]

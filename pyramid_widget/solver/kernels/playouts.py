@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..game.pyramid import ROW_BONUS, ROWS
-from ..game.shuffle import GAMMA, MIX_1, MIX_2
-from ..solver.bitboard import (
+from ...game import GAMMA, MIX_1, MIX_2, ROW_BONUS, ROWS
+from .bitboard import (
     CONE,
     EMPTY,
     FACE_UP,
@@ -28,7 +27,7 @@ from ..solver.bitboard import (
     talon_moves,
     waste_of,
 )
-from ..solver.engine import Ints, count_bits, highest, kernel, lowest
+from .engine import Ints, count_bits, highest, kernel, lowest
 
 _GAMMA, _MIX_1, _MIX_2 = np.uint64(GAMMA), np.uint64(MIX_1), np.uint64(MIX_2)
 _ROW_STARTS = tuple(row.start for row in ROWS)

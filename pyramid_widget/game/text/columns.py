@@ -6,7 +6,7 @@ import csv
 import re
 from itertools import pairwise
 
-from .errors import InvalidDealError
+from ..errors import InvalidDealError
 
 _ORDER = ("place", "position", "index", "order", "number", "row")
 

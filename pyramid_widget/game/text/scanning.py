@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .cards import DECK, INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
-from .errors import InvalidDealError, quote
+from ..cards import DECK, INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
+from ..errors import InvalidDealError, quote
 
 MAX_TEXT = 100_000
 _MAX_PROBLEMS = 60

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .cards import DECK, Card
+from ..cards import DECK, Card
+from ..errors import InvalidDealError, quote
+from ..pyramid import PLACES, STOCK_SIZE
 from .columns import card_columns
-from .errors import InvalidDealError, quote
 from .files import decode
-from .pyramid import PLACES, STOCK_SIZE
 from .scanning import (
     MAX_TEXT,
     Scan,

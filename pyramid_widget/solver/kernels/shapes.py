@@ -13,7 +13,7 @@ from __future__ import annotations
 from functools import cache
 from itertools import accumulate, chain
 
-from ..game.cards import KING
+from ...game import KING
 from .bitboard import (
     KINGS,
     PYRAMID,

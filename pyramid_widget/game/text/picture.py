@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from html import escape
 
-from .cards import SUIT_SYMBOLS, Card, rank_label
-from .view import View
+from ..cards import SUIT_SYMBOLS, Card, rank_label
+from ..view import View
 
 _WIDTH, _HEIGHT, _STEP_X, _STEP_Y, _MARGIN = 52, 72, 58, 36, 14
 

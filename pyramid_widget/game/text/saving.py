@@ -12,17 +12,17 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .cards import DECK, INVISIBLE
-from .errors import IllegalMoveError, InvalidSaveError, quote
+from ..cards import DECK, INVISIBLE
+from ..errors import IllegalMoveError, InvalidSaveError, quote
+from ..layout import Layout
+from ..moves import Move
+from ..refusals import why_not
+from ..rules import Rules
+from ..shuffle import Seed, as_seed, first_state, shuffled
+from ..view import advance, opening
 from .files import PathLike, decode, write_atomically
-from .layout import Layout
-from .moves import Move
 from .positions import pyramid_text, read_position
-from .refusals import why_not
-from .rules import Rules
-from .shuffle import Seed, as_seed, first_state, shuffled
 from .typed_deals import read_deal
-from .view import advance, opening
 
 FORMAT = "pyramid-widget game"
 VERSION = 1

@@ -1,0 +1,1 @@
+"""Every compiled function, and the engine that compiles and caches them."""
