@@ -11,8 +11,14 @@ from pathlib import Path
 PathLike = str | os.PathLike[str]
 
 
+class WorkbookError(ValueError):
+    """The bytes are not text. The message reads on from a file's name: "x.xlsx is a workbook"."""
+
+
 def decode(data: bytes) -> str:
     """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
+        raise WorkbookError("is a workbook, document or zip, not plain text")
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

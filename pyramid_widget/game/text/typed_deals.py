@@ -13,7 +13,7 @@ from ..cards import DECK, Card
 from ..errors import InvalidDealError, quote
 from ..pyramid import PLACES, STOCK_SIZE
 from .columns import card_columns
-from .files import decode
+from .files import WorkbookError, decode
 from .scanning import (
     MAX_TEXT,
     Scan,
@@ -88,11 +88,13 @@ def _as_text(deal: DealLike) -> tuple[str, str]:
         with Path(deal).expanduser().open("rb") as file:
             deal = file.read(MAX_TEXT + 1)
     if isinstance(deal, bytes):
+        try:
+            text = decode(deal[:MAX_TEXT])
+        except WorkbookError as error:
+            raise InvalidDealError(f"this {error}: save it as CSV") from None
         if len(deal) > MAX_TEXT:
             raise too_long()
-        if deal.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise InvalidDealError("this is a workbook or document: save it as CSV or plain text")
-        deal = decode(deal)
+        deal = text
     if isinstance(deal, str):
         if len(deal) > MAX_TEXT:
             raise too_long()
