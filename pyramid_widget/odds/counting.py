@@ -14,7 +14,7 @@ from .terms import (
     NEVER,
     Atom,
     Number,
-    Tally,
+    Total,
     Term,
     Wait,
     as_number,
@@ -31,7 +31,7 @@ def exact_table(term: Term, pool: Sequence[Card]) -> dict[Number, Fraction]:
     """Each value's probability when the pool's cards come in a uniformly random order."""
     atoms = atoms_of(term)
     few_stretches = len(_stretches(atoms)) <= 4
-    by_class = few_stretches and all(isinstance(atom, Tally) for atom in atoms)
+    by_class = few_stretches and all(isinstance(atom, Total) for atom in atoms)
     weights = (_by_class if by_class else _by_place)(term, pool)
     total = sum(weights.values())
     return {as_number(value): Fraction(weight, total) for value, weight in weights.items()}

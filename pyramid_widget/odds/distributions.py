@@ -12,7 +12,7 @@ from ..game import percent
 from .answers import Answer, decimal, space_html
 from .formulas import Formula, counted_cards, expectation_formula, only_count
 from .space import Space
-from .terms import NEVER, Number, Tally, Term
+from .terms import NEVER, Number, Total, Term
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,7 +67,7 @@ class Distribution:
     def binomial(self) -> dict[Number, Fraction]:
         """A count's table if each card were put back before the next draw."""
         term, pool = self._term, self._space.pool
-        if not isinstance(term, Tally) or not only_count(term):
+        if not isinstance(term, Total) or not only_count(term):
             raise ValueError(
                 "only a count among unseen cards, with no condition, has a binomial approximation"
             )

@@ -14,7 +14,7 @@ from .terms import (
     Apply,
     Atom,
     Number,
-    Tally,
+    Total,
     Term,
     Wait,
     apply,
@@ -65,7 +65,7 @@ def probability_formula(term: Term, pool: Sequence[Card], value: Fraction) -> Fo
         def holds(x: Number) -> bool:
             return substitute(term, {atom: x}) == 1
 
-        if isinstance(atom, Tally):
+        if isinstance(atom, Total):
             return _hypergeometric(holds, marked, n, len(places))
         if len(places) == n and len(marked) >= atom.wanted:
             return _waiting(holds, atom.wanted, marked, n)
@@ -130,7 +130,7 @@ def expectation_formula(
     """How to get a variable's mean. ``term`` is ``None`` under a condition."""
     marked = frozenset() if term is None else counted_cards(term, pool)
     k, n = len(marked), len(pool)
-    if isinstance(term, Tally) and only_count(term):
+    if isinstance(term, Total) and only_count(term):
         words = "cards drawn × favourable cards / unseen cards"
         return Formula(words, f"{len(term.places)} × {k}/{n}", marked)
     if isinstance(term, Wait) and len(term.places) == n and NEVER not in table:

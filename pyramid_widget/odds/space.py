@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 
 from ..game import DECK, KING, STOCK_SIZE, Card, Game, View, caveats, view_of
-from .terms import NEVER, Tally, Term, Wait, apply
+from .terms import NEVER, Total, Term, Wait, apply
 
 #: Before dealing, the pyramid's bottom row is as unknown as the stock, and takes the next places.
 BOTTOM_ROW = range(STOCK_SIZE, STOCK_SIZE + 7)
@@ -29,7 +29,7 @@ class Space:
         self.size = len(view.stock) if view else STOCK_SIZE
         self.notes = caveats(view) if view else ()
         # Equal atoms must be one object.
-        self._tally, self._wait = cache(Tally), cache(Wait)
+        self._tally, self._wait = cache(Total), cache(Wait)
 
     def total(self, weigh: Callable[[Card], int], first: int, last: int) -> Term:
         """The total weight of the stock's cards from the ``first`` to the ``last``, from 1."""
@@ -44,8 +44,8 @@ class Space:
         """A sum. Like tallies of neighbouring places become one, which is far quicker to count."""
         if (
             len(terms) == 2
-            and isinstance(a := terms[0], Tally)
-            and isinstance(b := terms[1], Tally)
+            and isinstance(a := terms[0], Total)
+            and isinstance(b := terms[1], Total)
         ):
             joined = range(a.places.start, b.places.stop)
             if a.weights == b.weights and a.places.stop == b.places.start:

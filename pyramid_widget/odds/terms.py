@@ -25,7 +25,7 @@ EXCLUDED = -math.inf
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class Total:
     """The total weight of the cards at some places. ``weights`` is by card number."""
 
     weights: tuple[int, ...]
@@ -50,7 +50,7 @@ class Wait:
         return hits[self.wanted - 1] if len(hits) >= self.wanted else NEVER
 
 
-Atom = Tally | Wait
+Atom = Total | Wait
 
 
 class Apply:
@@ -89,14 +89,14 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 
 def is_number(term: Term) -> bool:
     """Whether nothing about the term is left to chance."""
-    return not isinstance(term, (Apply, Tally, Wait))
+    return not isinstance(term, (Apply, Total, Wait))
 
 
 def atoms_of(term: Term) -> tuple[Atom, ...]:
     """The atoms in a term, each once, from the left."""
     if isinstance(term, Apply):
         return term.atoms
-    return (term,) if isinstance(term, (Tally, Wait)) else ()
+    return (term,) if isinstance(term, (Total, Wait)) else ()
 
 
 def _tidy(value: Any) -> Number:
@@ -147,7 +147,7 @@ def substitute(term: Term, values: Mapping[Atom, Number]) -> Term:
         if values.keys().isdisjoint(term.atoms):
             return term
         return apply(term.op, *[substitute(arg, values) for arg in term.args])
-    return values.get(term, term) if isinstance(term, (Tally, Wait)) else term
+    return values.get(term, term) if isinstance(term, (Total, Wait)) else term
 
 
 def evaluate(term: Term, order: Sequence[Card]) -> Number:
@@ -157,7 +157,7 @@ def evaluate(term: Term, order: Sequence[Card]) -> Number:
 
 def as_number(term: Term) -> Number:
     """A term that has no atom left."""
-    assert not isinstance(term, (Apply, Tally, Wait))
+    assert not isinstance(term, (Apply, Total, Wait))
     return term
 
 
