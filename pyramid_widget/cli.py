@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from .course.handouts import copy_notebooks
-from .solver.kernels.engine import warm_in_background
+from .solver import warm_in_background
 
 
 def main() -> None:

@@ -12,9 +12,6 @@ settings.load_profile("seeded")
 # A run started in the background inherits an ignored SIGINT, which the interrupt tests need.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-# The tables of known answers live outside the repository; .ci/run points at them.
-collect_ignore = [] if os.environ.get("PYRAMID_DEALS") else ["solver/test_known_answers.py"]
-
 
 @pytest.fixture(autouse=True)
 def close_figures():

@@ -9,6 +9,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 import pyramid_widget as pw
@@ -19,6 +20,20 @@ ALL_RULES = [
     for options in itertools.product(
         (1, 2, 3, None), (False, True), (False, True), ("pyramid", "deck")
     )
+]
+#: The rules with several piles, three cards a draw or a store.
+FAMILY_RULES = [
+    pw.Rules(passes, face_up, overlap, goal, stock, store)
+    for stock, store, (passes, face_up), overlap, goal in itertools.product(
+        ("single", "threes", "spread", "columns"),
+        (False, True),
+        ((1, False), (2, False), (None, False), (1, True), (None, True)),
+        (False, True),
+        ("pyramid", "deck"),
+    )
+    if (store or stock != "single")
+    and (stock == "single" or not face_up)
+    and (stock in ("single", "threes") or passes == 1)
 ]
 #: A first line for ``run_python``'s indented code, which leaves it only the plain engine.
 WITHOUT_NUMBA = "\n    import sys; sys.modules['numba'] = sys.modules['numpy'] = None"
@@ -34,9 +49,9 @@ def play_randomly(game, rng, moves):
 
 
 @st.composite
-def games(draw, max_moves=90):
+def games(draw, max_moves=90, rules=ALL_RULES):
     """A seeded game under any rules, some way in."""
-    game = pw.Game(draw(st.integers(0, 10**9)), rules=draw(st.sampled_from(ALL_RULES)))
+    game = pw.Game(draw(st.integers(0, 10**9)), rules=draw(st.sampled_from(rules)))
     rng = random.Random(draw(st.integers(0, 10**6)))
     return play_randomly(game, rng, rng.randint(0, max_moves))
 
@@ -90,16 +105,17 @@ def small_position(rng, rules, rows=4, talon=7):
             )
         if len(cards) <= talon:
             split = rng.choice((0, rng.randint(0, len(cards))))
-            return pw.Game.from_position(
-                pyramid, waste=cards[:split], stock=cards[split:], rules=rules
-            )
+            count = {"spread": 3, "columns": min(max(len(cards) // 2, 3), 8)}.get(rules.stock, 1)
+            split = len(cards) if rules.stock == "columns" else split
+            piles = [cards[i:split:count] for i in range(count)]
+            return pw.Game.from_position(pyramid, piles=piles, stock=cards[split:], rules=rules)
 
 
 def shared_rows(name):
-    """A table of known answers from the folder that ``PYRAMID_DEALS`` names, or no rows."""
+    """A table of known answers from the folder that ``PYRAMID_DEALS`` names, or a skip."""
     folder = os.environ.get("PYRAMID_DEALS")
-    if not folder:
-        return []
+    if not folder or not Path(folder, name).is_file():
+        pytest.skip(f"PYRAMID_DEALS does not name a folder with {name}")
     with open(Path(folder, name), encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
@@ -115,3 +131,8 @@ def run_python(code, **environment):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def rules_named(text):
+    """The rules that ``str`` writes this way."""
+    return eval(f"pw.Rules({text})") if "=" in text else text

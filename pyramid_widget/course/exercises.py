@@ -7,7 +7,7 @@ from fractions import Fraction as F
 from math import comb, sqrt
 from typing import Any, NamedTuple
 
-from ..game import KING, Game, View
+from ..game import KING, Game
 from ..study import Comparison, Runs
 from ..study.runs import SOLVER
 
@@ -158,7 +158,7 @@ def _wait(game: Game) -> Key:
 
 @_exercise("3a", Game)
 def _open_at_the_start(game: Game) -> Key:
-    start: View = game._views[0]
+    start = game.views[0]
     sizes = [len(move.cards) for move in start.legal_moves]
     kings, pairs = sizes.count(1), sizes.count(2)
     return Key(

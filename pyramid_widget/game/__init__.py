@@ -1,4 +1,7 @@
-"""Cards, rules and the game itself, on the standard library alone."""
+"""Cards, rules and the game itself, on the standard library alone.
+
+``__all__`` is public. The other names are for the sibling packages, as is ``hidden``.
+"""
 
 from .cards import (
     DECK as DECK,
@@ -9,6 +12,7 @@ from .cards import (
     SUIT_WORDS as SUIT_WORDS,
     SUITS as SUITS,
     Card,
+    bits_of as bits_of,
     card_label as card_label,
 )
 from .caveats import caveats as caveats, percent as percent
@@ -18,33 +22,38 @@ from .errors import (
     InvalidMoveError,
     InvalidSaveError,
     quote as quote,
+    warn as warn,
 )
-from .game import Game, view_of as view_of
-from .layout import Layout as Layout
+from .game import (
+    Game,
+    become as become,
+    follow as follow,
+    picked_as_winnable as picked_as_winnable,
+    progress as progress,
+    view_of as view_of,
+)
 from .moves import (
     DRAW as DRAW,
     REDEAL as REDEAL,
     Move,
     MoveLike as MoveLike,
     Moves as Moves,
-    read_line as read_line,
     removal as removal,
+    storing as storing,
 )
 from .pyramid import (
+    COVERS as COVERS,
     PLACES as PLACES,
     ROW_BONUS as ROW_BONUS,
     ROWS as ROWS,
     STOCK_SIZE as STOCK_SIZE,
 )
-from .refusals import (
-    half_covered as half_covered,
-    why_not as why_not,
-    why_not_exposed as why_not_exposed,
-)
 from .rules import (
     PRESETS as PRESETS,
+    STYLES as STYLES,
     Rules,
     as_rules as as_rules,
+    is_basic as is_basic,
     rules_source as rules_source,
     whole_number as whole_number,
 )
@@ -61,15 +70,18 @@ from .shuffle import (
     shuffled as shuffled,
 )
 from .text.files import PathLike as PathLike, decode as decode, write_atomically as write_atomically
-from .text.picture import (
-    as_svg as as_svg,
-    as_text as as_text,
+from .text.move_lists import MovesLike as MovesLike, read_line as read_line
+from .text.typed_deals import DealLike as DealLike, read_deal as read_deal
+from .timeline import replay as replay
+from .view import (
+    View,
     caption as caption,
-    stock_top as stock_top,
+    dealt_after as dealt_after,
+    pyramid_of as pyramid_of,
+    scene_of as scene_of,
+    talon_of as talon_of,
+    why_unplayable as why_unplayable,
 )
-from .text.saving import Record as Record
-from .text.typed_deals import DealLike as DealLike
-from .view import View, advance as advance
 
 __all__ = [
     "Card",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from .errors import InvalidMoveError, quote
@@ -56,6 +57,8 @@ class Card(Frozen, str):
     number: int
 
     def __new__(cls, name: str) -> Card:
+        if isinstance(name, Card):
+            return name
         if isinstance(name, str):
             card = _BY_SPELLING.get(name.translate(INVISIBLE).strip().lower())
             if card is not None:
@@ -103,6 +106,11 @@ def rank_label(rank: int) -> str:
 def card_label(card: Card) -> str:
     """A card as it is printed on its face: ``10♥``."""
     return rank_label(card.rank) + SUIT_SYMBOLS[card.suit]
+
+
+def bits_of(cards: Iterable[Card | None]) -> int:
+    """A set of cards, as a bit for each one's number."""
+    return sum([1 << card.number for card in cards if card])
 
 
 class Pile(tuple[Card, ...]):

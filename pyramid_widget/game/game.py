@@ -1,25 +1,28 @@
-"""The game: a deal, the moves made so far, and who is watching."""
+"""The game: a timeline, who is watching it, and its files."""
 
 from __future__ import annotations
 
+import os
 import threading
-import warnings
-import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from .cards import DECK, Card, Pile
-from .errors import IllegalMoveError, quote
+from .errors import quote
 from .layout import Layout
-from .moves import DRAW, REDEAL, Move, MoveLike, Moves, read_line
-from .refusals import why_not
-from .rules import PRESETS, Rules, as_rules, whole_number
+from .moves import DRAW, REDEAL, Move, MoveLike, Moves
+from .observers import Observers
+from .rules import Rules, as_rules, whole_number
 from .shuffle import Seed, SeedLike, as_seed, first_state, shuffled
-from .text import saving
+from .slips import check_save_path, check_seed, constructor
+from .text import codes, saving
 from .text.files import PathLike
+from .text.move_lists import MovesLike, read_line
+from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position
 from .text.typed_deals import DealLike, read_deal
-from .view import Status, View, advance, opening, with_glimpse
+from .timeline import Timeline
+from .view import Status, View
 
 
 class Game:
@@ -30,7 +33,11 @@ class Game:
             ``seed`` nor ``deal``, a fresh seed is picked and kept.
         deal: 52 cards as text, a sequence or a ``Path``: the pyramid from its apex, then the
             stock from its top.
-        rules: ``"classic"``, ``"casual"``, ``"traditional"``, ``"microsoft"`` or a ``Rules``.
+        rules: a ``Rules``, or a preset: ``"classic"``, ``"casual"``, ``"traditional"``,
+            ``"microsoft"``, ``"egypt"``, ``"giza"`` or ``"tut"``.
+
+    Attributes:
+        lock: held while the game changes. Hold it to read several things while clicks arrive.
     """
 
     def __init__(
@@ -40,16 +47,28 @@ class Game:
         deal: DealLike | None = None,
         rules: Rules | str = "classic",
     ) -> None:
-        self._wire()
-        self._start(_dealt(seed, deal, as_rules(rules)))
+        self._begin(_timeline_for(seed, deal, as_rules(rules)))
+
+    def _begin(self, timeline: Timeline) -> None:
+        self.lock = threading.RLock()
+        self._observers = Observers()
+        self._timeline = timeline
 
     @classmethod
+    def _of(cls, timeline: Timeline) -> Game:
+        game = cls.__new__(cls)
+        game._begin(timeline)
+        return game
+
+    @constructor
     def from_position(
         cls,
-        pyramid: RowsLike,
+        pyramid: RowsLike | os.PathLike[str],
         *,
         waste: CardsLike = "",
         stock: CardsLike = "",
+        piles: RowsLike = (),
+        stored: str | int | None = None,
         rules: Rules | str = "classic",
         pass_number: int = 1,
         shuffle: SeedLike | None = None,
@@ -57,7 +76,8 @@ class Game:
         """Set up an endgame. Cards that it does not name are in the discard.
 
         ``pyramid`` is its rows from the apex, with ``/`` between them and ``.`` for a gap;
-        ``waste`` runs from the bottom and ``stock`` from the top. Suits may be left out.
+        ``waste`` and each of ``piles`` run from the bottom, and ``stock`` from the top. Those may
+        instead follow the rows under labels, such as ``Waste 2:``. Suits may be left out.
         The stock counts as unseen unless ``pass_number`` is past 1. Give ``shuffle`` a seed to
         put the stock in an order that nobody has read.
 
@@ -65,84 +85,21 @@ class Game:
         ('4d 9c', '4d 9d', 'draw')
         """
         rules = as_rules(rules)
-        layout = read_position(pyramid, waste, stock, pass_number, rules)
+        layout = read_position(
+            pyramid, rules, pass_number, waste=waste, stock=stock, piles=piles, stored=stored
+        )
         if shuffle is not None:
             order = shuffled(layout.stock, first_state(as_seed(shuffle)))
             layout = layout._replace(stock=tuple(order))
-        return cls._restore(saving.Record(rules, None, layout))
-
-    def _wire(self) -> None:
-        # Boards may run on other threads; they hold this lock while they read and publish.
-        self._lock = threading.RLock()
-        self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
-        self._deals = 0
-
-    def _start(self, record: saving.Record) -> None:
-        """Become the recorded game. Its moves must be legal."""
-        self._seed = record.seed
-        self._layout = record.layout
-        first = opening(record.layout, record.rules, record.winnable_only)
-        self._line = list(record.moves + record.undone)
-        self._views = [first, *self._follow(first, self._line)]
-        self._at = len(record.moves)
-        self._fewest_unseen = min(
-            self._views[-1]._unseen.bit_count(), len(record.layout.stock) - record.seen
-        )
-        self._deals += 1
-        self._rewinds = 0
-
-    @classmethod
-    def _restore(cls, record: saving.Record) -> Game:
-        game = cls.__new__(cls)
-        game._wire()
-        game._start(record)
-        return game
-
-    def _record(self) -> saving.Record:
-        with self._lock:
-            return saving.Record(
-                self.rules,
-                self._seed,
-                self._layout,
-                tuple(self._line[: self._at]),
-                tuple(self._line[self._at :]),
-                len(self._layout.stock) - self._fewest_unseen,
-                self.winnable_only,
-            )
-
-    def _replace(self, record: saving.Record) -> None:
-        with self._lock:
-            self._start(record)
-            self._changed()
-
-    def _watch(self, method: Callable[[], None]) -> None:
-        """Call a bound method after every change, without keeping its object alive."""
-        with self._lock:
-            self._unwatch(method)
-            self._watchers.append(weakref.WeakMethod(method))
-
-    def _unwatch(self, method: Callable[[], None]) -> None:
-        with self._lock:
-            self._watchers = [ref for ref in self._watchers if ref() not in (None, method)]
-
-    def _changed(self) -> None:
-        failure = None
-        for ref in tuple(self._watchers):
-            try:
-                if method := ref():
-                    method()
-            except Exception as error:  # one board's observer must not leave another stale
-                failure = failure or error
-        if failure:
-            raise failure
+        return cls._of(Timeline.of(layout, rules))
 
     # The position
 
     @property
     def view(self) -> View:
         """What a fair player knows now."""
-        with self._lock:
-            return with_glimpse(self._views[self._at], self._fewest_unseen)
+        with self.lock:
+            return self._timeline.view(self._timeline.at)
 
     @property
     def rules(self) -> Rules:
@@ -152,12 +109,12 @@ class Game:
     @property
     def seed(self) -> Seed | None:
         """The seed that names this deal; ``None`` for a typed deal or a position."""
-        return self._seed
+        return self._timeline.seed
 
     @property
     def deal(self) -> Pile | None:
         """All 52 cards as dealt, *the hidden stock included*; ``None`` for a position."""
-        cards = self._layout.deal()
+        cards = self._timeline.layout.deal()
         return Pile(cards) if cards else None
 
     @property
@@ -182,7 +139,7 @@ class Game:
 
     @property
     def exposed(self) -> Pile:
-        """The cards free to play: the pyramid's, then the waste's top, then a face-up stock's."""
+        """The cards free to play: the pyramid's, the piles', a face-up stock's, the store's."""
         return self.view.exposed
 
     @property
@@ -192,8 +149,18 @@ class Game:
 
     @property
     def waste(self) -> Pile:
-        """The waste from the bottom, so ``waste[-1]`` is its top."""
+        """The waste from the bottom, so ``waste[-1]`` is its top. With several, use ``piles``."""
         return self.view.waste
+
+    @property
+    def piles(self) -> tuple[Pile, ...]:
+        """The wastes or columns from the left, each from its bottom."""
+        return self.view.piles
+
+    @property
+    def stored(self) -> Card | None:
+        """The card in the store, if there is one."""
+        return self.view.stored
 
     @property
     def discard(self) -> Pile:
@@ -213,48 +180,67 @@ class Game:
     @property
     def history(self) -> Moves:
         """The moves that led here."""
-        with self._lock:
-            return Moves(self._line[: self._at])
+        with self.lock:
+            return Moves(self._timeline.line[: self._timeline.at])
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """The view before each move of ``history``, and then the present one."""
+        with self.lock:
+            return (*self._timeline.views[: self._timeline.at], self.view)
+
+    @property
+    def assisted(self) -> bool:
+        """Whether this deal has had an undo, a hint, the solver or a second try.
+
+        It can be set, but not cleared.
+        """
+        return self._timeline.assisted
+
+    @assisted.setter
+    def assisted(self, value: bool) -> None:
+        with self.lock:
+            if self.assisted and not value:
+                raise ValueError("a game that has been assisted stays so")
+            if value and not self.assisted:
+                self._timeline.assisted = True
+                self._observers.notify(self, boards_only=True)
+
+    def observe(self, callback: Callable[[Game], object]) -> None:
+        """Call ``callback(game)`` after each ``play``, undo, redo or new deal, clicks included."""
+        if not callable(callback):
+            raise TypeError(f"observe takes a function of the game, not {quote(callback)}")
+        with self.lock:
+            self._observers.add(callback)
+
+    def unobserve(self, callback: Callable[[Game], object]) -> None:
+        """Stop calling a callback."""
+        with self.lock:
+            self._observers.remove(callback)
 
     # Moves
 
-    def play(self, move: MoveLike | Iterable[MoveLike], *more: MoveLike) -> None:
-        """Play a move such as ``"6h 7s"``, ``"Kd"``, ``"draw"`` or ``"redeal"``, or several.
+    def play(self, move: MovesLike, *more: MoveLike) -> None:
+        """Play a move such as ``"6h 7s"``, ``"Kd"``, ``"draw"`` or ``"store 6c"``, or several.
 
-        Several come as a list or as text with commas. If any is illegal, none is played.
+        Several come as a list, a ``Path``, or text with commas, lines or step numbers.
+        If any is illegal, none is played.
 
         Raises:
             IllegalMoveError: with the rule that the move breaks.
             InvalidMoveError: if the text is not a move.
         """
-        moves = read_line([move, *more] if more else move)  # type: ignore[list-item]
-        with self._lock:
-            views = self._follow(self._views[self._at], moves)
-            if not views:
-                return
-            self._line[self._at :] = moves
-            self._views[self._at + 1 :] = views
-            self._at += len(moves)
-            self._fewest_unseen = min(self._fewest_unseen, views[-1]._unseen.bit_count())
-            self._changed()
-
-    def _follow(self, view: View, moves: list[Move]) -> list[View]:
-        """The view after each move of a line, without playing it."""
-        views = []
-        for number, move in enumerate(moves, 1):
-            if move not in view.legal_moves:
-                which = f"move {number} ({move}): " if len(moves) > 1 else ""
-                raise IllegalMoveError(which + why_not(view, move))
-            view = advance(view, move, self._layout.stock)
-            views.append(view)
-        return views
+        if moves := read_line([move, *more] if more else move):  # type: ignore[list-item]
+            with self.lock:
+                self._timeline.play(moves)
+                self._observers.notify(self)
 
     def remove(self, card: str, other: str | None = None) -> None:
         """Remove two cards that total 13, or one king."""
         self.play(Move([card] if other is None else [card, other]))
 
     def draw(self) -> None:
-        """Turn the stock's top card onto the waste."""
+        """Turn the stock's top card, or three where the rules say so."""
         self.play(DRAW)
 
     def redeal(self) -> None:
@@ -263,29 +249,21 @@ class Game:
 
     def undo(self, steps: int = 1) -> None:
         """Take back moves. ``redo`` can replay them until another move is played."""
-        self._step(-whole_number("steps", steps, least=0), "undo")
+        self._step(-whole_number("steps", steps, least=0))
 
     def redo(self, steps: int = 1) -> None:
         """Replay moves that ``undo`` or ``restart`` took back."""
-        self._step(whole_number("steps", steps, least=0), "redo")
+        self._step(whole_number("steps", steps, least=0))
 
     def restart(self) -> None:
         """Go back to the start of this deal. ``redo`` can replay the moves."""
-        with self._lock:
-            self._step(-self._at, "undo")
+        with self.lock:
+            self._step(-self._timeline.at)
 
-    def _step(self, steps: int, verb: str) -> None:
-        with self._lock:
-            room = self._at if verb == "undo" else len(self._line) - self._at
-            if abs(steps) > room:
-                raise IllegalMoveError(
-                    f"cannot {verb} {abs(steps)} moves, only {room}"
-                    if room
-                    else f"there is no move to {verb}"
-                )
-            self._at += steps
-            self._rewinds += steps < 0
-            self._changed()
+    def _step(self, steps: int) -> None:
+        with self.lock:
+            self._timeline.step(steps)
+            self._observers.notify(self)
 
     def new_deal(
         self,
@@ -295,81 +273,119 @@ class Game:
         rules: Rules | str | None = None,
     ) -> None:
         """Deal again in place, so boards and variables follow. The rules stay unless given."""
-        self._replace(_dealt(seed, deal, self.rules if rules is None else as_rules(rules)))
+        self._switch(_timeline_for(seed, deal, self.rules if rules is None else as_rules(rules)))
+
+    def _switch(self, timeline: Timeline) -> None:
+        with self.lock:
+            old, self._timeline = self._timeline, timeline
+            if (old.line or old.assisted) and not timeline.line and old.layout == timeline.layout:
+                timeline.assisted = True
+            self._observers.notify(self)
 
     # Copies and files
 
     def copy(self) -> Game:
-        """An independent game with the same deal, moves and redo list, and no boards."""
+        """An independent game with the same deal, moves and redo list, and no observers."""
         game = type(self).__new__(type(self))
-        with self._lock:
-            vars(game).update(vars(self), _line=list(self._line), _views=list(self._views))
-        game._wire()
+        with self.lock:
+            vars(game).update(vars(self))
+            game._begin(self._timeline.copy())
         return game
 
     __copy__ = copy
 
+    def __deepcopy__(self, _memo: object) -> Game:
+        return self.copy()
+
     def __getstate__(self) -> dict[str, Any]:
-        return saving.to_document(self._record())
+        with self.lock:
+            return saving.to_document(self._timeline)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._wire()
-        self._start(saving.from_document(state, "the pickled game"))
+        self._begin(saving.from_document(state, "the pickled game"))
 
     def save(self, path: PathLike) -> None:
         """Write the game as JSON. If that fails, a file already there stays whole."""
-        saving.write(self._record(), path)
+        check_save_path(path)
+        saving.write(self.__getstate__(), path)
 
-    @classmethod
+    @constructor
     def load(cls, path: PathLike) -> Game:
         """Open a saved game, replaying its moves through the rules.
 
         Raises:
             InvalidSaveError: with what is wrong and where.
         """
-        return cls._restore(saving.read(path))
+        return cls._of(saving.read(path))
 
     def to_code(self) -> str:
         """The game as one line of letters and digits, for a chat message. It holds the deal."""
-        return saving.to_code(self._record())
+        return codes.to_code(self.__getstate__())
 
-    @classmethod
+    @constructor
     def from_code(cls, code: str) -> Game:
         """Restore a game from ``to_code``'s text."""
-        return cls._restore(saving.from_code(code))
+        return cls._of(codes.from_code(code))
+
+    def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
+        """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
+        return self.view.picture(mark, theme)
 
     def __str__(self) -> str:
         return str(self.view)
 
     def __repr__(self) -> str:
-        name = "typed" if self._seed is None else f"seed {self._seed!r}"
-        return f"<Game: {name}, {self.rules}, {self.status} after {self._at} moves>"
+        name = "typed" if self.seed is None else f"seed {self.seed!r}"
+        return f"<Game: {name}, {self.rules}, {self.status} after {self._timeline.at} moves>"
 
     def _repr_svg_(self) -> str:
-        return self.view._repr_svg_()
+        return self.picture().svg
 
 
-def _dealt(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> saving.Record:
-    if deal is None:
-        seed = as_seed(seed)
-        _warn_if_misplaced(str(seed))
-        return saving.Record(rules, seed, Layout.of_deal(shuffled(DECK, first_state(seed))))
-    if seed is not None:
-        raise ValueError("give a seed or a deal, not both")
-    return saving.Record(rules, None, Layout.of_deal(read_deal(deal)))
+View._start_game = lambda view, order: Game._of(Timeline(view, order))
 
 
-def _warn_if_misplaced(seed: str) -> None:
-    """Any text is a seed, so another argument given in its place would pass unnoticed."""
-    if seed in PRESETS:
-        meant = f"rules={seed!r}"
-    elif seed.startswith("pyramid1x"):
-        meant = "Game.from_code(...)"
-    elif len(seed.split()) >= 52:
-        meant = "deal=..."
-    else:
-        return
-    warnings.warn(f"{quote(seed)} is being used as a seed: did you mean {meant}?", stacklevel=4)
+def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
+    layout = Layout.of_deal(shuffled(DECK, first_state(seed)))
+    return Timeline.of(layout, rules, seed, winnable_only)
+
+
+def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> Timeline:
+    if deal is not None:
+        if seed is not None:
+            raise ValueError("give a seed or a deal, not both")
+        return Timeline.of(Layout.of_deal(read_deal(deal)), rules)
+    if isinstance(seed, os.PathLike):
+        raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
+    check_seed(seed := as_seed(seed))
+    return _seeded(seed, rules)
+
+
+def picked_as_winnable(seed: Seed, rules: Rules) -> Game:
+    """A seed's game, marked as one that was chosen for being winnable."""
+    return Game._of(_seeded(seed, rules, winnable_only=True))
+
+
+def timeline_of(game: Game) -> Timeline:
+    """A game's timeline, for this package alone: it holds the hidden order."""
+    return game._timeline
+
+
+def follow(game: Game, method: Callable[[Game], object]) -> None:
+    """``game.observe`` for a board's method: it hears of assistance too, and is not kept alive."""
+    with game.lock:
+        game._observers.add(method, board=True)
+
+
+def become(game: Game, other: Game) -> None:
+    """Put a copy of another game in this one's place, so that boards and variables follow."""
+    game._switch(other._timeline.copy())
+
+
+def progress(game: Game) -> tuple[View, int, int]:
+    """The opening view, which is one object throughout a deal; the moves played; those undone."""
+    timeline = game._timeline
+    return timeline.views[0], timeline.at, len(timeline.line) - timeline.at
 
 
 def view_of(game: Game | View) -> View:

@@ -1,4 +1,4 @@
-"""Where a game starts: a full deal, or a position that a teacher set up."""
+"""Where a game starts: a full deal, or a position."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .cards import Card
 from .pyramid import PLACES
+from .talon import Cards
 
 
 class Layout(NamedTuple):
@@ -14,11 +15,14 @@ class Layout(NamedTuple):
 
     #: The 28 places, with ``None`` for a gap.
     pyramid: tuple[Card | None, ...]
-    #: From the top.
-    stock: tuple[Card, ...]
-    #: From the bottom.
-    waste: tuple[Card, ...] = ()
+    #: From the top. Where the rules have no stock, these are dealt onto the columns.
+    stock: Cards
+    #: The wastes or columns, each from its bottom; none if they are all empty.
+    piles: tuple[Cards, ...] = ()
     pass_number: int = 1
+    stored: Card | None = None
+    #: What play has left behind, if the position was taken from a game.
+    past: Past | None = None
 
     @classmethod
     def of_deal(cls, cards: Sequence[Card]) -> Layout:
@@ -29,3 +33,11 @@ class Layout(NamedTuple):
         """The 52 cards in dealing order, or ``None`` if this is not the start of a game."""
         cards = [card for card in self.pyramid + self.stock if card]
         return cards if len(cards) == 52 and self.pass_number == 1 else None
+
+
+class Past(NamedTuple):
+    """The parts of a view that the cards on the table do not settle."""
+
+    score: int
+    discard: Cards
+    turned: Cards

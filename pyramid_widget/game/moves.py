@@ -1,88 +1,84 @@
-"""Moves and their text."""
+"""Moves."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
-from .cards import KING, Card, Frozen, card_of
+from .cards import Card, Frozen
 from .errors import InvalidMoveError, quote
-from .text.scanning import scan, tidy
+from .text.move_words import read_move
 
 #: A move, its text, or the cards that it removes.
 MoveLike = str | Iterable[str]
+Kind = Literal["remove", "store", "draw", "redeal"]
 
 
 class Move(Frozen, str):
-    """A draw, a redeal, or the removal of one or two cards. It is also its own text.
+    """A removal, a card's move to the store, a draw or a redeal. It is also its own text.
 
-    >>> Move("7S 6h"), Move("7S 6h").cards, Move("draw").cards
-    ('6h 7s', ('6h', '7s'), ())
+    Attributes:
+        kind: ``"remove"``, ``"store"``, ``"draw"`` or ``"redeal"``.
+        cards: the cards removed, lowest first, or the one stored; none for a draw or a redeal.
+
+    >>> Move("7S 6h"), Move("7S 6h").cards, Move("Recycle").kind
+    ('6h 7s', ('6h', '7s'), 'redeal')
     """
 
-    __slots__ = ("cards",)
-    #: The cards removed, lowest first; none for a draw or a redeal.
+    __slots__ = ("cards", "kind")
     cards: tuple[Card, ...]
+    kind: Kind
 
     def __new__(cls, move: MoveLike) -> Move:
-        move = getattr(move, "move", None) or move  # a hint stands for its move
         if isinstance(move, Move):
             return move
-        names: list[str]
-        if isinstance(move, str):
-            if turn := _TURNS.get(move.strip().lower()):
-                return turn
-            found = scan(tidy(move[:100]), "")
-            names = [card_of(rank, suit) for rank, suit, _ in found.tokens if suit]
-            if found.unreadable or len(names) < len(found.tokens) or len(move) > 100:
-                names = []
-        else:
-            names = list(move) if isinstance(move, Iterable) else []
+        if advised := getattr(move, "move", None):  # a hint stands for its move
+            return Move(advised)
         try:
-            if 1 <= len(names) <= 2:
-                return removal(*map(Card, names))
+            if isinstance(move, str):
+                kind, cards = read_move(move)
+            else:
+                kind, cards = "remove", tuple(map(Card, move if isinstance(move, Iterable) else ()))
         except InvalidMoveError:
-            pass
+            kind, cards = "", ()
+        if kind in ("draw", "redeal") and not cards:
+            return DRAW if kind == "draw" else REDEAL
+        if kind == "store" and len(cards) == 1:
+            return storing(*cards)
+        if kind == "remove" and 1 <= len(cards) <= 2:
+            return removal(*cards)
         raise InvalidMoveError(
             f"{quote(move)} is not a move: write two cards ('6h 7s'), a king ('Kd'), "
-            "'draw' or 'redeal'"
+            "'draw', 'redeal' or 'store 6c'"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Move, (str(self),)
 
 
-def _make_move(text: str, cards: tuple[Card, ...] = ()) -> Move:
+def _make_move(kind: Kind, text: str, cards: tuple[Card, ...] = ()) -> Move:
     move = str.__new__(Move, text)
+    object.__setattr__(move, "kind", kind)
     object.__setattr__(move, "cards", cards)
     return move
 
 
-DRAW = _make_move("draw")
-REDEAL = _make_move("redeal")
-_TURNS = {"draw": DRAW, "redeal": REDEAL}
+DRAW = _make_move("draw", "draw")
+REDEAL = _make_move("redeal", "redeal")
 
 
 @cache
 def removal(*cards: Card) -> Move:
     """The move that removes these cards, legal or not."""
     ordered = tuple(sorted(cards, key=lambda card: card.number))
-    return _make_move(" ".join(ordered), ordered)
+    return _make_move("remove", " ".join(ordered), ordered)
 
 
-def read_line(moves: MoveLike | Iterable[MoveLike]) -> list[Move]:
-    """Read one move or many: a list, or text with commas, semicolons or line breaks."""
-    if isinstance(moves, Move) or not isinstance(moves, Iterable):
-        return [Move(moves)]
-    if isinstance(moves, str):
-        moves = [part for part in re.split(r"[,;\n]", moves) if part.strip()] or [moves]
-    line = [Move(move) for move in moves]
-    halves = [move.cards[0] for move in line if len(move.cards) == 1]
-    if len(line) == len(halves) == 2 and all(card.rank != KING for card in halves):
-        return [removal(*halves)]  # ("6h", "7s") can only mean the pair
-    return line
+@cache
+def storing(card: Card) -> Move:
+    """The move that stores this card, legal or not."""
+    return _make_move("store", f"store {card}", (card,))
 
 
 class Moves(tuple[Move, ...]):

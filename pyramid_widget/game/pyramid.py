@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 
 from .cards import KING, Card
@@ -36,6 +37,13 @@ def _shape(mask: int) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...], int
     return exposed, half_covered, bonus
 
 
+def removals(card: Card, others: Iterable[Card]) -> list[Move]:
+    """The one rule of removal: a king goes alone, and any other card with one that makes 13."""
+    if wanted := KING - card.rank:
+        return [removal(card, other) for other in others if other.rank == wanted]
+    return [removal(card)]
+
+
 class Pyramid:
     """An unchanging pyramid: the cards as dealt, and a bit for each place still filled."""
 
@@ -46,20 +54,14 @@ class Pyramid:
         self.dealt = dealt
         self.mask = mask
         self.overlap = overlap
-        places, half_covered, self.bonus = _shape(mask)
+        places, _, self.bonus = _shape(mask)
         self.exposed = exposed = [dealt[place] for place in places]
         self.moves: list[Move] = []
-        for i, card in enumerate(exposed):
-            wanted = KING - card.rank
-            if not wanted:
-                self.moves.append(removal(card))
-            for other in exposed[i + 1 :]:
-                if other.rank == wanted:
-                    self.moves.append(removal(card, other))
+        for i, card in enumerate(exposed, 1):
+            self.moves += removals(card, exposed[i:])
         if overlap:
-            for under, over in half_covered:
-                if dealt[under].rank + dealt[over].rank == KING:
-                    self.moves.append(removal(dealt[under], dealt[over]))
+            for under, over in self.half_covered().items():
+                self.moves += [move for move in removals(under, [over]) if over in move.cards]
 
     @classmethod
     def of(cls, places: tuple[Card | None, ...], overlap: bool) -> Pyramid:
@@ -80,3 +82,18 @@ class Pyramid:
     def covering(self, card: Card) -> list[Card]:
         """The cards that overlap one of this pyramid's cards."""
         return [self.dealt[p] for p in COVERS[self.place_of[card]] if self.mask >> p & 1]
+
+    def blockers(self, card: Card) -> list[Card]:
+        """All the cards that must go before one of this pyramid's cards is exposed."""
+        cone = {self.place_of[card]}
+        for place in range(PLACES):
+            cone.update(COVERS[place] if place in cone else ())
+        return [self.dealt[place] for place in sorted(cone)[1:] if self.mask >> place & 1]
+
+    def half_covered(self) -> dict[Card, Card]:
+        """The cards that the overlap rule lets pair with their only cover, each with that cover."""
+        pairs = _shape(self.mask)[1] if self.overlap else ()
+        return {self.dealt[under]: self.dealt[over] for under, over in pairs}
+
+    def __contains__(self, card: Card) -> bool:
+        return bool(self.mask >> self.place_of.get(card, PLACES) & 1)

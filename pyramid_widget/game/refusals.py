@@ -1,36 +1,26 @@
-"""Why a move is illegal, in words that a player can act on and from the view alone."""
+"""Why a move is illegal, in words that a player can act on and from what the player has seen."""
 
 from __future__ import annotations
 
 from .cards import KING, Card
 from .moves import DRAW, REDEAL, Move
-from .view import View
+from .places import place_of
+from .pyramid import Pyramid
+from .rules import STYLES
+from .talon import Talon
 
 
-def why_not(view: View, move: Move) -> str:
-    """The rule that an illegal move breaks."""
-    if view.status == "won":
-        return "the game is over: it is won"
-    if move is DRAW and not view.stock:
-        if REDEAL in view.legal_moves:
-            return "the stock is empty: redeal to turn the waste over"
-        spent = view.pass_number == view.rules.passes
-        return "the stock is empty" + (", and no redeals are left" if spent else "")
-    if move is REDEAL:
-        if view.pass_number == view.rules.passes:
-            return "no redeals are left"
-        if view.stock:
-            return "the stock is not empty yet: a redeal comes after its last card"
-        if not view.waste:
-            return "the waste is empty, so there is nothing to redeal"
-    if not move.cards:
-        return "the game is lost: no further pass could remove anything"
+def why_not(move: Move, pyramid: Pyramid, talon: Talon) -> str:
+    """The rule that an illegal move breaks, in a game that is not won."""
+    if move in (DRAW, REDEAL):
+        return _why_no_turn(move, talon)
+    if move.kind == "store":
+        return _why_no_storing(move.cards[0], pyramid, talon)
     if len(set(move.cards)) < len(move.cards):
         return f"{move.cards[0]} cannot pair with itself"
     for card in move.cards:
-        if not (len(move.cards) == 2 and _lies_under(view, card, move.cards)) and (
-            reason := why_not_exposed(view, card)
-        ):
+        under_its_partner = pyramid.half_covered().get(card) in move.cards
+        if not under_its_partner and (reason := why_not_exposed(card, pyramid, talon)):
             return reason
     ranks = [card.rank for card in move.cards]
     if len(ranks) == 1:
@@ -39,29 +29,41 @@ def why_not(view: View, move: Move) -> str:
     return f"{total}: a king goes alone" if KING in ranks else total
 
 
-def half_covered(view: View) -> dict[Card, Card]:
-    """Under the overlap rule, the cards whose only cover is exposed, each with that cover."""
-    pyramid = view._pyramid
-    covers = {card: pyramid.covering(card) for card in pyramid.places() if card}
-    return {
-        card: over[0]
-        for card, over in covers.items()
-        if view.rules.overlap and len(over) == 1 and over[0] in pyramid.exposed
-    }
+def _why_no_turn(move: Move, talon: Talon) -> str:
+    spent = talon.pass_number == talon.rules.passes
+    if not STYLES[talon.rules.stock].turns:
+        return "this game has no stock: every card is on the table"
+    if talon.turn() is move:
+        return "the game is lost: no further pass could remove anything"
+    if move is DRAW:
+        if talon.turn():
+            return "the stock is empty: redeal to turn the waste over"
+        return "the stock is empty" + (", and no redeals are left" if spent else "")
+    if spent:
+        return "no redeals are left"
+    if talon.turn():
+        return "the stock is not empty yet: a redeal comes after its last card"
+    return "the waste is empty, so there is nothing to redeal"
 
 
-def _lies_under(view: View, card: Card, pair: tuple[Card, ...]) -> bool:
-    return half_covered(view).get(card) in pair
+def _why_no_storing(card: Card, pyramid: Pyramid, talon: Talon) -> str:
+    if not talon.rules.store:
+        return "these rules have no store"
+    if talon.stored:
+        return f"the store holds {talon.stored}, which leaves only in a pair"
+    return why_not_exposed(card, pyramid, talon) or "a king is never stored: it goes alone"
 
 
-def why_not_exposed(view: View, card: Card) -> str | None:
+def why_not_exposed(card: Card, pyramid: Pyramid, talon: Talon) -> str | None:
     """What keeps a card out of play, or ``None`` if it is exposed."""
-    if card in view.exposed:
+    if card in pyramid.exposed or card in talon.tops():
         return None
-    if card in view.discard:
+    place = place_of(card, pyramid, talon)
+    if place.area == "discard":
         return f"{card} has already been removed"
-    if card in view.waste:
-        return f"{card} is buried in the waste, under {view.waste[-1]}"
-    if card in view._pyramid.place_of:
-        return f"{card} is covered by {' and '.join(view._pyramid.covering(card))}"
+    if place.pile:
+        pile = f"{place.area} {place.pile}" if len(talon.piles) > 1 else "the waste"
+        return f"{card} is buried in {pile}, under {talon.piles[place.pile - 1][-1]}"
+    if place.row:
+        return f"{card} is covered by {' and '.join(pyramid.covering(card))}"
     return f"{card} is not on the table"

@@ -1,12 +1,32 @@
-"""The four options, and the presets that name common choices of them."""
+"""The six options, and the presets that name common choices of them."""
 
 from __future__ import annotations
 
 import operator
 from dataclasses import asdict, dataclass
-from typing import Literal
+from functools import cache
+from typing import Literal, NamedTuple
 
 from .errors import quote
+
+
+class Style(NamedTuple):
+    """What a ``stock`` option does with the 24 cards outside the pyramid."""
+
+    #: How many cards a draw turns. With none, they are all dealt onto the piles at the start.
+    turns: int
+    #: How many piles they go onto, in rotation from the left.
+    piles: int
+    #: What a pile is called.
+    noun: str
+
+
+STYLES = {
+    "single": Style(1, 1, "waste"),
+    "threes": Style(3, 1, "waste"),
+    "spread": Style(3, 3, "waste"),
+    "columns": Style(0, 8, "column"),
+}
 
 
 def whole_number(name: str, value: object, least: int = 1, other: str = "") -> int:
@@ -27,12 +47,18 @@ class Rules:
         stock_face_up: the stock's top card is visible and can be played.
         overlap: a pyramid card may pair with the one exposed card that covers it.
         goal: ``"pyramid"`` to win by emptying the pyramid, ``"deck"`` by removing every card.
+        stock: a draw turns one card (``"single"``), three onto the waste (``"threes"``) or one
+            onto each of three wastes (``"spread"``); ``"columns"`` lays all 24 out face up.
+        store: there is a place to keep one card, which stays exposed and leaves in a pair.
     """
 
     passes: int | None
     stock_face_up: bool
     overlap: bool
     goal: Literal["pyramid", "deck"]
+    # Pickles from before an option existed fall back on its default here.
+    stock: Literal["single", "threes", "spread", "columns"] = "single"
+    store: bool = False
 
     def __init__(
         self,
@@ -40,21 +66,26 @@ class Rules:
         stock_face_up: bool = False,
         overlap: bool = False,
         goal: Literal["pyramid", "deck"] = "pyramid",
+        stock: Literal["single", "threes", "spread", "columns"] = "single",
+        store: bool = False,
         **unknown: object,
     ) -> None:
         if unknown:
             raise TypeError(
                 f"Rules has no option {quote(next(iter(unknown)))}: "
-                "the options are passes, stock_face_up, overlap and goal"
+                "the options are passes, stock_face_up, overlap, goal, stock and store"
             )
         if passes is not None:
             passes = whole_number("passes", passes, other=", or None for no limit")
-        for name, flag in (("stock_face_up", stock_face_up), ("overlap", overlap)):
+        flags = {"stock_face_up": stock_face_up, "overlap": overlap, "store": store}
+        for name, flag in flags.items():
             if flag not in (True, False):
                 raise ValueError(f"{name} must be True or False, not {quote(flag)}")
             object.__setattr__(self, name, bool(flag))
         if goal not in ("pyramid", "deck"):
             raise ValueError(f"goal must be 'pyramid' or 'deck', not {quote(goal)}")
+        _check_stock(stock, passes, stock_face_up)
+        object.__setattr__(self, "stock", str(stock))
         object.__setattr__(self, "passes", passes)
         object.__setattr__(self, "goal", str(goal))
 
@@ -66,12 +97,33 @@ class Rules:
         return ", ".join(f"{k}={v!r}" for k, v in asdict(self).items() if v != classic[k])
 
 
+def _check_stock(stock: object, passes: int | None, face_up: bool) -> None:
+    if not isinstance(stock, str) or stock not in STYLES:
+        raise ValueError(f"stock must be one of {', '.join(map(repr, STYLES))}, not {quote(stock)}")
+    style = STYLES[stock]
+    if face_up and style.turns != 1:
+        why = "a draw turns three cards" if style.turns else "there is no stock"
+        raise ValueError(f"stock={stock!r} cannot have stock_face_up=True, because {why}")
+    if passes != 1 and style.piles > 1:
+        why = "three wastes cannot be turned over as one" if style.turns else "there is no stock"
+        raise ValueError(f"stock={stock!r} needs passes=1, because {why}")
+
+
 PRESETS = {
     "classic": Rules(),
     "casual": Rules(passes=3),
     "traditional": Rules(stock_face_up=True, goal="deck"),
     "microsoft": Rules(passes=3, stock_face_up=True),
+    "egypt": Rules(stock="spread", store=True),
+    "giza": Rules(stock="columns", goal="deck"),
+    "tut": Rules(stock="threes", passes=None),
 }
+
+
+@cache
+def is_basic(rules: Rules) -> bool:
+    """Whether only the first four options are in use: one card a draw, one waste, no store."""
+    return rules == Rules(rules.passes, rules.stock_face_up, rules.overlap, rules.goal)
 
 
 def preset_name(rules: Rules) -> str | None:
@@ -92,5 +144,5 @@ def as_rules(rules: Rules | str) -> Rules:
         return preset
     raise ValueError(
         f"unknown rules {quote(rules)}: choose {', '.join(map(repr, PRESETS))}, "
-        "or pass Rules(passes=..., stock_face_up=..., overlap=..., goal=...)"
+        "or pass Rules(passes=..., stock_face_up=..., overlap=..., goal=..., stock=..., store=...)"
     )

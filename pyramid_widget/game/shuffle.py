@@ -75,3 +75,13 @@ def shuffled(items: Iterable[T], state: int) -> list[T]:
             pick = product >> 32
             result[size], result[pick] = result[pick], result[size]
     return result
+
+
+def reshuffled(items: Iterable[T], seed: Seed) -> tuple[T, ...]:
+    """A quick shuffle of up to 24 items, unrelated to the deal that the same seed names."""
+    digest = hashlib.sha256(b"reshuffle\0" + str(seed).encode()).digest()
+    number, rest, result = int.from_bytes(digest[:16], "big"), list(items), []
+    for size in range(len(rest), 0, -1):
+        number, pick = divmod(number, size)
+        result.append(rest.pop(pick))
+    return tuple(result)

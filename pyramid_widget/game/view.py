@@ -2,15 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import permutations
+from math import perm
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from .cards import DECK, KING, Card, Pile
-from .layout import Layout
-from .moves import DRAW, REDEAL, Move, Moves, removal
-from .pyramid import ROWS, Pyramid
-from .rules import Rules
+from .cards import DECK, KING, Card, Pile, bits_of
+from .errors import IllegalMoveError
+from .geometry import Scene, arrange
+from .layout import Layout, Past
+from .moves import Move, MoveLike, Moves, storing
+from .places import Place, lying_on, place_of
+from .pyramid import ROWS, Pyramid, removals
+from .refusals import why_not, why_not_exposed
+from .rules import STYLES, Rules
+from .shuffle import SeedLike, as_seed, reshuffled
+from .talon import Cards, Talon, dealt_onto
+from .text.picture import Picture, as_svg, as_text
+from .text.positions import CardsLike, read_cards
+
+if TYPE_CHECKING:
+    from .game import Game
 
 Status = Literal["playing", "won", "lost"]
+_has = tuple.__contains__
 
 
 class View:
@@ -19,32 +35,30 @@ class View:
     A view never changes, and holds no seed and no way back to the deal. Strategies take one.
     """
 
-    # The waste and the stock are one sequence, the talon, whose order no redeal changes.
-    # _known is its part seen so far, and the first _cursor cards of that are the waste.
     __slots__ = (
-        *("_cursor", "_discard", "_glimpsed", "_known", "_moves", "_pass", "_pyramid"),
-        *("_rules", "_score", "_turned", "_unseen", "_winnable_only"),
+        *("_discard", "_glimpsed", "_moves", "_pyramid"),
+        *("_score", "_talon", "_turned", "_winnable_only"),
     )
-    _cursor: int
-    _discard: tuple[Card, ...]
+    _discard: Cards
     _glimpsed: int
-    _known: tuple[Card, ...]
     _moves: Moves | None
-    _pass: int
     _pyramid: Pyramid
-    _rules: Rules
     _score: int
-    _turned: tuple[Card, ...]
-    _unseen: int  # a bit for each card's number
+    _talon: Talon
+    _turned: Cards
     _winnable_only: bool
+    #: Starts a game from a view and an order of its unseen cards. ``Game`` supplies it.
+    _start_game: ClassVar[Callable[[View, Cards], Game]]
 
     def __init__(self) -> None:
         raise TypeError("a View comes from a game: use game.view")
 
+    # The table
+
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._rules
+        return self._talon.rules
 
     @property
     def pyramid(self) -> tuple[tuple[Card | None, ...], ...]:
@@ -53,19 +67,33 @@ class View:
         return tuple(places[row.start : row.stop] for row in ROWS)
 
     @property
+    def piles(self) -> tuple[Pile, ...]:
+        """The wastes or columns from the left, each from its bottom."""
+        return tuple(map(Pile, self._talon.piles))
+
+    @property
     def waste(self) -> Pile:
-        """The waste from the bottom, so ``waste[-1]`` is its top."""
-        return Pile(self._known[: self._cursor])
+        """The waste from the bottom, so ``waste[-1]`` is its top. With several, use ``piles``."""
+        piles = self._talon.piles
+        if len(piles) > 1:
+            noun = STYLES[self.rules.stock].noun
+            raise ValueError(f"this game has {len(piles)} {noun}s, not one waste: use piles")
+        return Pile(piles[0])
+
+    @property
+    def stored(self) -> Card | None:
+        """The card in the store, if there is one."""
+        return self._talon.stored
 
     @property
     def stock(self) -> tuple[Card | None, ...]:
         """The stock from its top, with ``None`` for each card not yet seen."""
-        return self._known[self._cursor :] + (None,) * self._unseen.bit_count()
+        return self._talon.stock + (None,) * self._talon.unseen.bit_count()
 
     @property
     def unseen(self) -> Pile:
         """The cards not yet seen, sorted by rank. Their order in the stock is the only secret."""
-        unseen = self._unseen
+        unseen = self._talon.unseen
         return Pile([card for card in DECK if unseen >> card.number & 1])
 
     @property
@@ -80,13 +108,13 @@ class View:
 
     @property
     def exposed(self) -> Pile:
-        """The cards free to play: the pyramid's, then the waste's top, then a face-up stock's."""
-        return Pile([*self._pyramid.exposed, *self._tops(self._cursor)])
+        """The cards free to play: the pyramid's, the piles', a face-up stock's, the store's."""
+        return Pile(self._pyramid.exposed + self._talon.tops())
 
     @property
     def pass_number(self) -> int:
         """Which pass through the stock this is, from 1."""
-        return self._pass
+        return self._talon.pass_number
 
     @property
     def score(self) -> int:
@@ -96,10 +124,8 @@ class View:
     @property
     def cards_left(self) -> int:
         """How many cards must still go to win."""
-        left = self._pyramid.mask.bit_count()
-        if self._rules.goal == "deck":
-            left += len(self._known) + self._unseen.bit_count()
-        return left
+        talon = self._talon
+        return self._pyramid.mask.bit_count() + (talon.size() if talon.rules.goal == "deck" else 0)
 
     @property
     def winnable_only(self) -> bool:
@@ -111,6 +137,31 @@ class View:
         """How many ``unseen`` cards the player did see, before an undo or a restart."""
         return self._glimpsed
 
+    # One card
+
+    def place(self, card: str) -> Place:
+        """Where a card is: an ``area``, and ``row`` and ``position`` or ``pile`` and ``depth``."""
+        return place_of(Card(card), self._pyramid, self._talon)
+
+    def covering(self, card: str) -> Pile:
+        """The cards that lie directly on a card, in the pyramid or in a pile."""
+        if (card := Card(card)) in self._pyramid:
+            return Pile(self._pyramid.covering(card))
+        return Pile(lying_on(card, self._talon)[:1])
+
+    def blockers(self, card: str) -> Pile:
+        """All the cards that must go before a card in the pyramid or in a pile is exposed."""
+        if (card := Card(card)) in self._pyramid:
+            return Pile(self._pyramid.blockers(card))
+        return Pile(lying_on(card, self._talon))
+
+    def partners(self, card: str) -> dict[Card, Place]:
+        """The cards still in play that total 13 with a card, each with its place."""
+        wanted = KING - Card(card).rank
+        return {c: self.place(c) for c in DECK if c.rank == wanted and c not in self._discard}
+
+    # Moves
+
     @property
     def status(self) -> Status:
         """``"playing"``, ``"won"`` or ``"lost"``."""
@@ -120,138 +171,214 @@ class View:
 
     @property
     def legal_moves(self) -> Moves:
-        """Removals within the pyramid, then from the waste, then the stock; draw or redeal last."""
+        """Removals within the pyramid, then other removals, then storing; draw or redeal last."""
         if self._moves is None:
-            self._moves = Moves(self._find_moves() if self.cards_left else ())
+            self._moves = Moves(self._find_moves() if self._pyramid.mask or self.cards_left else ())
         return self._moves
 
-    def _tops(self, cursor: int) -> tuple[Card, ...]:
-        """The talon's exposed cards, were the waste this deep."""
-        return self._known[cursor - 1 if cursor else 0 : cursor + self._rules.stock_face_up]
-
-    def _talon_moves(self, cursor: int) -> list[Move]:
-        moves = []
-        tops = self._tops(cursor)
+    def _card_moves(self, talon: Talon) -> list[Move]:
+        """The removals and the moves to the store, were this the talon."""
+        moves, exposed, tops = self._pyramid.moves.copy(), self._pyramid.exposed, talon.tops()
         for top in tops:
-            wanted = KING - top.rank
-            if not wanted:
-                moves.append(removal(top))
-            for card in self._pyramid.exposed:
-                if card.rank == wanted:
-                    moves.append(removal(top, card))
-        if len(tops) == 2 and tops[0].rank + tops[1].rank == KING:
-            moves.append(removal(*tops))
+            moves += removals(top, exposed)
+        for i in range(1, len(tops)):
+            if tops[i - 1].rank != KING:
+                moves += removals(tops[i - 1], tops[i:])
+        if talon.rules.store and not talon.stored:
+            moves += [storing(card) for card in exposed + tops if card.rank != KING]
         return moves
 
     def _find_moves(self) -> list[Move]:
-        moves = self._pyramid.moves + self._talon_moves(self._cursor)
-        passes, size = self._rules.passes, len(self._known)
-        endless = passes is None and not moves and not self._unseen
-        if endless and not any(map(self._talon_moves, range(size + 1))):
-            return []
-        if self._cursor < size or self._unseen:
-            moves.append(DRAW)
-        elif size and (passes is None or self._pass < passes):
-            moves.append(REDEAL)
+        talon = self._talon
+        moves = self._card_moves(talon)
+        endless = not moves and not talon.unseen and talon.rules.passes is None
+        if (turn := talon.turn()) and (not endless or any(map(self._card_moves, talon.round()))):
+            moves.append(turn)
         return moves
 
-    def _clone(self) -> View:
-        view = object.__new__(View)
-        view._cursor = self._cursor
-        view._discard = self._discard
-        view._glimpsed = self._glimpsed
-        view._known = self._known
-        view._moves = None
-        view._pass = self._pass
-        view._pyramid = self._pyramid
-        view._rules = self._rules
-        view._score = self._score
-        view._turned = self._turned
-        view._unseen = self._unseen
-        view._winnable_only = self._winnable_only
-        return view
+    def _legal(self, move: MoveLike) -> Move:
+        move = move if type(move) is Move else Move(move)
+        if _has(self._moves or self.legal_moves, move):
+            return move
+        if self.status == "won":
+            raise IllegalMoveError("the game is over: it is won")
+        raise IllegalMoveError(why_not(move, self._pyramid, self._talon))
 
-    def _turn_up(self, stock: tuple[Card, ...]) -> None:
-        """Finish a new view: learn the next card of the dealt stock if it now shows."""
-        if self._unseen and self._cursor + self._rules.stock_face_up > len(self._known):
-            card = stock[-self._unseen.bit_count()]
-            self._known += (card,)
-            self._turned += (card,)
-            self._unseen ^= 1 << card.number
+    def after(self, move: MoveLike, turned: CardsLike = ()) -> View:
+        """The view after a move. One that shows unseen cards must be told which, in order.
+
+        Raises:
+            IllegalMoveError: with the rule that the move breaks.
+            ValueError: if ``turned`` is not what the move could show.
+        """
+        move = self._legal(move)
+        count = self._talon.shows(move)
+        if not count and not turned:
+            return self._after(move, ())
+        cards = (turned,) if type(turned) is Card else read_cards(turned or ())
+        if len(cards) != count:
+            advice = "name them with turned=, or use outcomes()" if count else "leave out turned="
+            shows = f"{count or 'no'} unseen card{'' if count == 1 else 's'}"
+            raise ValueError(f"{move} shows {shows}, not {len(cards)}: {advice}")
+        unseen = self._talon.unseen
+        for card in cards:
+            if not unseen >> card.number & 1:
+                raise ValueError(f"{card} cannot turn up: it has been seen already")
+            unseen ^= 1 << card.number
+        return self._after(move, cards)
+
+    def _after(self, move: Move, turned: Cards) -> View:
+        before = pyramid = self._pyramid
+        talon, discard, score, emptied = self._talon, self._discard, self._score, 0
+        for card in move.cards:
+            if card in pyramid.exposed or (pyramid.overlap and card in pyramid):
+                emptied |= 1 << pyramid.place_of[card]
+        if emptied:
+            pyramid = before.without(emptied)
+            score += pyramid.bonus - before.bonus
+        if move.kind == "remove":
+            discard, score = discard + move.cards, score + 5
+        if move.kind != "remove" or emptied.bit_count() < len(move.cards):
+            talon = talon.after(move, turned)
+        return _view(pyramid, talon, score, discard, self._turned + turned, self._winnable_only)
+
+    def outcomes(self, move: MoveLike) -> Iterator[tuple[Fraction, View]]:
+        """Each view that a move can lead to, with its probability, made as they are asked for."""
+        legal = self._legal(move)
+        count = self._talon.shows(legal)
+        unseen = self.unseen if count else ()
+        share = Fraction(1, perm(len(unseen), count))
+        return ((share, self._after(legal, cards)) for cards in permutations(unseen, count))
+
+    def sample_game(self, seed: SeedLike | None = None) -> Game:
+        """A game at this position and score, with the unseen cards reshuffled."""
+        view = self
+        if view._glimpsed or view._winnable_only:  # neither is true of the reshuffled deal
+            view = _view(
+                view._pyramid, view._talon, view._score, view._discard, view._turned, False
+            )
+        return View._start_game(view, reshuffled(self.unseen, as_seed(seed)))
+
+    # Showing it
+
+    def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
+        """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
+        scene, marked = scene_of(self), read_cards(mark)
+        if hidden := {*marked} - {spot.card for spot in scene.spots if spot.shows}:
+            raise ValueError(
+                f"cannot mark {' '.join(sorted(hidden))}: the picture does not show it"
+            )
+        return Picture(as_svg(scene, self.exposed, marked, theme, caption(self), str(self)))
+
+    def __str__(self) -> str:
+        return as_text(self.pyramid, scene_of(self), caption(self))
+
+    def __repr__(self) -> str:
+        return f"<View: {self.rules}, {self.status}, {self.cards_left} cards left>"
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg
 
     def _key(self) -> tuple[object, ...]:
-        talon = self._known, self._cursor, self._unseen, self._pass
-        return self._rules, self._pyramid.places(), talon, self._discard, self._score
+        return self._pyramid.places(), self._talon, self._discard, self._score
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash((self._pyramid.mask, self._talon[1:], self._discard))
 
-    def __str__(self) -> str:
-        from .text.picture import as_text
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        old = state[1]
+        if "_known" in old:  # the first release kept the waste and the stock as one sequence
+            waste, stock = old["_known"][: old["_cursor"]], old["_known"][old["_cursor"] :]
+            old["_talon"] = Talon(
+                old["_rules"], (waste,), stock, old["_unseen"], None, old["_pass"]
+            )
+        for name in self.__slots__:
+            setattr(self, name, old[name])
 
-        return as_text(self)
 
-    def __repr__(self) -> str:
-        return f"<View: {self._rules}, {self.status}, {self.cards_left} cards left>"
-
-    def _repr_svg_(self) -> str:
-        from .text.picture import as_svg
-
-        return as_svg(self)
+def _view(
+    pyramid: Pyramid, talon: Talon, score: int, discard: Cards, turned: Cards, winnable_only: bool
+) -> View:
+    view = object.__new__(View)
+    view._discard = discard
+    view._glimpsed = 0
+    view._moves = None
+    view._pyramid = pyramid
+    view._score = score
+    view._talon = talon
+    view._turned = turned
+    view._winnable_only = winnable_only
+    return view
 
 
 def opening(layout: Layout, rules: Rules, winnable_only: bool = False) -> View:
     """The view before any move."""
-    view = object.__new__(View)
-    in_play = {*layout.pyramid, *layout.waste, *layout.stock}
-    remembered = layout.stock if layout.pass_number > 1 else ()
-    view._cursor = len(layout.waste)
-    view._discard = tuple([card for card in DECK if card not in in_play])
-    view._glimpsed = view._score = 0
-    view._known = view._turned = layout.waste + remembered
-    view._moves = None
-    view._pass = layout.pass_number
-    view._pyramid = Pyramid.of(layout.pyramid, rules.overlap)
-    view._rules = rules
-    view._unseen = 0 if remembered else sum([1 << card.number for card in layout.stock])
-    view._winnable_only = winnable_only
-    view._turn_up(layout.stock)
-    return view
+    style, stock = STYLES[rules.stock], layout.stock
+    piles = layout.piles or ((),) * style.piles
+    seen = len(stock) if layout.pass_number > 1 or not style.turns else rules.stock_face_up
+    known, unseen = stock[:seen], bits_of(stock[seen:])
+    if not (past := layout.past):
+        heaps = sum(piles, ())
+        in_play = {*layout.pyramid, *heaps, *stock, layout.stored}
+        past = Past(0, tuple([card for card in DECK if card not in in_play]), heaps + known)
+    if not style.turns:
+        piles, known = dealt_onto(piles, known), ()
+    talon = Talon(rules, piles, known, unseen, layout.stored, layout.pass_number)
+    return _view(Pyramid.of(layout.pyramid, rules.overlap), talon, *past, winnable_only)
 
 
-def advance(before: View, move: Move, stock: tuple[Card, ...]) -> View:
-    """The view after a legal move. ``stock`` ends with the unseen cards in their true order."""
-    view = before._clone()
-    if move is DRAW:
-        view._cursor += 1
-    elif move is REDEAL:
-        view._cursor = 0
-        view._pass += 1
-    else:
-        emptied = 0
-        for card in move.cards:
-            place = before._pyramid.place_of.get(card)
-            if place is None:
-                at = view._known.index(card)
-                view._known = view._known[:at] + view._known[at + 1 :]
-                view._cursor -= at < view._cursor
-            else:
-                emptied |= 1 << place
-        if emptied:
-            view._pyramid = before._pyramid.without(emptied)
-        view._discard += move.cards
-        view._score += 5 + view._pyramid.bonus - before._pyramid.bonus
-    view._turn_up(stock)
-    return view
+def layout_of(view: View, order: Cards) -> Layout:
+    """The layout that opens as this view, with its unseen cards in this order."""
+    _, piles, known, _, stored, pass_number = view._talon
+    past = Past(view._score, view._discard, view._turned)
+    return Layout(view._pyramid.places(), known + order, piles, pass_number, stored, past)
+
+
+def dealt_after(view: View, move: Move, order: Cards) -> View:
+    """``view.after``, for a stock that ends with the unseen cards in this order."""
+    move, talon = view._legal(move), view._talon
+    start = len(order) - talon.unseen.bit_count()
+    return view._after(move, order[start : start + talon.shows(move)])
 
 
 def with_glimpse(view: View, fewest_unseen: int) -> View:
     """The view, marked with how many of its unseen cards were seen before an undo."""
-    glimpsed = view._unseen.bit_count() - fewest_unseen
-    if glimpsed != view._glimpsed:
-        view = view._clone()
+    if glimpsed := view._talon.unseen.bit_count() - fewest_unseen:
+        parts = view._pyramid, view._talon, view._score, view._discard, view._turned
+        view = _view(*parts, view._winnable_only)
         view._glimpsed = glimpsed
     return view
+
+
+def pyramid_of(view: View) -> Pyramid:
+    """A view's pyramid, as a value."""
+    return view._pyramid
+
+
+def talon_of(view: View) -> Talon:
+    """A view's cards outside the pyramid, as a value."""
+    return view._talon
+
+
+def scene_of(view: View) -> Scene:
+    """Where a view's cards and piles lie on a table."""
+    return arrange(view._pyramid, view._talon, view._discard)
+
+
+def why_unplayable(view: View, card: Card) -> str | None:
+    """Why a card cannot be picked up, or ``None`` if it can."""
+    if view.status != "playing":
+        return f"the game is over: it is {view.status}"
+    if card in view._pyramid.half_covered():
+        return None
+    return why_not_exposed(card, view._pyramid, view._talon)
+
+
+def caption(view: View) -> str:
+    """The rules, pass, score and outcome in a line."""
+    limit = f" of {view.rules.passes}" if view.rules.passes else ""
+    passes = f" | pass {view.pass_number}{limit}" if STYLES[view.rules.stock].turns else ""
+    return f"{view.rules}{passes} | score {view.score} | {view.status}"

@@ -12,7 +12,7 @@ from ..game import percent
 from .answers import Answer, decimal, space_html
 from .formulas import Formula, counted_cards, expectation_formula, only_count
 from .space import Space
-from .terms import NEVER, Number, Total, Term
+from .terms import NEVER, Number, Term, Total
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from ..game import DECK, KING, STOCK_SIZE, Card, Game, View, caveats, view_of
-from .terms import NEVER, Total, Term, Wait, apply
+from ..game import DECK, KING, STOCK_SIZE, Card, Game, View, caveats, pyramid_of, view_of
+from .terms import NEVER, Term, Total, Wait, apply
 
 #: Before dealing, the pyramid's bottom row is as unknown as the stock, and takes the next places.
 BOTTOM_ROW = range(STOCK_SIZE, STOCK_SIZE + 7)
@@ -14,7 +14,7 @@ BOTTOM_ROW = range(STOCK_SIZE, STOCK_SIZE + 7)
 
 def ranks_that_pair(view: View) -> set[int]:
     """The ranks that would give the stock's next card a partner. A draw covers the waste's top."""
-    partners = [*view._pyramid.exposed, *view.waste[-1:] * view.rules.stock_face_up]
+    partners = [*pyramid_of(view).exposed, *view.waste[-1:] * view.rules.stock_face_up]
     return {KING - card.rank for card in partners}
 
 
@@ -66,7 +66,7 @@ class Space:
     def exposed(self, cards: frozenset[Card]) -> Term:
         """How many of these cards are exposed in the pyramid."""
         if self.view:
-            return len(cards.intersection(self.view._pyramid.exposed))
+            return len(cards.intersection(pyramid_of(self.view).exposed))
         return self._tally(_weights(cards.__contains__), BOTTOM_ROW)
 
     def next_pairs(self) -> Term:

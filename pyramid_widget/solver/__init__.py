@@ -1,7 +1,27 @@
 """Search: verdicts, shortest lines, hints and the best fair play."""
 
 from .chances import Chance, best_chance
-from .hints import Hint, hint
-from .solving import Solution, solve, winnable_game
+from .hints import Hint, hint, hint_by as hint_by, solve_opening as solve_opening
+from .kernels.bitboard import ENDLESS as ENDLESS
+from .kernels.engine import (
+    PLAIN as PLAIN,
+    Engine as Engine,
+    fastest as fastest,
+    warm_in_background as warm_in_background,
+)
+from .search import (
+    DEFAULT_MAX_NODES as DEFAULT_MAX_NODES,
+    any_win as any_win,
+    first_look as first_look,
+    problem_of as problem_of,
+    quick_engine as quick_engine,
+)
+from .solving import (
+    Solution,
+    first_winnable as first_winnable,
+    full_line as full_line,
+    solve,
+    winnable_game,
+)
 
 __all__ = ["Chance", "Hint", "Solution", "best_chance", "hint", "solve", "winnable_game"]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
 
-from ..game import Card, Game, Move, View, advance, caveats, percent, view_of, whole_number
+from ..game import Game, Move, View, caveats, percent, view_of, whole_number
 from .fair_search import FairSearch
 
 
@@ -71,12 +70,9 @@ def best_chance(game: Game | View, *, max_nodes: int | None = None) -> Chance:
     low, high = search.chance(view)
     after = {}
     for move in view.legal_moves:
-        # A move may turn up a card, which is any of the unseen ones with equal chance.
-        tops: list[tuple[Card, ...]] = [(card,) * len(view.unseen) for card in view.unseen] or [()]
-        outcomes = Counter(advance(view, move, top) for top in tops)
         least = most = Fraction()
-        for outcome, count in outcomes.items():
-            share, bounds = Fraction(count, len(tops)), search.chance(outcome)
+        for share, outcome in view.outcomes(move):
+            bounds = search.chance(outcome)
             least, most = least + share * bounds[0], most + share * bounds[1]
         after[move] = Chance(least, min(most, high))
     if after:

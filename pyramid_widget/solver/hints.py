@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..game import Game, Move, View, whole_number
+from ..game import Card, Game, Move, View, replay, whole_number
+from ..game.hidden import hidden_order, peek
 from .search import DEFAULT_MAX_NODES, any_win, problem_of
-from .solving import Solution, hidden_order, snapshot
+from .solving import Solution
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,35 +35,43 @@ class Hint:
 
 def hint(game: Game, *, max_nodes: int = DEFAULT_MAX_NODES) -> Hint:
     """A move that keeps a win, or the undos back to the last one. It *sees the stock*."""
-    return hint_by(snapshot(game), whole_number("max_nodes", max_nodes), float("inf"))
+    return hint_by(game, whole_number("max_nodes", max_nodes), float("inf"))
 
 
-def solve_by(game: Game, view: View, max_nodes: int, deadline: float) -> Solution:
+def solve_by(view: View, stock: tuple[Card, ...], max_nodes: int, deadline: float) -> Solution:
     """Solve one of a game's views for a click: with no wait for a compile, and a deadline."""
-    unseen = hidden_order(game, view)
+    unseen = hidden_order(view, stock)
     found = any_win(problem_of(view, unseen), max_nodes, wait=False, deadline=deadline)
     return Solution(view, unseen, found, shortest=False)
 
 
 def hint_by(game: Game, max_nodes: int, deadline: float) -> Hint:
     """``hint``, giving up once ``time.monotonic()`` passes the deadline."""
-    if game.status == "won":
+    views, stock = peek(game)
+    if views[-1].status == "won":
         return Hint(None, "the game is already won.", True, True)
-    now = solve_by(game, game.view, max_nodes, deadline)
+    now = solve_by(views[-1], stock, max_nodes, deadline)
     if now.winnable:
         return Hint(now.moves[0], f"{now.moves[0]} keeps a win.", True, True)
     if now.winnable is None:
         return Hint(None, "the search stopped before it could decide.", True)
     # A position that can be won has only such positions before it, so bisect.
-    won, lost = -1, len(game.history)
+    won, lost = -1, len(views) - 1
     while lost - won > 1:
         middle = (won + lost) // 2 if won >= 0 else 0
-        winnable = solve_by(game, game._views[middle], max_nodes, deadline).winnable
+        winnable = solve_by(views[middle], stock, max_nodes, deadline).winnable
         if winnable is None:
             return Hint(None, "no win is left; it is undecided where it was lost.", True, False)
         won, lost = (middle, lost) if winnable else (won, middle)
     if won < 0:
         return Hint(None, "no win is left, and this deal never had one.", True, False)
-    undos = len(game.history) - won
+    undos = len(views) - 1 - won
     back = "1 undo goes" if undos == 1 else f"{undos} undos go"
     return Hint(None, f"no win is left; {back} back to the last one.", True, False, undos)
+
+
+def solve_opening(game: Game, max_nodes: int, deadline: float) -> tuple[Solution, list[View]]:
+    """The solver's line from a game's start, and the view before and after each of its moves."""
+    views, stock = peek(game)
+    solution = solve_by(views[0], stock, max_nodes, deadline)
+    return solution, [views[0], *replay(views[0], solution.moves, stock)]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..game import PLACES, Card, Rules, View
+from ..game import PLACES, Card, Rules, View, is_basic, pyramid_of, talon_of
 from .kernels import bitboard, shortest, verdict
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
 from .kernels.engine import (
@@ -54,14 +54,16 @@ def redeals_left(rules: Rules, pass_number: int = 1) -> int:
 
 def cards_in_play(view: View, unseen: Sequence[Card]) -> list[Card | None]:
     """The 52 places of a ``Problem``, if the unseen cards come in this order."""
-    cards = [*view._pyramid.places(), *view._known, *unseen]
+    talon = talon_of(view)
+    cards = [*pyramid_of(view).places(), *talon.piles[0], *talon.stock, *unseen]
     return cards + [None] * (52 - len(cards))
 
 
 def problem_of(view: View, unseen: Sequence[Card]) -> Problem:
     """The position, if the unseen cards come in this order."""
     ranks = [card.rank if card else 0 for card in cards_in_play(view, unseen)]
-    return Problem(view.rules, redeals_left(view.rules, view.pass_number), ranks, view._cursor)
+    rules, piles, *_, pass_number = talon_of(view)
+    return Problem(rules, redeals_left(rules, pass_number), ranks, len(piles[0]))
 
 
 def with_talon(problem: Problem, talon: Sequence[int], cursor: int) -> Problem:
@@ -72,6 +74,8 @@ def with_talon(problem: Problem, talon: Sequence[int], cursor: int) -> Problem:
 
 def parameters(engine: Engine, rules: Rules, redeals: int) -> Ints:
     """The kernels' array ``p``, with the rules filled in."""
+    if not is_basic(rules):
+        raise ValueError(f"this search does not know the rules {rules}")
     p = engine.zeros(bitboard.P_SIZE)
     p[bitboard.FACE_UP] = int(rules.stock_face_up)
     p[bitboard.OVERLAP] = int(rules.overlap)

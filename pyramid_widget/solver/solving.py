@@ -9,23 +9,23 @@ from ..game import (
     DECK,
     Card,
     Game,
-    Layout,
     Move,
     Moves,
-    Record,
     Rules,
     Seed,
     SeedLike,
     View,
-    advance,
     as_rules,
     as_seed,
+    dealt_after,
     first_state,
     member,
+    picked_as_winnable,
     removal,
     shuffled,
     whole_number,
 )
+from ..game.hidden import hidden_order, peek
 from .search import (
     DEFAULT_MAX_NODES,
     Outcome,
@@ -90,23 +90,7 @@ def full_line(
             kings = (move for move in legal if len(move.cards) == 1 and not names_kings)
             move = next(kings, legal[-1])
         yield move
-        view = advance(view, move, unseen)
-
-
-def hidden_order(game: Game, view: View) -> tuple[Card, ...]:
-    """The true order of the cards that are unseen in one of this game's views."""
-    stock = game._layout.stock
-    return stock[len(stock) - view._unseen.bit_count() :]
-
-
-def snapshot(game: Game) -> Game:
-    """A copy that no board will change during a search."""
-    game = getattr(game, "game", game)
-    if not isinstance(game, Game):
-        raise TypeError(
-            f"the solver needs a Game, not {type(game).__name__}: it looks at the stock's order"
-        )
-    return game.copy()
+        view = dealt_after(view, move, unseen)
 
 
 def solve(game: Game, shortest: bool = False, *, max_nodes: int = DEFAULT_MAX_NODES) -> Solution:
@@ -117,9 +101,9 @@ def solve(game: Game, shortest: bool = False, *, max_nodes: int = DEFAULT_MAX_NO
         max_nodes: give up, with ``winnable`` as ``None``, after storing this many positions.
     """
     max_nodes = whole_number("max_nodes", max_nodes)
-    game = snapshot(game)
-    view = game.view
-    unseen = hidden_order(game, view)
+    views, stock = peek(game)
+    view = views[-1]
+    unseen = hidden_order(view, stock)
     problem = problem_of(view, unseen)
     found = any_win(problem, max_nodes)
     if shortest and found.winnable:
@@ -134,15 +118,15 @@ def winnable_game(rules: Rules | str = "classic", seed: SeedLike | None = None) 
     succeeded, and ``winnable_only`` set, because such deals are not uniform.
     """
     # No node limit, so that a seed's deal does not depend on how the solver searches.
-    return Game._restore(first_winnable(as_rules(rules), as_seed(seed), max_nodes=2**62))
+    return first_winnable(as_rules(rules), as_seed(seed), max_nodes=2**62)
 
 
-def first_winnable(rules: Rules, first: Seed, max_nodes: int) -> Record:
+def first_winnable(rules: Rules, first: Seed, max_nodes: int) -> Game:
     """The first deal in a seed's series that is proved winnable within ``max_nodes``."""
     seed, tried = first, 0
     while True:
         cards = shuffled(DECK, first_state(seed))
         problem = Problem(rules, redeals_left(rules), [card.rank for card in cards], 0)
         if any_win(problem, max_nodes, wait=False).winnable:
-            return Record(rules, seed, Layout.of_deal(cards), winnable_only=True)
+            return picked_as_winnable(seed, rules)
         seed, tried = member(first, tried), tried + 1

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from ..game import PLACES, Game, Move, View, advance, mix, shuffled, view_of
-from ..solver.hints import Hint
-from ..solver.kernels.bitboard import ENDLESS
-from ..solver.kernels.engine import Engine
-from ..solver.search import any_win, first_look, problem_of, quick_engine
-from ..solver.solving import full_line
+from ..game import (
+    PLACES,
+    Game,
+    Move,
+    View,
+    bits_of,
+    dealt_after,
+    mix,
+    pyramid_of,
+    shuffled,
+    talon_of,
+    view_of,
+)
+from ..solver import ENDLESS, Engine, Hint, any_win, first_look, full_line, problem_of, quick_engine
 
 _TRIALS = 12
 _TRIAL_NODES = 120
@@ -24,14 +32,17 @@ def unfinished(game: Game | View) -> View:
 
 def position_hash(view: View) -> int:
     """64 bits that depend on the position alone. ``playouts`` computes the same."""
-    pyramid = sum([1 << card.number for card in view._pyramid.places() if card])
-    known = sum([1 << card.number for card in view._known])
-    return mix(mix(mix(pyramid) ^ known) ^ (view._cursor | view._pass << 5))
+    _, piles, stock, _, stored, pass_number = talon_of(view)
+    piled = sum(piles, ())
+    known = bits_of((*piled, *stock, stored))
+    return mix(
+        mix(mix(bits_of(pyramid_of(view).places())) ^ known) ^ (len(piled) | pass_number << 5)
+    )
 
 
 def by_greed(view: View) -> list[Move]:
     """The legal moves, greediest first. ``playouts`` ranks them the same way."""
-    place_of = view._pyramid.place_of
+    place_of = pyramid_of(view).place_of
 
     def greed(move: Move) -> int:
         if len(move.cards) < 2:
@@ -70,9 +81,10 @@ def advise(view: View, engine: Engine, deadline: float = float("inf")) -> tuple[
 def _trial_score(view: View, move: Move, engine: Engine) -> tuple[bool, int]:
     """Whether a win is conceivable after the move, and how the trial shuffles then went."""
     unseen, state = view.unseen, position_hash(view)
-    problem = problem_of(advance(view, move, unseen), ())
+    problem = problem_of(dealt_after(view, move, unseen), ())
     # A card that the move turns up is as unknown as the rest.
-    start = PLACES + len(view._known) - sum(card in view._known for card in move.cards)
+    known = [*view.waste, *talon_of(view).stock]
+    start = PLACES + len(known) - sum(card in known for card in move.cards)
     head, gap = problem.ranks[:start], [0] * (52 - start - len(unseen))
     ranks = [card.rank for card in unseen]
     at_hand = problem._replace(redeals=ENDLESS)
@@ -86,12 +98,15 @@ def _trial_score(view: View, move: Move, engine: Engine) -> tuple[bool, int]:
 
 def fair_hint(game: Game | View) -> Hint:
     """The ``expert`` strategy's move, with a one-line reason. It never sees the stock."""
-    return fair_hint_by(view_of(game), float("inf"))
+    return fair_hint_by(game, float("inf"))
 
 
-def fair_hint_by(view: View, deadline: float) -> Hint:
+def fair_hint_by(game: Game | View, deadline: float) -> Hint:
     """``fair_hint``, cutting a long search short once ``time.monotonic()`` passes the deadline."""
+    view = view_of(game)
     if view.status != "playing":
         return Hint(None, f"the game is {view.status}.", saw_stock=False)
+    if isinstance(owner := getattr(game, "game", game), Game):
+        owner.assisted = True
     move, reason = advise(view, quick_engine(), deadline)
     return Hint(move, f"{move}, because {reason}.", saw_stock=False)

@@ -14,7 +14,17 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ..game import Card, DealLike, Game, InvalidMoveError, MoveLike, Rules, SeedLike, read_line
+from ..game import (
+    Card,
+    DealLike,
+    Game,
+    InvalidMoveError,
+    MoveLike,
+    Rules,
+    SeedLike,
+    follow,
+    read_line,
+)
 from ..odds import Event, Variable
 from ..odds.variables import as_event, as_variable
 from .dealer import Dealer
@@ -100,8 +110,8 @@ class PyramidWidget(anywidget.AnyWidget):
         self._holds = 1
         super().__init__(**{"winnable_only": game.winnable_only} | traits)
         self._holds = 0
-        with game._lock:
-            game._watch(self._follow)
+        with game.lock:
+            follow(game, self._follow)
             self.selected = selected
 
     @property
@@ -113,10 +123,10 @@ class PyramidWidget(anywidget.AnyWidget):
     def game(self, game: Game) -> None:
         if not isinstance(game, Game):
             raise TypeError(f"board.game must be a Game, not {type(game).__name__}")
-        self.game._unwatch(self._follow)
-        with game._lock, self._changing():
+        self.game.unobserve(self._follow)
+        with game.lock, self._changing():
             self._dealer.sit_at(game)
-            game._watch(self._follow)
+            follow(game, self._follow)
 
     def replay(
         self, moves: MoveLike | Iterable[MoveLike] | None = None, delay: float = 0.5
@@ -153,7 +163,7 @@ class PyramidWidget(anywidget.AnyWidget):
     def close(self) -> None:
         """Remove the board's views and stop following the game."""
         if hasattr(self, "_dealer"):
-            self.game._unwatch(self._follow)
+            self.game.unobserve(self._follow)
         super().close()
 
     # From the game and from cells
@@ -161,7 +171,7 @@ class PyramidWidget(anywidget.AnyWidget):
     @contextlib.contextmanager
     def _changing(self) -> Iterator[None]:
         """Hold the game still, then bring the traits up to date and send them together."""
-        with self.game._lock:
+        with self.game.lock:
             self._holds += 1
             try:
                 yield
@@ -180,7 +190,7 @@ class PyramidWidget(anywidget.AnyWidget):
             stack.callback(lambda: self.set_trait("score", self.game.score))
             stack.callback(lambda: self.set_trait("selected", list(self._dealer.selected)))
 
-    def _follow(self) -> None:
+    def _follow(self, _game: Game) -> None:
         with self._changing():
             self._dealer.follow()
 
@@ -232,18 +242,18 @@ class PyramidWidget(anywidget.AnyWidget):
     def send_state(self, key: Any = None) -> None:
         """Send traits, leaving the game's own to the throttle."""
         keys = self.keys if key is None else [key] if isinstance(key, str) else list(key)
-        with self.game._lock:
+        with self.game.lock:
             super().send_state([name for name in keys if key is None or name not in _TRUTH])
 
     def _publish(self) -> None:
-        with self.game._lock:
+        with self.game.lock:
             if self.comm is not None:
                 super().send_state(_TRUTH)
 
     def _describe(self) -> dict[str, Any]:
         game = self.game
-        with game._lock:
-            views = game._views[: game._at + 1]
+        with game.lock:
+            views = game.views
             odds = describe_odds(game.view, views, self._pins) if self.show_odds else None
             return self._dealer.describe() | {"odds": odds}
 

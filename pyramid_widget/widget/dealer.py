@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from itertools import accumulate
 from typing import Any
 
 from ..game import (
@@ -15,18 +14,16 @@ from ..game import (
     IllegalMoveError,
     Move,
     Rules,
-    advance,
     as_rules,
     as_seed,
+    become,
+    progress,
     quote,
-    why_not,
-    why_not_exposed,
+    why_unplayable,
 )
-from ..solver.hints import Hint, hint_by, solve_by
-from ..solver.search import DEFAULT_MAX_NODES
-from ..solver.solving import first_winnable
+from ..solver import DEFAULT_MAX_NODES, Hint, first_winnable, hint_by, solve_opening
 from ..study.advice import fair_hint_by
-from .table import describe_game, describe_position, playable
+from .table import describe_game, describe_position
 from .tally import Tally
 
 #: The longest that a click may keep the solver busy, in seconds.
@@ -46,13 +43,13 @@ class Dealer:
     def sit_at(self, game: Game) -> None:
         """Follow another game."""
         self.game = game
-        self._dealt = -1
+        self._dealt: object = None
         self.follow()
 
     def follow(self) -> None:
         """Take note that the game has changed."""
-        if self._dealt != self.game._deals:
-            self._dealt = self.game._deals
+        if self._dealt is not progress(self.game)[0]:
+            self._dealt = progress(self.game)[0]
             self._deal += 1
             self.tally.start(self.game)
         self.tally.follow(self.game)
@@ -138,8 +135,8 @@ class Dealer:
     def click(self, card: Card) -> None:
         """Select a card, put it down again, or remove it with the one selected."""
         view = self.game.view
-        if card not in playable(view):
-            raise IllegalMoveError(why_not_exposed(view, card) or why_not(view, DRAW))
+        if reason := why_unplayable(view, card):
+            raise IllegalMoveError(reason)
         if Move([card]) in view.legal_moves:
             self.game.remove(card)
         elif self.selected and self.selected != [card]:
@@ -159,12 +156,12 @@ class Dealer:
     def _new_deal(self, seed: int | str | None, rules: Rules, winnable_only: bool) -> None:
         if seed is None and winnable_only:
             # Any winnable deal will do, so skip those that would keep a click waiting.
-            self.game._replace(first_winnable(rules, as_seed(None), max_nodes=1500))
+            become(self.game, first_winnable(rules, as_seed(None), max_nodes=1500))
         else:
             self.game.new_deal(seed, rules=rules)
 
     def _fair_hint(self) -> None:
-        self._show(fair_hint_by(self.game.view, time.monotonic() + _PATIENCE))
+        self._show(fair_hint_by(self.game, time.monotonic() + _PATIENCE))
 
     def _solver_hint(self) -> None:
         advice = hint_by(self.game, DEFAULT_MAX_NODES, time.monotonic() + _PATIENCE)
@@ -175,7 +172,6 @@ class Dealer:
 
     def _show(self, advice: Hint) -> None:
         self._clear_advice()
-        self.tally.assisted |= self.game.status == "playing"
         self.selected, self._hint = [], advice.move
         self.say(repr(advice))
 
@@ -184,17 +180,12 @@ class Dealer:
         game = self.game
         if game.status != "lost":  # only then has the player seen every card
             raise IllegalMoveError("the game is not lost")
-        start = game._views[0]
-        solution = solve_by(game, start, DEFAULT_MAX_NODES, time.monotonic() + 2 * _PATIENCE)
+        solution, views = solve_opening(game, DEFAULT_MAX_NODES, time.monotonic() + 2 * _PATIENCE)
         if solution.winnable is None:
             self.say(_NOT_YET)
         elif not solution.winnable:
             self.say("No. Even seeing the stock, no line of play wins this deal.")
         else:
-            views = accumulate(
-                solution.moves, lambda v, move: advance(v, move, game._layout.stock), initial=start
-            )
-            self.tally.assisted = True
             self._demonstration = [
                 {"move": move, "position": describe_position(view)}
                 for move, view in zip((None, *solution.moves), views, strict=True)

@@ -10,7 +10,7 @@ from math import comb
 from typing import Any, NamedTuple
 
 from .. import odds
-from ..game import KING, RANK_WORDS, Card, View, caveats
+from ..game import KING, RANK_WORDS, Card, View, caveats, talon_of
 from ..odds.answers import headline
 from ..odds.space import ranks_that_pair
 from .table import playable
@@ -91,12 +91,12 @@ def _record(views: Sequence[View]) -> list[list[float]]:
     points = []
     predicted, seen = 0.0, 0
     for before, after in pairwise(views):
-        if not before._unseen:
+        if not talon_of(before).unseen:
             break
-        if before._unseen != after._unseen:
+        if talon_of(before).unseen != talon_of(after).unseen:
             wanted = ranks_that_pair(after)
-            good = before._unseen & sum(15 << 4 * (rank - 1) for rank in wanted if rank)
-            predicted += good.bit_count() / before._unseen.bit_count()
+            good = talon_of(before).unseen & sum(15 << 4 * (rank - 1) for rank in wanted if rank)
+            predicted += good.bit_count() / talon_of(before).unseen.bit_count()
             seen += after.turned[-1].rank in wanted
             points.append([predicted, seen])
     return points

@@ -5,25 +5,25 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..game import PRESETS, Game, View, half_covered, rules_source, stock_top
+from ..game import PRESETS, Game, View, progress, pyramid_of, rules_source
 
 _PRESETS = {name: asdict(rules) for name, rules in PRESETS.items()}
 
 
 def playable(view: View) -> list[str]:
     """The cards that a click may select."""
-    return [*half_covered(view), *view.exposed] if view.status == "playing" else []
+    return [*pyramid_of(view).half_covered(), *view.exposed] if view.status == "playing" else []
 
 
 def describe_position(view: View) -> dict[str, Any]:
     """The cards on the table."""
-    places = view._pyramid.places()
+    places = pyramid_of(view).places()
     return {
         "pyramid": list(places),
-        "covers": {card: view._pyramid.covering(card) for card in places if card},
+        "covers": {card: pyramid_of(view).covering(card) for card in places if card},
         "waste": list(view.waste),
         "stock": len(view.stock),
-        "stockTop": stock_top(view),
+        "stockTop": view.stock[0] if view.rules.stock_face_up and view.stock else None,
         "discard": list(view.discard),
         "pass": view.pass_number,
         "score": view.score,
@@ -41,7 +41,7 @@ def describe_game(game: Game) -> dict[str, Any]:
         "playable": playable(view),
         "history": str(game.history),
         # Only a count: the moves that were undone name cards that are unseen again.
-        "future": len(game._line) - game._at,
+        "future": progress(game)[2],
         "rules": asdict(view.rules),
         "presets": _PRESETS,
         "seed": None if game.seed is None else str(game.seed),

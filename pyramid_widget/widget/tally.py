@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from ..game import Game
+from ..game import Game, progress
 
 
 class Tally:
@@ -16,8 +16,7 @@ class Tally:
 
     def start(self, game: Game) -> None:
         """Begin a new deal."""
-        self._first_move = game._at
-        self._rewinds = game._rewinds
+        self._first_move = progress(game)[1]
         self._counted = False
         self._won = game.status == "won"
         self._seconds = 0.0
@@ -27,8 +26,8 @@ class Tally:
 
     def follow(self, game: Game) -> None:
         """Take note of a change within the deal."""
-        self.assisted |= game._rewinds > self._rewinds
-        if not self._counted and game._at != self._first_move:
+        self.assisted = game.assisted
+        if not self._counted and progress(game)[1] != self._first_move:
             self._counted = True
             self._games += 1
         if game.status == "won" and not self._won:

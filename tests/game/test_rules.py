@@ -8,7 +8,7 @@ from hypothesis import given
 
 import pyramid_widget as pw
 from pyramid_widget.game.cards import DECK
-from tests.helpers import games, twins
+from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
 
 position = pw.Game.from_position
 
@@ -166,7 +166,7 @@ def test_undo_redo_restart_and_copy():
         (lambda: pw.Rules(passes=0), "from 1 up, or None"),
         (lambda: pw.Rules(passes=True), "from 1 up, or None"),
         (lambda: pw.Rules(overlap="yes"), "True or False"),
-        (lambda: pw.Rules(redeals=2), "passes, stock_face_up, overlap and goal"),
+        (lambda: pw.Rules(redeals=2), "passes, stock_face_up, overlap, goal, stock and store"),
         (lambda: pw.Game(1.5), "whole number or text"),
         (lambda: pw.Game(1, deal=DECK), "not both"),
     ],
@@ -178,9 +178,37 @@ def test_bad_options_list_the_good_ones(make, message):
 
 def test_another_argument_in_the_seeds_place_gets_a_warning():
     game = pw.Game(7)
-    for text, meant in [("casual", "rules="), (game.to_code(), "from_code"), (game.deal, "deal=")]:
-        with pytest.warns(UserWarning, match=meant):
-            pw.Game(str(text))
+    for text, meant in [
+        ("casual", "rules="),
+        (" Egypt", "rules='egypt'"),
+        (game.to_code(), "from_code"),
+        ("try " + pw.Game(7, rules="giza").to_code(), "from_code"),
+        (game.deal, "deal="),
+        (",".join(game.deal), "deal="),
+        ("".join(game.deal), "deal="),
+        ("mine.json", "Game.load"),
+        ("deals/mine.CSV", "deal=Path"),
+    ]:
+        for make in (pw.Game, pw.PyramidWidget, game.copy().new_deal):
+            with pytest.warns(UserWarning, match=meant) as caught:
+                make(str(text))
+            assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_ordinary_seed_gets_no_warning():
+    for seed in ("lab4/ada#17", "a long sentence that a teacher chose as the seed", "2026-12-25"):
+        assert pw.Game(seed).seed == seed
+
+
+def test_calls_that_do_not_do_what_they_seem_to_get_a_warning(tmp_path):
+    game = pw.Game(7)
+    with pytest.warns(UserWarning, match="JSON.*picture"):
+        game.save(tmp_path / "slide.png")
+    with pytest.warns(UserWarning, match="write game = Game.load"):
+        assert game.load(tmp_path / "slide.png").seed == 7
+    with pytest.warns(UserWarning, match="leaves this one unchanged"):
+        game.from_code(game.to_code())
 
 
 def test_nothing_can_be_changed_from_outside():
@@ -200,7 +228,8 @@ def rule_book(game):
         for c, card in enumerate(rows[r])
         if card
     }
-    free = [card for card in over if not over[card]] + list(game.waste[-1:])
+    free = [card for card in over if not over[card]] + [p[-1] for p in game.piles if p]
+    free += filter(None, [game.stored])
     free += game.stock[:1] if game.rules.stock_face_up else []
     groups = [[card] for card in free] + list(itertools.combinations(free, 2))
     if game.rules.overlap:
@@ -212,19 +241,21 @@ def rule_book(game):
     }
 
 
-@given(games())
+@given(games(rules=ALL_RULES + FAMILY_RULES))
 def test_legal_removals_follow_the_rule_book(game):
-    assert {move for move in game.legal_moves if move.cards} == rule_book(game)
+    assert {move for move in game.legal_moves if move.kind == "remove"} == rule_book(game)
 
 
-@given(games())
+@given(games(rules=ALL_RULES + FAMILY_RULES))
 def test_52_cards_are_conserved(game):
-    placed = itertools.chain(*game.pyramid, game.stock, game.waste, game.discard, game.view.unseen)
+    placed = itertools.chain(
+        *game.pyramid, *game.piles, game.stock, [game.stored], game.discard, game.view.unseen
+    )
     assert sorted(filter(None, placed)) == sorted(DECK)
     assert game.stock.count(None) == len(game.view.unseen)
 
 
-@given(games())
+@given(games(rules=ALL_RULES + FAMILY_RULES))
 def test_undo_restores_exactly(game):
     before = copy.deepcopy(game)
     for move in game.legal_moves:
@@ -246,7 +277,7 @@ def told(game):
     return errors, inside, str(game), repr(game), game._repr_svg_()
 
 
-@given(games(40))
+@given(games(40, ALL_RULES + FAMILY_RULES))
 def test_nothing_peeks(game):
     one, other = twins(game)
     assert told(one) == told(other)
@@ -256,3 +287,15 @@ def test_the_picture_is_valid_svg_of_the_visible_cards():
     text = "".join(ElementTree.fromstring(pw.Game("<b>&")._repr_svg_()).itertext())
     assert "stock 24" in text
     assert sum(map(text.count, "♣♦♥♠")) == 28 + 7
+
+
+def test_a_figure_marks_cards_in_either_theme(tmp_path):
+    game = pw.Game(7, rules="giza")
+    for theme, table in (("egypt", "#17555c"), ("plain", "#ffffff")):
+        game.picture("6c 7♥", theme).save(tmp_path / "slide.svg")
+        fills = [node.get("fill") for node in ElementTree.parse(tmp_path / "slide.svg").iter()]
+        assert (fills[2], fills.count("#ffe27a")) == (table, 2)
+    with pytest.raises(ValueError, match="cannot mark 6s"):
+        pw.Game(7).picture("6s")
+    with pytest.raises(ValueError, match=r"slide\.svg"):
+        game.picture().save(tmp_path / "slide.png")

@@ -1,16 +1,18 @@
+import base64
 import copy
 import json
 import os
 import pickle
 import random
 import re
+import zlib
 from pathlib import Path
 
 import pytest
 from hypothesis import given, strategies as st
 
 import pyramid_widget as pw
-from tests.helpers import ALL_RULES, games, play_randomly, small_position, twins
+from tests.helpers import ALL_RULES, FAMILY_RULES, games, play_randomly, small_position, twins
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -20,9 +22,11 @@ def any_games(draw):
     rng = random.Random(draw(st.integers(0, 10**6)))
     game = draw(
         games()
+        | games(rules=FAMILY_RULES)
+        | games(rules=ALL_RULES + FAMILY_RULES).map(lambda game: game.view.sample_game(1))
         | games().map(lambda game: twins(game)[0])
         | (st.text() | st.integers()).map(pw.Game)
-        | st.sampled_from(ALL_RULES).map(lambda rules: small_position(rng, rules))
+        | st.sampled_from(ALL_RULES + FAMILY_RULES).map(lambda rules: small_position(rng, rules))
     )
     play_randomly(game, rng, 5)
     game.undo(rng.randint(0, len(game.history)))
@@ -40,13 +44,16 @@ def test_every_round_trip_keeps_the_whole_game(tmp_path_factory, game):
         copy.deepcopy(game),
         copy.copy(game),
     ):
-        assert other._record() == game._record()
+        assert other.__getstate__() == game.__getstate__()
         assert (other.view, other.view.glimpsed) == (game.view, game.view.glimpsed)
 
 
 def test_version_1_always_opens():
     code = (FIXTURES / "version-1.code").read_text()
-    for game in (pw.Game.load(FIXTURES / "version-1.json"), pw.Game.from_code(code)):
+    kept = pickle.loads((FIXTURES / "version-1.pickle").read_bytes())
+    assert (kept["view"], kept["history"]) == (kept["game"].view, kept["game"].history)
+    assert pw.Game(7, rules=kept["rules"]).to_code() == pw.Game(7, rules="casual").to_code()
+    for game in (pw.Game.load(FIXTURES / "version-1.json"), pw.Game.from_code(code), kept["game"]):
         assert (game.seed, str(game.rules), game.score) == (7, "casual", 15)
         assert str(game.history) == "Kh, 6c 7h, draw, draw, 4h 9d"
         game.redo()
@@ -70,7 +77,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"version": 2, "piles": 3}, "version 2 is newer"),
+        ({"version": 3, "piles": 3}, "version 3 is newer"),
         ({"version": "1"}, '"version" should be a whole number'),
         ({"format": "other"}, "is not a saved game"),
         ({"seed": 8}, "not the deal of seed 8"),
@@ -103,8 +110,58 @@ def test_a_code_survives_a_chat_and_its_damage_is_named():
     game = play_randomly(pw.Game("lab1/ada"), random.Random(1), 30)
     code = game.to_code()
     assert code.isalnum()
-    for message in (f"try this: `{code}`.", f"{code[:50]}\n{code[50:]} good luck", code.upper()):
+    quoted = "Ada wrote:\r\n" + "".join(
+        f"> > {code[i : i + 40]}\r\n" for i in range(0, len(code), 40)
+    )
+    for message in (
+        f"try this: `{code}`.",
+        f"{code[:50]}\n{code[50:]} good luck",
+        code.upper(),
+        quoted,
+    ):
         assert pw.Game.from_code(message).view == game.view
-    for damaged in (code[:-9], code[:30] + code[31:], "hello", "pyramid2xabc"):
+    for damaged in (code[:-9], code[:30] + code[31:], "hello", "pyramid3xabc"):
         with pytest.raises(pw.InvalidSaveError):
             pw.Game.from_code(damaged)
+
+
+def test_version_1_is_written_as_it_was(tmp_path):
+    for name in ("version-1.json", "version-1-position.json"):
+        pw.Game.load(FIXTURES / name).save(tmp_path / name)
+        assert (tmp_path / name).read_text() == (FIXTURES / name).read_text()
+    assert {pw.Game(1, rules=rules).to_code()[:9] for rules in ALL_RULES} == {"pyramid1x"}
+    assert {pw.Game(1, rules=rules).to_code()[:9] for rules in FAMILY_RULES} == {"pyramid2x"}
+
+
+def test_version_2_always_opens():
+    for game in (
+        pw.Game.load(FIXTURES / "version-2.json"),
+        pw.Game.from_code((FIXTURES / "version-2.code").read_text()),
+        pickle.loads((FIXTURES / "version-2.pickle").read_bytes()),
+        pw.Game.load(FIXTURES / "version-2-position.json"),
+    ):
+        assert (str(game.rules), game.stored, game.score) == ("egypt", "6c", 5)
+        assert game.piles == (("6s",), ("9d",), ("8s",))
+
+
+def test_past_the_limits_it_is_refused_at_once(tmp_path):
+    def code(moves):
+        rules = {"passes": None, "stock_face_up": False, "overlap": False, "goal": "pyramid"}
+        text = json.dumps({"rules": rules, "seed": 7, "moves": ["draw"] * moves})
+        return "pyramid1x" + base64.b32encode(zlib.compress(text.encode())).decode()
+
+    with pytest.raises(pw.InvalidSaveError, match="100,001 moves, over the limit of 100,000"):
+        pw.Game.from_code(code(100_001))
+    with pytest.raises(pw.InvalidSaveError, match="over 5 MB"):
+        pw.Game.from_code(code(10**6))
+    (tmp_path / "big.json").write_text(" " * 5_000_001)
+    with pytest.raises(pw.InvalidSaveError, match=r"big\.json is over 5 MB"):
+        pw.Game.load(tmp_path / "big.json")
+
+
+def test_a_workbook_is_called_a_workbook(tmp_path):
+    path = tmp_path / "game.xlsx"
+    path.write_bytes(b"PK\x03\x04" + bytes(99))
+    for read in (pw.Game.load, pw.Game.from_position, pw.Game(7).play):
+        with pytest.raises(ValueError, match="workbook"):
+            read(path)

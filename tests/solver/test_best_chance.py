@@ -7,7 +7,6 @@ from fractions import Fraction
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.game.view import advance
 from pyramid_widget.solver import fair_search, search
 from pyramid_widget.solver.kernels import any_order
 from pyramid_widget.solver.kernels.bitboard import LOST, PYRAMID, WON
@@ -36,10 +35,7 @@ def plain_expectimax(view, memo):
 def after_move(view, move, memo):
     if view.pass_number > 7:  # more passes than these few cards can use
         return 0
-    orders = [(card,) * len(view.unseen) for card in view.unseen] or [()]
-    return sum(plain_expectimax(advance(view, move, o), memo) for o in orders) / Fraction(
-        len(orders)
-    )
+    return sum(share * plain_expectimax(after, memo) for share, after in view.outcomes(move))
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
@@ -64,8 +60,7 @@ def first_pass_expectimax(view, memo):
     elif key not in memo:
         chances = []
         for move in view.legal_moves:
-            views = [advance(view, move, (card,) * len(view.unseen)) for card in view.unseen]
-            chances.append(sum(first_pass_expectimax(v, memo) for v in views) / len(views))
+            chances.append(sum(p * first_pass_expectimax(v, memo) for p, v in view.outcomes(move)))
         memo[key] = max(chances, default=Fraction(view.status == "won"))
     return memo[key]
 

@@ -233,7 +233,7 @@ def test_hints_say_what_they_saw_and_wins_are_marked_as_assisted():
     assert browser.table["hint"] in game.legal_moves
     game.play(pw.solve(game).moves)
     tally = browser.table["tally"]
-    assert [tally[name] for name in ("games", "wins", "assistedWins")] == [2, 2, 1]
+    assert [tally[name] for name in ("games", "wins", "assistedWins")] == [2, 2, 2]
 
 
 def test_could_it_have_been_won_leaves_the_game_alone():
@@ -283,7 +283,7 @@ def test_the_odds_panel(browser):
 )
 def test_the_resume_line_deals_the_same_game(game):
     again = eval(Browser(pw.PyramidWidget(game)).table["source"], {"pw": pw})
-    assert again._record() == game._record()
+    assert again.to_code() == game.to_code()
 
 
 def test_bad_arguments():

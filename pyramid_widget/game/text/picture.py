@@ -2,93 +2,127 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from html import escape
+from pathlib import Path
+from typing import NamedTuple
 
 from ..cards import SUIT_SYMBOLS, Card, rank_label
-from ..view import View
+from ..errors import quote
+from ..geometry import Point, Scene, Slot
+from .files import PathLike, write_atomically
 
-_WIDTH, _HEIGHT, _STEP_X, _STEP_Y, _MARGIN = 52, 72, 58, 36, 14
-
-
-def caption(view: View) -> str:
-    """The rules, pass, score and outcome in a line."""
-    limit = f" of {view.rules.passes}" if view.rules.passes else ""
-    return f"{view.rules} | pass {view.pass_number}{limit} | score {view.score} | {view.status}"
+_WIDTH, _HEIGHT, _MARGIN = 54, 76, 14
 
 
-def stock_top(view: View) -> Card | None:
-    """The stock's top card, if it lies face up."""
-    return view.stock[0] if view.rules.stock_face_up and view.stock else None
+class _Theme(NamedTuple):
+    table: str
+    covered: str
+    edge: str
+    ink: str
 
 
-def as_text(view: View) -> str:
+_THEMES = {
+    "egypt": _Theme("#17555c", "#efe7d2", "#8a7a58", "#fdf3d7"),
+    "plain": _Theme("#ffffff", "#e4e6ea", "#6b707a", "#16161d"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A still picture of a position, which a notebook shows.
+
+    Attributes:
+        svg: the picture, as SVG text.
+    """
+
+    svg: str
+
+    def save(self, path: PathLike) -> None:
+        """Write it to an ``.svg`` file."""
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"a picture is SVG: save it as {Path(path).with_suffix('.svg').name}")
+        write_atomically(path, self.svg)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def as_text(rows: Sequence[Sequence[Card | None]], scene: Scene, caption: str) -> str:
     """The board for ``print``."""
-    rows = ["  " * (7 - len(row)) + "  ".join(card or " ." for card in row) for row in view.pyramid]
-    top = stock_top(view)
-    piles = (
-        f"stock: {len(view.stock)}{f' ({top} on top)' if top else ''}   "
-        f"waste: {len(view.waste)}{f' ({view.waste[-1]} on top)' if view.waste else ''}   "
-        f"discard: {len(view.discard)}"
-    )
-    return "\n".join([*rows, piles, caption(view)])
+    lines = ["  " * (7 - len(row)) + "  ".join(card or " ." for card in row) for row in rows]
+    piles = list(map(_pile_text, scene.slots))
+    per_line = 3 if len(piles) > 4 else 4
+    lines += ["   ".join(piles[i : i + per_line]) for i in range(0, len(piles), per_line)]
+    return "\n".join([*lines, caption])
 
 
-def _outline(x: int, y: int, style: str) -> str:
+def _pile_text(slot: Slot) -> str:
+    if slot.area in ("column", "store"):
+        return f"{slot.name}: {' '.join(slot.cards) or 'empty'}"
+    top = f" ({slot.cards[-1]} on top)" if slot.cards and slot.area != "discard" else ""
+    return f"{slot.name}: {slot.size}{top}"
+
+
+def _corner(at: Point) -> tuple[int, int]:
+    return _MARGIN + round(at[0] * _WIDTH), _MARGIN + round(at[1] * _HEIGHT)
+
+
+def _outline(at: Point, style: str) -> str:
+    x, y = _corner(at)
     return f'<rect x="{x}" y="{y}" width="{_WIDTH}" height="{_HEIGHT}" rx="5" {style}/>'
 
 
-def _face(card: Card, x: int, y: int, exposed: bool) -> str:
-    ink = "#b3171d" if card.color == "red" else "#16161d"
+def _face(card: Card, at: Point, paper: str, pip: bool) -> str:
+    x, y = _corner(at)
     suit = SUIT_SYMBOLS[card.suit] + "\ufe0e"
-    paper = (
-        'fill="#fff" stroke="#16305f" stroke-width="2"'
-        if exposed
-        else 'fill="#e9e2d0" stroke="#8a7a58"'
-    )
-    pip = f'<text x="{x + 26}" y="{y + 58}" font-size="32" text-anchor="middle">{suit}</text>'
+    large = f'<text x="{x + 27}" y="{y + 60}" font-size="32" text-anchor="middle">{suit}</text>'
     return (
-        f'{_outline(x, y, paper)}<g fill="{ink}" font-weight="bold">'
-        f'<text x="{x + 4}" y="{y + 19}" font-size="17">{rank_label(card.rank)}{suit}</text>'
-        f"{pip if exposed else ''}</g>"
+        f'{_outline(at, paper)}<g fill="{"#b3171d" if card.color == "red" else "#16161d"}" '
+        f'font-weight="bold"><text x="{x + 4}" y="{y + 19}" font-size="17">'
+        f"{rank_label(card.rank)}{suit}</text>{large if pip else ''}</g>"
     )
 
 
-def as_svg(view: View) -> str:
+def as_svg(
+    scene: Scene,
+    exposed: Collection[Card],
+    marked: Collection[Card],
+    theme: str,
+    caption: str,
+    title: str,
+) -> str:
     """The board as a picture. It uses no ids, which would collide between notebook outputs."""
-    width, height = 6 * _STEP_X + _WIDTH + 2 * _MARGIN, 6 * _STEP_Y + _HEIGHT + 2 * _MARGIN + 22
-    exposed = set(view.exposed)
-    parts = [f'<rect width="{width}" height="{height}" rx="10" fill="#e3c893"/>']
-    for r, row in enumerate(view.pyramid):
-        for c, card in enumerate(row):
-            if card:
-                x = _MARGIN + (6 - r) * _STEP_X // 2 + c * _STEP_X
-                parts.append(_face(card, x, _MARGIN + r * _STEP_Y, card in exposed))
-    piles = (
-        ("stock", 0, len(view.stock), stock_top(view)),
-        ("waste", 1, len(view.waste), view.waste[-1] if view.waste else None),
-        ("discard", 6, len(view.discard), view.discard[-1] if view.discard else None),
-    )
-    for name, column, size, top in piles:
-        x = _MARGIN + column * _STEP_X
-        if top:
-            parts.append(_face(top, x, _MARGIN, top in exposed))
-        elif size:
-            parts.append(_outline(x, _MARGIN, 'fill="#1f3f7f" stroke="#c9a233" stroke-width="2"'))
-        else:
-            parts.append(_outline(x, _MARGIN, 'fill="none" stroke="#8a7a58" stroke-dasharray="4"'))
-        parts.append(_label(x + _WIDTH // 2, _MARGIN + _HEIGHT + 13, f"{name} {size}", 11))
-    parts.append(
-        _label(width // 2, height - 11, caption(view), 12 if len(caption(view)) < 64 else 8)
-    )
+    if theme not in _THEMES:
+        raise ValueError(f"theme must be 'egypt' or 'plain', not {quote(theme)}")
+    colors = _THEMES[theme]
+    width, height = (side + _MARGIN for side in _corner(scene.size))
+    height += 22
+
+    def label(x: int, y: int, text: str, size: int) -> str:
+        style = f'font-size="{size}" text-anchor="middle" fill="{colors.ink}"'
+        return f'<text x="{x}" y="{y}" {style}>{escape(text)}</text>'
+
+    parts = [f'<rect width="{width}" height="{height}" rx="10" fill="{colors.table}"/>']
+    for slot in scene.slots:
+        back = 'fill="#1f3f7f" stroke="#c9a233" stroke-width="2"'
+        empty = f'fill="none" stroke="{colors.edge}" stroke-dasharray="4"'
+        parts.append(_outline(slot.at, back if slot.size > len(slot.cards) else empty))
+        if slot.area != "column":
+            x, y = _corner(slot.at)
+            count = "" if slot.area == "store" else f" {slot.size}"
+            parts.append(label(x + _WIDTH // 2, y + _HEIGHT + 13, slot.area + count, 11))
+    for card, _, at, shows in scene.spots:
+        paper = f'fill="{colors.covered}" stroke="{colors.edge}"'
+        if card in marked:
+            paper = 'fill="#ffe27a" stroke="#c4500e" stroke-width="4"'
+        elif card in exposed:
+            paper = 'fill="#fff" stroke="#16161d" stroke-width="2"'
+        parts.append(_face(card, at, paper, card in exposed) if shows else "")
+    parts.append(label(width // 2, height - 11, caption, min(12, 2 * width // (len(caption) + 8))))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" role="img">'
-        f"<title>{escape(as_text(view))}</title>{''.join(parts)}</svg>"
-    )
-
-
-def _label(x: int, y: int, text: str, size: int) -> str:
-    return (
-        f'<text x="{x}" y="{y}" font-size="{size}" text-anchor="middle" fill="#33260f">'
-        f"{escape(text)}</text>"
+        f"<title>{escape(title)}</title>{''.join(parts)}</svg>"
     )

@@ -1,71 +1,68 @@
-"""Saved games and game codes. ``docs/formats.md`` specifies both."""
+"""Saved games. ``docs/formats.md`` specifies them."""
 
 from __future__ import annotations
 
-import base64
 import json
-import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..cards import DECK, INVISIBLE
-from ..errors import IllegalMoveError, InvalidSaveError, quote
-from ..layout import Layout
+from ..cards import DECK
+from ..errors import InvalidSaveError, quote
+from ..layout import Layout, Past
 from ..moves import Move
-from ..refusals import why_not
-from ..rules import Rules
+from ..rules import Rules, is_basic
 from ..shuffle import Seed, as_seed, first_state, shuffled
-from ..view import advance, opening
-from .files import PathLike, decode, write_atomically
-from .positions import pyramid_text, read_position
+from ..timeline import Timeline
+from ..view import opening, talon_of
+from .files import PathLike, write_atomically
+from .move_lists import MAX_BYTES, MAX_MOVES
+from .positions import pyramid_text, read_cards, read_position
+from .sources import text_of
 from .typed_deals import read_deal
 
 FORMAT = "pyramid-widget game"
-VERSION = 1
-_MAX_BYTES = 50_000_000
-_DEFAULTS: dict[str, Any] = {"seed": None, "undone": [], "seen": 0, "winnable_only": False}
-_FIELDS = {"format", "version", "rules", "deal", "position", "moves", *_DEFAULTS}
+VERSION = 2
+DEFAULTS: dict[str, Any] = {"seed": None, "undone": [], "seen": 0, "winnable_only": False}
+_FIELDS = {"format", "version", "rules", "deal", "position", "moves", *DEFAULTS}
+#: The options that each version holds. One that is added later needs a version of its own.
+_OPTIONS = {
+    1: ("passes", "stock_face_up", "overlap", "goal"),
+    2: ("passes", "stock_face_up", "overlap", "goal", "stock", "store"),
+}
 
 
-class Record(NamedTuple):
-    """Everything that makes a game."""
-
-    rules: Rules
-    seed: Seed | None
-    layout: Layout
-    moves: tuple[Move, ...] = ()
-    #: What redo would play, in order.
-    undone: tuple[Move, ...] = ()
-    #: How many stock cards the player has ever seen, undos notwithstanding.
-    seen: int = 0
-    winnable_only: bool = False
-
-
-def to_document(record: Record) -> dict[str, Any]:
-    """The record as JSON's types."""
-    layout, seed = record.layout, record.seed
-    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, "rules": asdict(record.rules)}
+def to_document(timeline: Timeline) -> dict[str, Any]:
+    """The game as JSON's types, in the oldest version that can hold it."""
+    layout, seed, start = timeline.layout, timeline.seed, timeline.views[0]
+    deal = layout.deal()
+    version = 1 if is_basic(start.rules) and (deal or not layout.past) else 2
+    rules = {name: getattr(start.rules, name) for name in _OPTIONS[version]}
+    document: dict[str, Any] = {"format": FORMAT, "version": version, "rules": rules}
     # Other JSON readers round big integers, and an integer's text is the same seed.
     document["seed"] = str(seed) if isinstance(seed, int) and abs(seed) >= 2**53 else seed
-    if deal := layout.deal():
-        document["deal"] = " ".join(deal)
-    else:
-        document["position"] = {
-            "pyramid": pyramid_text(layout.pyramid),
-            "waste": " ".join(layout.waste),
-            "stock": " ".join(layout.stock),
-            "pass_number": layout.pass_number,
-        }
+    document |= {"deal": " ".join(deal)} if deal else {"position": _position(layout, version)}
     return document | {
-        "moves": [str(move) for move in record.moves],
-        "undone": [str(move) for move in record.undone],
-        "seen": record.seen,
-        "winnable_only": record.winnable_only,
+        "moves": [str(move) for move in timeline.line[: timeline.at]],
+        "undone": [str(move) for move in timeline.line[timeline.at :]],
+        "seen": len(layout.stock) - timeline.fewest_unseen,
+        "winnable_only": start.winnable_only,
     }
+
+
+def _position(layout: Layout, version: int) -> dict[str, Any]:
+    piles = [" ".join(pile) for pile in layout.piles]
+    position: dict[str, Any] = {"pyramid": pyramid_text(layout.pyramid)}
+    if version == 1:
+        position["waste"] = "".join(piles)
+    else:
+        position |= {"piles": piles, "stored": str(layout.stored or "")}
+    position |= {"stock": " ".join(layout.stock), "pass_number": layout.pass_number}
+    if past := layout.past:
+        position["score"] = past.score
+        position |= {"discard": " ".join(past.discard), "turned": " ".join(past.turned)}
+    return position
 
 
 @contextmanager
@@ -84,17 +81,31 @@ def _field(document: dict[str, Any], name: str, kind: type, described: str) -> A
     return document[name]
 
 
-def from_document(document: object, source: str) -> Record:
+def check_version(version: int) -> None:
+    """Refuse a version that this release cannot read."""
+    if version > VERSION:
+        raise InvalidSaveError(
+            f"format version {version} is newer than this pyramid-widget, which reads up to "
+            f"{VERSION}: upgrade pyramid-widget to open it"
+        )
+    if version < 1:
+        raise InvalidSaveError(f"there is no format version {version}")
+
+
+def check_length(document: object, source: str) -> None:
+    """Refuse a file or a code that holds too many moves."""
+    lines = map(document.get, ("moves", "undone")) if isinstance(document, dict) else ()
+    if (moves := sum(len(line) for line in lines if isinstance(line, list))) > MAX_MOVES:
+        raise InvalidSaveError(f"{source} has {moves:,} moves, over the limit of {MAX_MOVES:,}")
+
+
+def from_document(document: object, source: str) -> Timeline:
     """Check every field, and replay the moves through the rules."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InvalidSaveError(f'{source} is not a saved game: it lacks "format": "{FORMAT}"')
-    document = _DEFAULTS | document
+    document = DEFAULTS | document
     with _blame(source, "at the top level"):
-        version = _field(document, "version", int, "a whole number")
-        if version > VERSION:
-            raise _newer(version)
-        if version < 1:
-            raise ValueError(f"there is no format version {version}")
+        check_version(version := _field(document, "version", int, "a whole number"))
         if unknown := document.keys() - _FIELDS:
             raise ValueError(f"{quote(min(unknown))} is not a field of a saved game")
         options = _field(document, "rules", dict, "an object")
@@ -103,7 +114,7 @@ def from_document(document: object, source: str) -> Record:
         winnable_only = _field(document, "winnable_only", bool, "true or false")
     with _blame(source, 'in "rules"'):
         rules = Rules(**options)
-        if missing := asdict(rules).keys() - options.keys():
+        if missing := {*_OPTIONS[version]} - options.keys():
             raise ValueError(f'"{min(missing)}" is missing')
     with _blame(source, 'in "seed"'):
         seed = None if document["seed"] is None else as_seed(document["seed"])
@@ -112,34 +123,25 @@ def from_document(document: object, source: str) -> Record:
     with _blame(source, 'in "seen"'):
         if not 0 <= seen <= len(layout.stock):
             raise ValueError(f"{seen} is not between 0 and {len(layout.stock)}")
-    view = opening(layout, rules)
+    timeline = Timeline.of(layout, rules, seed, winnable_only)
     for name, line in lines.items():
         for number, text in enumerate(line, 1):
-            with _blame(source, f'in "{name}", move {number} ({quote(text)})'):
-                if (move := Move(text)) not in view.legal_moves:
-                    raise IllegalMoveError(why_not(view, move))
-            view = advance(view, move, layout.stock)
-    moves, undone = (tuple(map(Move, line)) for line in lines.values())
-    return Record(rules, seed, layout, moves, undone, seen, winnable_only)
-
-
-def _newer(version: int) -> InvalidSaveError:
-    return InvalidSaveError(
-        f"format version {version} is newer than this pyramid-widget, which reads up to "
-        f"{VERSION}: upgrade pyramid-widget to open it"
-    )
+            try:
+                timeline.play([Move(text)])
+            except ValueError as error:
+                where = f'in "{name}", move {number} ({quote(text)})'
+                raise InvalidSaveError(f"{source}, {where}: {error}") from None
+    timeline.step(-len(lines["undone"]))
+    timeline.fewest_unseen = min(timeline.fewest_unseen, len(layout.stock) - seen)
+    timeline.assisted |= timeline.fewest_unseen < talon_of(timeline.views[-1]).unseen.bit_count()
+    return timeline
 
 
 def _layout(document: dict[str, Any], seed: Seed | None, rules: Rules) -> Layout:
     if "position" in document:
         if seed is not None or "deal" in document:
             raise ValueError("a game with a position has no seed and no deal")
-        position = _field(document, "position", dict, "an object")
-        pyramid, waste, stock = (
-            _field(position, name, str, "text") for name in ("pyramid", "waste", "stock")
-        )
-        pass_number = _field(position, "pass_number", int, "a whole number")
-        return read_position(pyramid, waste, stock, pass_number, rules)
+        return _read_position(_field(document, "position", dict, "an object"), document, rules)
     if seed is None:
         return Layout.of_deal(read_deal(_field(document, "deal", str, "text")))
     cards = shuffled(DECK, first_state(seed))
@@ -148,22 +150,44 @@ def _layout(document: dict[str, Any], seed: Seed | None, rules: Rules) -> Layout
     return Layout.of_deal(cards)
 
 
-def write(record: Record, path: PathLike) -> None:
+def _read_position(position: dict[str, Any], document: dict[str, Any], rules: Rules) -> Layout:
+    def text(name: str) -> Any:
+        return _field(position, name, str, "text")
+
+    outside = {"stock": text("stock")}
+    if document["version"] == 1:
+        outside["waste"] = text("waste")
+    else:
+        outside |= {"piles": _field(position, "piles", list, "a list"), "stored": text("stored")}
+    pass_number = _field(position, "pass_number", int, "a whole number")
+    if "score" not in position:
+        return read_position(text("pyramid"), rules, pass_number, **outside)
+    layout = read_position(text("pyramid"), rules, pass_number, **outside, may_be_won=True)
+    score = _field(position, "score", int, "a whole number")
+    past = Past(score, read_cards(text("discard")), read_cards(text("turned")))
+    if sorted(past.discard) != sorted(opening(layout, rules).discard):
+        raise ValueError('"discard" is not the cards that are missing from the table')
+    return layout._replace(past=past)
+
+
+def write(document: dict[str, Any], path: PathLike) -> None:
     """Save as JSON with a field a line."""
-    fields = (f'  "{name}": {json.dumps(value)}' for name, value in to_document(record).items())
+    check_length(document, "the game")
+    fields = (f'  "{name}": {json.dumps(value)}' for name, value in document.items())
     write_atomically(path, "{\n" + ",\n".join(fields) + "\n}\n")
 
 
-def read(path: PathLike) -> Record:
+def read(path: PathLike) -> Timeline:
     """Open a saved game."""
-    path = Path(path).expanduser()
-    with path.open("rb") as file:
-        return from_document(_parse(file.read(_MAX_BYTES), path.name), path.name)
+    path = Path(path)
+    text = text_of(path, MAX_BYTES, "a saved game", InvalidSaveError)
+    return from_document(parse(text, path.name), path.name)
 
 
-def _parse(data: bytes, source: str) -> object:
+def parse(text: str, source: str) -> object:
+    """JSON from a file or a code, within the limit on moves."""
     try:
-        return json.loads(decode(data))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise InvalidSaveError(f"{source} is empty") from None
@@ -173,37 +197,5 @@ def _parse(data: bytes, source: str) -> object:
         ) from None
     except (RecursionError, ValueError):
         raise InvalidSaveError(f"{source} is not a saved game") from None
-
-
-def to_code(record: Record) -> str:
-    """Compressed JSON in base 32: no character that a chat program would restyle."""
-    document = to_document(record)
-    del document["format"], document["version"]
-    if record.seed is not None:
-        del document["deal"]
-    kept = {k: v for k, v in document.items() if k not in _DEFAULTS or v != _DEFAULTS[k]}
-    packed = zlib.compress(json.dumps(kept, separators=(",", ":")).encode(), 9)
-    return f"pyramid{VERSION}x" + base64.b32encode(packed).decode().rstrip("=").lower()
-
-
-def from_code(code: str) -> Record:
-    """Find a code in a message, even if it was wrapped over lines or its case was changed."""
-    text = re.sub(r"\s", "", code.translate(INVISIBLE)) if isinstance(code, str) else ""
-    match = re.search(r"pyramid([0-9]{1,6})x([a-z2-7]*)", text, re.IGNORECASE | re.ASCII)
-    if not match:
-        raise InvalidSaveError(f"{quote(code)} is not a game code: those begin with 'pyramid1x'")
-    if int(match[1]) > VERSION:
-        raise _newer(int(match[1]))
-    # Words after the code run into it, but the compressed stream knows where it ends.
-    body = match[2].upper() + "A" * (-len(match[2]) % 8)
-    stream = zlib.decompressobj()
-    try:
-        data = stream.decompress(base64.b32decode(body), _MAX_BYTES)
-    except zlib.error:
-        data = b""
-    if not data or not stream.eof:
-        raise InvalidSaveError("the game code is cut short or mistyped: copy all of it again")
-    document = _parse(data, "the game code")
-    if isinstance(document, dict):
-        document |= {"format": FORMAT, "version": int(match[1])}
-    return from_document(document, "the game code")
+    check_length(document, source)
+    return document

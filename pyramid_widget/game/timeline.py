@@ -1,0 +1,87 @@
+"""One deal, and the line of play through it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from .errors import IllegalMoveError
+from .layout import Layout
+from .moves import Move
+from .rules import Rules
+from .shuffle import Seed
+from .talon import Cards
+from .view import View, dealt_after, layout_of, opening, talon_of, with_glimpse
+
+
+def replay(view: View, moves: Iterable[Move], order: Cards) -> Iterator[View]:
+    """The view after each move, checked by the rules. ``order`` ends with the unseen cards."""
+    for move in moves:
+        yield (view := dealt_after(view, move, order))
+
+
+class Timeline:
+    """The moves played and taken back, with the view before each. It holds the hidden order."""
+
+    def __init__(self, start: View, order: Cards, seed: Seed | None = None) -> None:
+        self.seed = seed
+        #: The stock as dealt. It ends with any view's unseen cards, in their true order.
+        self.order = order
+        #: The moves played, and then those that redo would play.
+        self.line: list[Move] = []
+        self.views = [start]
+        #: How many of the moves are played.
+        self.at = 0
+        #: The fewest cards that have ever been unseen, undos notwithstanding.
+        self.fewest_unseen = talon_of(start).unseen.bit_count()
+        self.assisted = False
+        self._layout: Layout | None = None
+
+    @classmethod
+    def of(
+        cls, layout: Layout, rules: Rules, seed: Seed | None = None, winnable_only: bool = False
+    ) -> Timeline:
+        """The start of a game."""
+        timeline = cls(opening(layout, rules, winnable_only), layout.stock, seed)
+        timeline._layout = layout
+        return timeline
+
+    @property
+    def layout(self) -> Layout:
+        """Where every card started."""
+        return self._layout or layout_of(self.views[0], self.order)
+
+    def view(self, moves: int) -> View:
+        """What the player knows of the position after so many moves."""
+        return with_glimpse(self.views[moves], self.fewest_unseen)
+
+    def play(self, moves: list[Move]) -> None:
+        """Play every move, or none."""
+        views: list[View] = []
+        try:
+            views.extend(replay(self.views[self.at], moves, self.order))
+        except IllegalMoveError as error:
+            which = f"move {len(views) + 1} ({moves[len(views)]}): " if len(moves) > 1 else ""
+            raise IllegalMoveError(f"{which}{error}") from None
+        if views:
+            self.line[self.at :] = moves
+            self.views[self.at + 1 :] = views
+            self.at += len(moves)
+            self.fewest_unseen = min(self.fewest_unseen, talon_of(views[-1]).unseen.bit_count())
+
+    def step(self, steps: int) -> None:
+        """Go forward through the moves taken back, or with a negative number, back."""
+        verb, room = ("undo", self.at) if steps < 0 else ("redo", len(self.line) - self.at)
+        if abs(steps) > room:
+            raise IllegalMoveError(
+                f"cannot {verb} {abs(steps)} moves, only {room}"
+                if room
+                else f"there is no move to {verb}"
+            )
+        self.at += steps
+        self.assisted |= steps < 0
+
+    def copy(self) -> Timeline:
+        """An independent timeline."""
+        other = object.__new__(Timeline)
+        vars(other).update(vars(self), line=self.line.copy(), views=self.views.copy())
+        return other
