@@ -1,9 +1,20 @@
 """Events about the unseen cards, and their exact probabilities."""
 
-from .answers import Answer
+from .answers import Answer, headline as headline
+from .canvas import (
+    GOLD as GOLD,
+    LAPIS as LAPIS,
+    RED as RED,
+    as_written as as_written,
+    axes as axes,
+    legend as legend,
+    series_color as series_color,
+)
 from .distributions import Distribution, Sample
+from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, expectation, probability, sample
-from .variables import Event, Variable
+from .space import ranks_that_pair as ranks_that_pair
+from .variables import Event, Variable, as_event as as_event, as_variable as as_variable
 from .vocabulary import count, draws_until, next_card, next_pairs, next_rank, open_removals
 
 __all__ = [

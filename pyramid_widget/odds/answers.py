@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..game import Card, card_label, percent
+from .exact import Exact
 from .formulas import Formula
 from .space import Space
 
@@ -55,24 +56,31 @@ def headline(value: Fraction, chance: bool) -> str:
     return f"{value} {'=' if exact else '≈'} {rounded}"
 
 
-class Answer(Fraction):
-    """A probability or an expectation: a ``Fraction`` that shows its working in a notebook."""
+class Working(NamedTuple):
+    """What was asked, of which cards, and how to get its formula once that is wanted."""
+
+    question: str
+    space: Space
+    explain: Callable[[], Formula]
+
+
+class Answer(Exact):
+    """A probability or an expectation: a ``Fraction`` that shows its working in a notebook.
+
+    A format with a precision or a type, such as ``.3`` or ``.1%``, treats it as a float.
+    """
 
     _question: str
     _space: Space
     _explain: Callable[[], Formula]
 
-    def __new__(cls, *args: Any) -> Any:
-        # Fraction builds its results through the subclass; those have no working.
-        return Fraction(*args)
+    def __new__(cls, *args: Any, _working: Working | None = None) -> Any:
+        if _working is None:  # Fraction builds copies through the subclass
+            return Exact(*args)
+        return super().__new__(cls, *args)
 
-    @classmethod
-    def _of(
-        cls, value: Fraction, question: str, space: Space, explain: Callable[[], Formula]
-    ) -> Answer:
-        answer = Fraction.__new__(cls, value)
-        answer._question, answer._space, answer._explain = question, space, explain
-        return answer
+    def __init__(self, *_: Any, _working: Working) -> None:
+        self._question, self._space, self._explain = _working
 
     @cached_property
     def _formula(self) -> Formula:
@@ -87,16 +95,6 @@ class Answer(Fraction):
         formula = self._formula
         lines = [f"{self._question} = {self._headline()}", f"{formula.words}: {formula.numbers}"]
         return "\n".join([*lines, *self._space.notes])
-
-    def __repr__(self) -> str:
-        return f"Fraction({self.numerator}, {self.denominator})"
-
-    def __format__(self, spec: str, /) -> str:
-        # Before Python 3.12, a Fraction takes no format such as ".2%".
-        return format(float(self) if spec.endswith(tuple("eEfFgG%")) else str(self), spec)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Fraction, (self.numerator, self.denominator)
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(self.working if len(printer.stack) <= 1 else str(self))

@@ -24,6 +24,8 @@ from .terms import (
 )
 
 _MAX_STEPS = 3_000_000
+#: A step costs as much again for each so many atoms in what is left of the term.
+_ATOMS_A_STEP = 25
 _Partial = tuple[int, ...]
 
 
@@ -101,7 +103,7 @@ def _by_class(term: Term, pool: Sequence[Card]) -> Counter[Term]:
                 )
                 left = tuple(a - b for a, b in zip(room, share, strict=True))
                 states[(*settle(rest, added), left)] += count * ways
-                _spend(steps := steps + 1)
+                _spend(steps := steps + 1 + len(atoms) // _ATOMS_A_STEP)
     return _by_value(states)
 
 
@@ -144,7 +146,7 @@ def _by_place(term: Term, pool: Sequence[Card]) -> Counter[Term]:
                     if after is not rest:
                         others = merged(atoms_of(after), others)
                     states[after, added, others] += count * choices.bit_count() // left.bit_count()
-                    _spend(steps := steps + 1)
+                    _spend(steps := steps + 1 + len(atoms) // _ATOMS_A_STEP)
     return _by_value(states)
 
 

@@ -9,8 +9,10 @@ from math import comb
 from typing import TYPE_CHECKING
 
 from ..game import percent
-from .answers import Answer, decimal, space_html
+from .answers import Answer, Working, decimal, headline, space_html
+from .exact import Exact
 from .formulas import Formula, counted_cards, expectation_formula, only_count
+from .plots import Chart, plot_distribution
 from .space import Space
 from .terms import NEVER, Number, Term, Total
 
@@ -31,11 +33,11 @@ class Distribution:
     """
 
     def __init__(self, name: str, table: dict[Number, Fraction], space: Space, term: Term | None):
-        self.table = table
+        self.table: dict[Number, Fraction] = {x: Exact(p) for x, p in table.items()}
         self._name, self._space, self._term = name, space, term
 
     def __getitem__(self, value: Number) -> Fraction:
-        return self.table.get(value, Fraction())
+        return self.table.get(value, Exact())
 
     __iter__ = None  # or Python would iterate by indexing, for ever
 
@@ -48,12 +50,12 @@ class Distribution:
                 "never comes. Rule that out, as in given=draws_until(...) <= 24"
             )
         value = sum((Fraction(x) * chance for x, chance in self.table.items()), Fraction())
-        return Answer._of(
-            value,
+        working = Working(
             f"E({self._name})",
             self._space,
             lambda: expectation_formula(self._term, self._space.pool, self.table),
         )
+        return Answer(value, _working=working)
 
     @property
     def variance(self) -> Answer:
@@ -61,7 +63,8 @@ class Distribution:
         mean = self.mean
         square = sum((Fraction(x) ** 2 * chance for x, chance in self.table.items()), Fraction())
         formula = Formula("E(X²) − E(X)²", f"{square} − ({mean})²")
-        return Answer._of(square - mean**2, f"Var({self._name})", self._space, lambda: formula)
+        working = Working(f"Var({self._name})", self._space, lambda: formula)
+        return Answer(square - mean**2, _working=working)
 
     @property
     def binomial(self) -> dict[Number, Fraction]:
@@ -71,25 +74,26 @@ class Distribution:
             raise ValueError(
                 "only a count among unseen cards, with no condition, has a binomial approximation"
             )
-        n, p = len(term.places), Fraction(len(counted_cards(term, pool)), len(pool))
+        n, p = len(term.places), Exact(len(counted_cards(term, pool)), len(pool))
         return {x: comb(n, x) * p**x * (1 - p) ** (n - x) for x in range(n + 1)}
 
     def plot(
         self, *, binomial: bool = False, sample: Sample | None = None, ax: Axes | None = None
     ) -> Axes:
-        """Draw it as bars, beside its ``binomial`` approximation or under a ``sample``."""
-        from .plots import plot_tables
+        """Draw it as bars, beside its ``binomial`` approximation or under a ``sample``.
 
+        Distributions drawn on one ``ax`` stand side by side.
+        """
         bars = {"exact": self.table}
         if binomial:
             bars["binomial (with replacement)"] = self.binomial
         dots = {f"{len(sample):,} reshuffles": sample.table} if sample else {}
-        return plot_tables(self._name, bars, dots, self._space.notes, ax)
+        return plot_distribution(Chart(self._name, bars, dots, self._space.notes), ax)
 
     def _moments(self) -> list[str]:
         if NEVER in self.table:
             return []
-        return [f"mean {self.mean._headline()}", f"variance {self.variance._headline()}"]
+        return [f"mean {headline(self.mean, False)}", f"variance {headline(self.variance, False)}"]
 
     def __repr__(self) -> str:
         rows = [f"  {_shown(x)}: {p} ({percent(p)})" for x, p in self.table.items()]
@@ -132,7 +136,7 @@ class Sample:
     @property
     def table(self) -> dict[Number, Fraction]:
         """The share of the reshuffles that gave each value."""
-        return {x: Fraction(n, len(self)) for x, n in sorted(Counter(self.values).items())}
+        return {x: Exact(n, len(self)) for x, n in sorted(Counter(self.values).items())}
 
     def __repr__(self) -> str:
         line = f"Estimate for {self._name}: {decimal(self.mean)} over {len(self):,} reshuffles"

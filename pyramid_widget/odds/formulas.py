@@ -67,8 +67,9 @@ def probability_formula(term: Term, pool: Sequence[Card], value: Fraction) -> Fo
 
         if isinstance(atom, Total):
             return _hypergeometric(holds, marked, n, len(places))
-        if len(places) == n and len(marked) >= atom.wanted:
-            return _waiting(holds, atom.wanted, marked, n)
+        if len(marked) >= atom.wanted:
+            last = len(places)
+            return _waiting(lambda t: holds(t if t <= last else NEVER), atom.wanted, marked, n)
     if isinstance(term, Apply) and term.op == "~":
         return Formula("1 − P(the opposite)", f"1 − {1 - value}", marked)
     if isinstance(term, Apply) and term.op in ("&", "|") and len(term.args) == 2:

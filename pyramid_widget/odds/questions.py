@@ -3,39 +3,56 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from ..game import Game, SeedLike, View, as_seed, first_state, whole_number
-from .answers import Answer
+from .answers import Answer, Working
 from .counting import exact_table
 from .distributions import Distribution, Sample
 from .formulas import Formula, chance_of, probability_formula
 from .space import Space
 from .terms import EXCLUDED, NEVER, UNDEFINED, Number, Term, apply, evaluate
-from .variables import Event, Variable, as_event, as_variable
+from .variables import Event, Variable, as_event, as_variable, note_the_last_draw
 
 _MAX_RESHUFFLES = 10**7
+
+
+@contextmanager
+def _within_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise ValueError(
+            "this nests too many different operations inside one another: a chain of + and -, "
+            "or of one of * & |, may be long, but brackets can go only about 200 deep"
+        ) from None
 
 
 class _Question:
     """A variable, perhaps under a condition, in one sample space."""
 
+    @_within_depth()
     def __init__(self, variable: Variable, game: Game | View | None, given: Event | None) -> None:
         self.space = Space(game)
         self.name = str(variable) if given is None else f"{variable}, given that {given}"
-        self.bare = as_variable(variable)._term(self.space)
-        condition: Term = 1 if given is None else as_event(given)._term(self.space)
+        self.bare = as_variable(variable).__term__(self.space)
+        condition: Term = 1 if given is None else as_event(given).__term__(self.space)
         self.term = apply("given", condition, self.bare)
         #: The probability of the condition.
         self.share = chance_of(condition, self.space.pool)
         if not self.share:
             raise ValueError(f"cannot condition on the impossible: P({given}) is 0 here")
 
+    @_within_depth()
     def table(self) -> dict[Number, Fraction]:
         table = exact_table(self.term, self.space.pool)
         table.pop(EXCLUDED, None)
         if UNDEFINED in table:
             raise self.undefined()
+        if NEVER in table:
+            note_the_last_draw(self.space)
         return {value: table[value] / self.share for value in sorted(table)}
 
     def undefined(self) -> ValueError:
@@ -59,6 +76,7 @@ def probability(
     question = _Question(as_event(event), game, given)
     value, pool = question.table().get(1, Fraction()), question.space.pool
 
+    @_within_depth()
     def explain() -> Formula:
         if given is None:
             return probability_formula(question.term, pool, value)
@@ -66,7 +84,7 @@ def probability(
         marked = probability_formula(question.bare, pool, chance_of(question.bare, pool)).marked
         return Formula("P(both) / P(the condition)", numbers, marked)
 
-    return Answer._of(value, f"P({question.name})", question.space, explain)
+    return Answer(value, _working=Working(f"P({question.name})", question.space, explain))
 
 
 def distribution(
@@ -89,6 +107,7 @@ def expectation(
     return distribution(variable, game, given).mean
 
 
+@_within_depth()
 def sample(
     variable: Variable,
     game: Game | View | None = None,
@@ -115,4 +134,6 @@ def sample(
             raise question.undefined()
         if value != EXCLUDED:
             values.append(value)
+    if NEVER in values:
+        note_the_last_draw(question.space)
     return Sample(question.name, tuple(values), seed, question.space)

@@ -5,13 +5,19 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from ..game import quote, whole_number
 from .space import Space
-from .terms import NEVER, Term, apply
+from .sums import product_of, sum_of
+from .terms import NEVER, Term, apply, as_number, is_number
 
+V = TypeVar("V", bound="Variable")
+#: The ``op`` of ``draws_until``.
+WAIT = "wait"
+_MAX_PARTS = 200_000
+_MAX_TEXT = 1000
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _WORDS = {
     "<": "is less than",
     "<=": "is at most",
@@ -34,6 +40,8 @@ class Variable:
     """
 
     __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
+    _size = 1  # how many parts it has, at any depth
+    _waits = False  # whether it is a wait, or arithmetic on one
 
     def __init__(
         self,
@@ -43,12 +51,77 @@ class Variable:
         parts: tuple[Variable, ...] = (),
     ) -> None:
         self._text, self._leaf, self._op, self._parts = text, leaf, op, parts
+        self._size += sum(map(Variable._count, parts))
+        self._waits = op == WAIT or (
+            not isinstance(self, Event) and any(map(Variable._has_wait, parts))
+        )
+        if self._size > _MAX_PARTS:
+            raise ValueError(f"an event or a variable can have at most {_MAX_PARTS:,} parts")
+        if len(text) > _MAX_TEXT:
+            self._text = f"{text[:200].rsplit(' ', 1)[0]} … {text[-200:].split(' ', 1)[-1]}"
 
-    def _term(self, space: Space) -> Term:
+    def _count(self) -> int:
+        return self._size
+
+    def _has_wait(self) -> bool:
+        return self._waits
+
+    def __term__(self, space: Space) -> Term:
+        """What it is in terms of a sample space's unseen cards: the hook that questions call."""
         if self._leaf:
             return self._leaf(space)
-        combine = space.add if self._op == "+" else partial(apply, self._op)
-        return combine(*[part._term(space) for part in self._parts])
+        op = self._op
+        if op in ("+", "-", "*", "&", "|"):
+            terms, taken = ([part.__term__(space) for part in side] for side in self._chain())
+            if op in ("&", "|"):
+                return apply(op, *dict.fromkeys(terms))
+            whole = product_of(terms) if op == "*" else sum_of(terms, space)
+            return apply("-", whole, sum_of(taken, space)) if taken else whole
+        terms = [part.__term__(space) for part in self._parts]
+        if op in _COMPARISONS:
+            for part, other in zip(self._parts, reversed(terms), strict=True):
+                if Variable._may_pass_the_stock(part, other, space):
+                    note_the_last_draw(space)
+        return apply(op, *terms)
+
+    def _chain(self) -> tuple[list[Variable], list[Variable]]:
+        """The operands of a run of one operator, found without recursion; and those subtracted."""
+        alike = ("+", "-") if self._op in ("+", "-") else (self._op,)
+        operands, taken, pending = [], [], [self]
+        while pending:
+            part: Variable = pending.pop()
+            if part._op not in alike:
+                operands.append(part)
+            elif part._op == "-":
+                pending.append(part._parts[0])
+                taken.append(part._parts[1])
+            else:
+                pending += reversed(part._parts)
+        return operands, taken
+
+    def _may_pass_the_stock(self, limit: Term, space: Space) -> bool:
+        """Whether comparing it with ``limit`` may ask about draws that do not exist."""
+        within = self._op == WAIT and is_number(limit) and as_number(limit) <= space.size
+        return self._waits and not within
+
+    def _beside(self, op: str, first: bool) -> str:
+        """Its text as an operand, in brackets where it needs them."""
+        if op in ("&", "|"):
+            bracket = self._op in {"&", "|"} - {op}
+        elif op in _COMPARISONS:
+            bracket = isinstance(self, Event)
+        else:
+            runs_on = op == self._op == "+" or (first and op == self._op == "-")
+            bracket = " " in self._text and not runs_on
+        return f"({self})" if bracket else str(self)
+
+    @staticmethod
+    def _join(kind: type[V], op: str, left: Operand, right: Operand) -> V:
+        accept = as_event if op in ("&", "|") else as_variable
+        a: Variable = accept(left)
+        b: Variable = accept(right)
+        text = f"{a._beside(op, True)} {_WORDS.get(op, op)} {b._beside(op, False)}"
+        return kind(text, op=op, parts=(a, b))
 
     def __repr__(self) -> str:
         return self._text
@@ -62,58 +135,58 @@ class Variable:
     __hash__ = object.__hash__
 
     def __add__(self, other: Operand) -> Variable:
-        return _arithmetic("+", self, other)
+        return self._join(Variable, "+", self, other)
 
     def __radd__(self, other: Operand) -> Variable:
-        return self if type(other) is int and other == 0 else _arithmetic("+", other, self)
+        return self if type(other) is int and other == 0 else self._join(Variable, "+", other, self)
 
     def __sub__(self, other: Operand) -> Variable:
-        return _arithmetic("-", self, other)
+        return self._join(Variable, "-", self, other)
 
     def __rsub__(self, other: Operand) -> Variable:
-        return _arithmetic("-", other, self)
+        return self._join(Variable, "-", other, self)
 
     def __mul__(self, other: Operand) -> Variable:
-        return _arithmetic("*", self, other)
+        return self._join(Variable, "*", self, other)
 
     def __rmul__(self, other: Operand) -> Variable:
-        return _arithmetic("*", other, self)
+        return self._join(Variable, "*", other, self)
 
     def __truediv__(self, other: Operand) -> Variable:
-        return _arithmetic("/", self, other)
+        return self._join(Variable, "/", self, other)
 
     def __rtruediv__(self, other: Operand) -> Variable:
-        return _arithmetic("/", other, self)
+        return self._join(Variable, "/", other, self)
 
     def __pow__(self, power: int) -> Variable:
-        return _arithmetic("**", self, whole_number("a power", power))
+        return self._join(Variable, "**", self, whole_number("a power", power))
 
     def __neg__(self) -> Variable:
-        return _arithmetic("*", -1, self)
+        return self._join(Variable, "*", -1, self)
 
     def __lt__(self, other: Operand) -> Event:
-        return _comparison("<", self, other)
+        return self._join(Event, "<", self, other)
 
     def __le__(self, other: Operand) -> Event:
-        return _comparison("<=", self, other)
+        return self._join(Event, "<=", self, other)
 
     def __gt__(self, other: Operand) -> Event:
-        return _comparison(">", self, other)
+        return self._join(Event, ">", self, other)
 
     def __ge__(self, other: Operand) -> Event:
-        return _comparison(">=", self, other)
+        return self._join(Event, ">=", self, other)
 
     def __eq__(self, other: Operand) -> Event:  # type: ignore[override]
-        return _comparison("==", self, other)
+        return self._join(Event, "==", self, other)
 
     def __ne__(self, other: Operand) -> Event:  # type: ignore[override]
-        return _comparison("!=", self, other)
+        return self._join(Event, "!=", self, other)
 
     def __and__(self, other: Event) -> Event:
-        return _logic("&", self, other)
+        return self._join(Event, "&", self, other)
 
     def __or__(self, other: Event) -> Event:
-        return _logic("|", self, other)
+        return self._join(Event, "|", self, other)
 
     __rand__, __ror__ = __and__, __or__
 
@@ -164,21 +237,14 @@ def as_event(value: object) -> Event:
     )
 
 
-def _joined(op: str, parts: tuple[Variable, ...], bracket: Callable[[Variable], bool]) -> str:
-    return f" {_WORDS.get(op, op)} ".join(f"({p})" if bracket(p) else str(p) for p in parts)
-
-
-def _arithmetic(op: str, *operands: Operand) -> Variable:
-    parts = tuple(map(as_variable, operands))
-    text = _joined(op, parts, lambda part: " " in part._text and not op == part._op == "+")
-    return Variable(text, op=op, parts=parts)
-
-
-def _comparison(op: str, *operands: Operand) -> Event:
-    parts = tuple(map(as_variable, operands))
-    return Event(_joined(op, parts, lambda part: isinstance(part, Event)), op=op, parts=parts)
-
-
-def _logic(op: str, *operands: Variable) -> Event:
-    parts = tuple(map(as_event, operands))
-    return Event(_joined(op, parts, lambda p: p._op in {"&", "|"} - {op}), op=op, parts=parts)
+def note_the_last_draw(space: Space) -> None:
+    """Have the answer say that a wait is counted no further than the stock goes."""
+    exist = {0: "No draw exists", 1: "Only 1 draw exists"}.get(
+        space.size, f"Only {space.size} draws exist"
+    )
+    note = (
+        f"{exist} before the stock runs out. "
+        "A card that has not come by then counts as never coming."
+    )
+    if note not in space.notes:
+        space.notes = (*space.notes, note)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..game import whole_number
 from .card_sets import Predicate, RankLike, SuitLike, card_set
 from .space import Space
-from .variables import Event, Variable
+from .variables import WAIT, Event, Variable
 
 
 def _ordinal(n: int) -> str:
@@ -108,7 +108,7 @@ def draws_until(
     wanted, times = card_set(rank, suit, color, colour, where), whole_number("times", times)
     goal = wanted.one if times == 1 else f"{times} {wanted.many}"
     return Variable(
-        f"the number of draws until {goal}", lambda space: space.wait(wanted.cards, times)
+        f"the number of draws until {goal}", lambda space: space.wait(wanted.cards, times), WAIT
     )
 
 

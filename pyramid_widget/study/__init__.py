@@ -1,23 +1,26 @@
 """Strategies, and studies of many deals. numpy, scipy, pandas and joblib load on first use."""
 
 from . import strategies
-from .advice import fair_hint
-from .batches import StrategyError
+from .advice import fair_hint, fair_hint_by as fair_hint_by
+from .batches import Strategy as Strategy, StrategyError, play_out as play_out
 from .comparing import Comparison, compare
 from .pooling import Pool, plot_intervals, pool
 from .running import simulate, winnability
-from .runs import Runs
+from .runs import SOLVER as SOLVER, Runs
+from .tournaments import Tournament, tournament
 
 __all__ = [
     "Comparison",
     "Pool",
     "Runs",
     "StrategyError",
+    "Tournament",
     "compare",
     "fair_hint",
     "plot_intervals",
     "pool",
     "simulate",
     "strategies",
+    "tournament",
     "winnability",
 ]

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from inspect import isfunction
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..game import (
     DECK,
+    REDEAL,
     Game,
     IllegalMoveError,
     InvalidMoveError,
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 Strategy = Callable[[View], MoveLike]
 #: With endless passes, a strategy that removes nothing for this many is taken to be cycling.
 IDLE_PASSES = 100
+_MOVES_IN_FULL = 300
 #: A verdict as a number.
 LOST, WON, UNDECIDED = 0, 1, 2
 
@@ -54,20 +58,45 @@ def name_of(strategy: object) -> str:
     return "your strategy" if name == "<lambda>" else name
 
 
-def _failure(strategy: Strategy, game: Game, what: str) -> StrategyError:
-    number = len(game.history) + 1
-    repeat = f"game = pw.Game(seed={game.seed!r}, rules={rules_source(game.rules)})"
-    if 1 < number <= 300:
-        repeat += f"; game.play({str(game.history)!r})"
-    message = (
-        f"{name_of(strategy)} {what}\nThat was at move {number} of seed {game.seed!r}. "
-        f"To see it again:\n  {repeat}"
+def _repeats(lists: Iterable[str]) -> str:
+    """Python that adds up these lists, with each run of equal ones as a product."""
+    runs = [(source, len(list(run))) for source, run in groupby(lists)]
+    return " + ".join(
+        source if n == 1 else f"({source}) * {n}" if " + " in source else f"{source} * {n}"
+        for source, n in runs
     )
+
+
+def _moves_source(game: Game) -> str:
+    """Python for a game's moves, which stays short however many idle passes there were."""
+    if len(game.history) <= _MOVES_IN_FULL:
+        return repr(str(game.history))
+    passes: list[list[str]] = [[]]
+    for move in game.history:
+        passes[-1].append(repr([str(move)]))
+        if move == REDEAL:
+            passes.append([])
+    return _repeats(_repeats(moves) for moves in passes if moves)
+
+
+def _failure(strategy: Strategy, name: str | None, game: Game, what: str) -> StrategyError:
+    number, own = len(game.history) + 1, name_of(strategy)
+    called = own if isfunction(strategy) and own.isidentifier() else "your_strategy"
+    again = f"game.play(pw.Move({called}(game.view)))"
+    message = f"{name or own} {what}\nThat was at move {number}"
+    if game.seed is None:  # and writing out the deal would show the stock
+        return StrategyError(
+            f"{message}, where the game now is. To see it again: {again}", None, number
+        )
+    position = f"game = pw.Game(seed={game.seed!r}, rules={rules_source(game.rules)})"
+    if game.history:
+        position += f"; game.play({_moves_source(game)})"
+    message += f" of seed {game.seed!r}. To see it again, run {again} after this:\n  {position}"
     return StrategyError(message, game.seed, number)
 
 
-def play_out(strategy: Strategy, game: Game) -> None:
-    """Let a strategy finish a game."""
+def play_out(strategy: Strategy, game: Game, name: str | None = None) -> None:
+    """Let a strategy finish a game. Errors call it ``name``, or else by its own."""
     view = game.view
     endless = view.rules.passes is None
     progress = view.score, view.pass_number
@@ -75,18 +104,20 @@ def play_out(strategy: Strategy, game: Game) -> None:
         try:
             choice = strategy(view)
         except Exception as error:
-            raise _failure(strategy, game, f"raised {type(error).__name__}: {error}") from error
+            raise _failure(
+                strategy, name, game, f"raised {type(error).__name__}: {error}"
+            ) from error
         try:
             game.play(Move(choice))
         except (IllegalMoveError, InvalidMoveError) as error:
-            raise _failure(strategy, game, f"returned {quote(choice)}, but {error}") from None
+            raise _failure(strategy, name, game, f"returned {quote(choice)}, but {error}") from None
         view = game.view
         if endless:
             if view.score != progress[0]:
                 progress = view.score, view.pass_number
             elif view.pass_number > progress[1] + IDLE_PASSES:
                 what = f"cycles: it removed nothing in {IDLE_PASSES} passes, though it could have"
-                raise _failure(strategy, game, what)
+                raise _failure(strategy, name, game, what)
 
 
 def is_compiled(strategy: Strategy) -> bool:
@@ -94,7 +125,9 @@ def is_compiled(strategy: Strategy) -> bool:
     return strategy in (strategies.random, strategies.greedy) and fastest() is not PLAIN
 
 
-def play_batch(strategy: Strategy, rules: Rules, seed: Seed, games: range) -> NDArray[Any]:
+def play_batch(
+    strategy: Strategy, rules: Rules, seed: Seed, games: range, name: str
+) -> NDArray[Any]:
     """A row for each game: its moves, its cards left and its score."""
     import numpy as np
 
@@ -116,7 +149,7 @@ def play_batch(strategy: Strategy, rules: Rules, seed: Seed, games: range) -> ND
     rows = []
     for index in games:
         game = Game(member(seed, index), rules=rules)
-        play_out(strategy, game)
+        play_out(strategy, game, name)
         rows.append((len(game.history), game.view.cards_left, game.score))
     return np.array(rows, np.int32)
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
 from ..game import Rules, SeedLike, as_rules, as_seed, member, whole_number
 from .batches import LOST, UNDECIDED, WON, Strategy
 from .intervals import Interval, difference, paired_difference
-from .running import simulate, winnability
+from .running import playing, run, solving, winnability
 from .runs import Runs
 
 if TYPE_CHECKING:
@@ -26,9 +27,12 @@ class Comparison:
             intervals allow for them going either way.
     """
 
-    def __init__(self, first: Runs, second: Runs) -> None:
+    _asked = 0
+
+    def __init__(self, first: Runs, second: Runs, asked: int = 0) -> None:
+        self._asked = asked
         self.first, self.second, self.n = first, second, first.n
-        a, b = first._outcomes, second._outcomes
+        a, b = first.outcomes, second.outcomes
         self.unknown = int(((a == UNDECIDED) | (b == UNDECIDED)).sum())
 
     def _counts(self, first_wins: tuple[int, ...], second_wins: tuple[int, ...]) -> list[int]:
@@ -36,8 +40,8 @@ class Comparison:
         import numpy as np
 
         a, b = (
-            np.isin(self.first._outcomes, first_wins),
-            np.isin(self.second._outcomes, second_wins),
+            np.isin(self.first.outcomes, first_wins),
+            np.isin(self.second.outcomes, second_wins),
         )
         return [int((x & y).sum()) for x in (a, ~a) for y in (b, ~b)]
 
@@ -71,7 +75,7 @@ class Comparison:
         """The two-by-two table of deals: the first side's outcome down, the second's across."""
         import pandas as pd
 
-        a, b = self.first._outcomes, self.second._outcomes
+        a, b = self.first.outcomes, self.second.outcomes
         counts = [[int(((a == x) & (b == y)).sum()) for y in (WON, LOST)] for x in (WON, LOST)]
         down, across = ([f"{name} won", f"{name} lost"] for name in self._names())
         return pd.DataFrame(counts, index=down, columns=across)
@@ -81,7 +85,7 @@ class Comparison:
         """The deals that one side won and the other lost: ``seed`` and ``winner``."""
         import pandas as pd
 
-        a, b = self.first._outcomes, self.second._outcomes
+        a, b = self.first.outcomes, self.second.outcomes
         deals = (a + b == WON + LOST).nonzero()[0]
         names = self._names()
         return pd.DataFrame(
@@ -106,6 +110,8 @@ class Comparison:
         ]
         if self.unknown:
             lines.append(f"{self.unknown:,} deals are undecided; the intervals allow for them")
+        if self.n < self._asked:
+            lines.append(f"interrupted after {self.n:,} of {self._asked:,} deals")
         return lines
 
     def __repr__(self) -> str:
@@ -130,7 +136,21 @@ def compare(
     Either side may instead be ``winnability``, or a finished run or study, which then sets
     ``n``, ``rules`` and ``seed``. After an interrupt, the deals that both finished are compared.
     """
-    finished = [side for side in (first, second) if isinstance(side, Runs)]
+    (one, other), asked = on_the_same_deals([first, second], n, rules, seed, n_jobs, progress)
+    return Comparison(one, other, asked)
+
+
+def on_the_same_deals(
+    sides: Sequence[Strategy | Runs],
+    n: int | None,
+    rules: Rules | str | None,
+    seed: SeedLike | None,
+    n_jobs: int,
+    progress: bool,
+    names: Sequence[str] = (),
+) -> tuple[list[Runs], int]:
+    """Each side's results on the deals that all finished, and how many deals were asked for."""
+    finished = [side for side in sides if isinstance(side, Runs)]
     if finished:
         n = min(runs.n for runs in finished) if n is None else n
         rules = finished[0].rules if rules is None else rules
@@ -140,17 +160,17 @@ def compare(
     for runs in finished:
         if (runs.rules, runs.seed) != (rules, seed) or runs.n < n:
             raise ValueError(
-                f"both sides must play the same deals, but {runs.name} has n={runs.n}, "
+                f"all sides must play the same deals, but {runs.name} has n={runs.n}, "
                 f"rules {runs.rules} and seed {runs.seed!r}, not n={n}, rules {rules} and "
                 f"seed {seed!r}"
             )
-    sides = []
-    for side in (first, second):
-        if isinstance(side, Runs):
-            sides.append(side)
-        elif side is winnability:  # type: ignore[comparison-overlap]
-            sides.append(winnability(n, rules, seed, n_jobs, progress=progress))
-        else:
-            sides.append(simulate(side, n, rules, seed, n_jobs, progress=progress))
-        n = min(n, sides[-1].n)
-    return Comparison(sides[0]._first(n), sides[1]._first(n))
+    jobs = [
+        solving(rules, seed)
+        if side is winnability  # type: ignore[comparison-overlap]
+        else playing(side, n, rules, seed, n_jobs, names[place] if names else None)
+        for place, side in enumerate(sides)
+        if not isinstance(side, Runs)
+    ]
+    played = run(jobs, n, rules, seed, n_jobs, progress) if jobs else []
+    reached = played[0].n if played else n
+    return [side.head(reached) if isinstance(side, Runs) else played.pop(0) for side in sides], n

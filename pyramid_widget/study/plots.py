@@ -2,75 +2,146 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, Protocol
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
 
-from ..game import percent
-from ..odds.plots import GOLD, LAPIS, RED, axes
+from ..game import Rules, Seed, percent
+from ..odds import GOLD, LAPIS, RED, Chart, add_chart, as_written, axes, legend, series_color
 from .batches import UNDECIDED, WON
-from .intervals import wilson
-from .runs import Runs
+from .intervals import Interval, wilson
+
+#: With more rows than this, a plot is too tall to name them all.
+_MAX_NAMES = 400
+#: With more rows than this, seeds are not worth a taller plot.
+_MAX_SEEDS = 40
+_SMALLEST_POINTS = 5
+_RUNNING = "pyramid-running"
 
 
-def _title(ax: Axes, runs: Runs) -> None:
-    ax.set_title(f"{runs.name}, {runs.rules} rules, {runs.n:,} deals", parse_math=False)
+class Result(Protocol):
+    """What the plots need of ``Runs``."""
+
+    name: str
+    rules: Rules
+    seed: Seed
+    wins: int
+    n: int
+
+    @property
+    def interval(self) -> Interval:
+        """The win rate's interval."""
+
+    @property
+    def outcomes(self) -> NDArray[Any]:
+        """Each deal's outcome."""
 
 
-def plot_running(runs: Runs, ax: Axes | None) -> Axes:
+def _short(name: str) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= 40 else f"{name[:24]}…{name[-15:]}"
+
+
+def _about(runs: Result) -> str:
+    return f"{_short(runs.name)}, {runs.rules} rules, {runs.n:,} deals"
+
+
+def plot_running(runs: Result, ax: Axes | None) -> Axes:
     """The win rate after each number of deals, with its interval."""
     ax = axes(ax)
+    earlier = [line for line in ax.lines if line.get_gid() == _RUNNING]
+    color = series_color(len(earlier))
     deals = np.unique(np.geomspace(1, runs.n, 300).round().astype(int))
-    wins, unknown = ((runs._outcomes == kind).cumsum()[deals - 1] for kind in (WON, UNDECIDED))
+    wins, unknown = ((runs.outcomes == kind).cumsum()[deals - 1] for kind in (WON, UNDECIDED))
     low = [wilson(k, n).low for k, n in zip(wins, deals, strict=True)]
     high = [wilson(k, n).high for k, n in zip(wins + unknown, deals, strict=True)]
-    ax.fill_between(deals, low, high, color=LAPIS, alpha=0.2, lw=0, label="95% Wilson interval")
-    ax.plot(deals, wins / deals, color=LAPIS, label=f"win rate (ends at {percent(runs.win_rate)})")
+    top = max(3 * high[-1], ax.get_ylim()[1] if earlier else 0.1)
+    band = None if earlier else "95% Wilson interval"
+    ax.fill_between(deals, low, high, color=color, alpha=0.2, lw=0, label=band)
+    label = f"win rate of {_short(runs.name)}, {runs.rules} (ends at {percent(runs.wins / runs.n)})"
+    ax.plot(deals, wins / deals, color=color, label=label, gid=_RUNNING)
     ax.set(xscale="log", xlabel="deals so far (log scale)", ylabel="win rate")
-    ax.set_ylim(0, min(1, max(3 * high[-1], 0.1)))
+    ax.set_ylim(0, min(1, top))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(frameon=False)
-    _title(ax, runs)
+    legend(ax)
+    as_written(ax.set_title("" if earlier else _about(runs)))
     return ax
 
 
-def plot_cards_left(runs: Runs, ax: Axes | None) -> Axes:
+def plot_cards_left(runs: Result, cards_left: NDArray[Any], ax: Axes | None) -> Axes:
     """A histogram of the cards left when each game ended."""
-    if runs._details is None:
-        raise ValueError("a winnability study plays no games, so it has no cards left to plot")
-    ax = axes(ax)
-    counts = np.bincount(runs._details[:, 1])
-    ax.bar(range(len(counts)), counts, color=[GOLD] + [LAPIS] * (len(counts) - 1))
-    ax.set(xlabel=f"cards left in the {runs.rules.goal} (0 is a win)", ylabel="games")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    counts = dict(enumerate(np.bincount(cards_left).tolist()))
+    ax, alone = add_chart(Chart(_about(runs), {"games": counts}, {}), ax)
+    if alone:
+        ax.containers[-1][0].set_facecolor(GOLD)
+    where = f" in the {runs.rules.goal}" if alone else ""
+    ax.set(xlabel=f"cards left{where} (0 is a win)", ylabel="games")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    _title(ax, runs)
+    as_written(ax.set_title(_about(runs) if alone else ""))
     return ax
+
+
+def _rows(ax: Axes | None, count: int, names: Sequence[str]) -> Axes:
+    """Axes with a row for each interval, from the top, and as many names as can be read."""
+    height = 1.6 + 0.2 * count
+    ax = axes(ax, height=min(height, 3.2 + 0.16 * len(names)) if names else min(height, 9))
+    ax.set(xlabel="win rate, with its 95% Wilson interval", ylim=(count - 0.3, -0.7))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.tick_params(axis="x", labeltop=len(names) > 60)
+    points = 0.9 * ax.bbox.height / ax.figure.dpi * 72 / count
+    step = ceil(_SMALLEST_POINTS / points)
+    shown = [_short(name) for name in names[::step]]
+    ax.set_yticks(range(0, len(names), step), shown, fontsize=min(8.5, points * step))
+    as_written(*(labels := ax.get_yticklabels()))
+    ax.set_yticklabels([label.get_text() for label in labels])  # or drawing would reset them
+    if names and step > 1:
+        ax.set_ylabel(f"one row in {step} is named")
+    return ax
+
+
+def _interval(ax: Axes, row: int, runs: Result, plain: bool) -> None:
+    color, line, mark = (LAPIS, "-", "o") if plain else (RED, "--", "X")
+    ax.plot(runs.interval, [row, row], color=color, linestyle=line)
+    ax.plot(runs.wins / runs.n, row, mark, color=color, markersize=5, clip_on=False)
+
+
+def _rate_line(ax: Axes, rate: float) -> None:
+    ax.axvline(rate, color=GOLD, zorder=0)
+    left, right = ax.get_xlim()
+    ax.set_xlim(max(0, left), min(1, right))
 
 
 def plot_intervals(
-    named: list[tuple[str, Runs]], true_value: float | None, ax: Axes | None
+    named: Sequence[tuple[str, Result]], true_value: float | None, ax: Axes | None
 ) -> Axes:
     """An interval a row; those that miss the line are dashed as well as red."""
-    ax = axes(ax, height=min(1.6 + 0.2 * len(named), 9))
+    only_seeds = all(name == str(runs.seed) for name, runs in named)
+    too_many = len(named) > (_MAX_SEEDS if only_seeds else _MAX_NAMES)
+    ax = _rows(ax, len(named), [] if too_many else [str(name) for name, _ in named])
     label = "the pooled rate" if true_value is None else "the true value"
     if true_value is None:
         true_value = sum(runs.wins for _, runs in named) / sum(runs.n for _, runs in named)
     covering = 0
     for row, (_, runs) in enumerate(named):
-        interval = runs.interval
-        covering += (covers := true_value in interval)
-        color = LAPIS if covers else RED
-        ax.plot(interval, [row, row], color=color, linestyle="-" if covers else "--")
-        ax.plot(
-            runs.win_rate, row, "o" if covers else "X", color=color, markersize=5, clip_on=False
-        )
-    ax.axvline(true_value, color=GOLD, zorder=0)
-    names = [name for name, _ in named] if len(named) <= 40 else []
-    ax.set_yticks(range(len(names)), names, parse_math=False, fontsize="small")
-    ax.set(xlabel="win rate, with its 95% Wilson interval", ylim=(len(named) - 0.3, -0.7))
-    ax.set_xlim(left=max(0, ax.get_xlim()[0]))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+        covering += (covers := true_value in runs.interval)
+        _interval(ax, row, runs, covers)
+    _rate_line(ax, true_value)
     ax.set_title(f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}")
+    return ax
+
+
+def plot_ranking(named: Sequence[tuple[str, Result]], ax: Axes | None) -> Axes:
+    """An interval a row, best first, with a line at the best's rate."""
+    ax = _rows(ax, len(named), [name for name, _ in named])
+    for row, (_, runs) in enumerate(named):
+        _interval(ax, row, runs, plain=True)
+    best = named[0][1]
+    _rate_line(ax, best.wins / best.n)
+    ax.set_title(f"the same {best.n:,} deals, {best.rules} rules")
     return ax

@@ -1,15 +1,15 @@
-"""``simulate`` and ``winnability``: many batches, in order, with a progress bar."""
+"""Strategies and the solver on many deals: batches, in order, with a progress bar."""
 
 from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..game import Rules, SeedLike, as_rules, as_seed, quote, whole_number
+from ..game import Rules, Seed, SeedLike, as_rules, as_seed, quote, whole_number
 from ..solver.kernels.engine import PLAIN, fastest
 from ..solver.search import DEFAULT_MAX_NODES
 from .batches import Strategy, is_compiled, name_of, play_batch, solve_batch
@@ -19,6 +19,15 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Batch = Callable[[range], "NDArray[Any]"]
+
+
+class Job(NamedTuple):
+    """How one player goes through the deals: ``size`` at a time, and whether in a kernel."""
+
+    name: str
+    batch: Batch
+    size: int
+    compiled: bool
 
 
 def simulate(
@@ -43,18 +52,8 @@ def simulate(
     Raises:
         StrategyError: if the strategy raises, chooses an illegal move or cycles.
     """
-    if not callable(strategy):
-        raise TypeError(
-            f"a strategy is a function from a view to a move, such as pw.strategies.greedy, "
-            f"not {quote(strategy)}"
-        )
     n, rules, seed = whole_number("n", n), as_rules(rules), as_seed(seed)
-    name, compiled = name_of(strategy), is_compiled(strategy)
-    size = 20_000 if compiled else 1 if n_jobs == 1 else min(25, n // 16 + 1)
-    batch = partial(play_batch, strategy, rules, seed)
-    rows = _run(batch, n, size, n_jobs, compiled, name if progress else None)
-    outcomes = (rows[:, 1] == 0).astype("int8")
-    return Runs(name, rules, seed, outcomes, rows, asked=n)
+    return run([playing(strategy, n, rules, seed, n_jobs)], n, rules, seed, n_jobs, progress)[0]
 
 
 def winnability(
@@ -71,17 +70,41 @@ def winnability(
     Deals undecided at ``max_nodes`` are counted in ``unknown``, and widen the interval.
     """
     n, rules, seed = whole_number("n", n), as_rules(rules), as_seed(seed)
-    batch = partial(solve_batch, whole_number("max_nodes", max_nodes), rules, seed)
+    job = solving(rules, seed, whole_number("max_nodes", max_nodes))
+    return run([job], n, rules, seed, n_jobs, progress)[0]
+
+
+def playing(
+    strategy: Strategy, n: int, rules: Rules, seed: Seed, n_jobs: int, name: str | None = None
+) -> Job:
+    """The job of playing the deals with a strategy."""
+    if not callable(strategy):
+        raise TypeError(
+            f"a strategy is a function from a view to a move, such as pw.strategies.greedy, "
+            f"not {quote(strategy)}"
+        )
+    compiled = is_compiled(strategy)
+    size = 20_000 if compiled else 1 if n_jobs == 1 else min(25, n // 16 + 1)
+    name = name or name_of(strategy)
+    return Job(name, partial(play_batch, strategy, rules, seed, name=name), size, compiled)
+
+
+def solving(rules: Rules, seed: Seed, max_nodes: int = DEFAULT_MAX_NODES) -> Job:
+    """The job of solving the deals."""
     compiled = fastest() is not PLAIN
-    outcomes = _run(
-        batch, n, 250 if compiled else 1, n_jobs, compiled, SOLVER if progress else None
+    return Job(
+        SOLVER, partial(solve_batch, max_nodes, rules, seed), 250 if compiled else 1, compiled
     )
-    return Runs(SOLVER, rules, seed, outcomes, None, asked=n)
 
 
-def _results(
-    batch: Batch, parts: Generator[range], n_jobs: int, compiled: bool
-) -> Generator[NDArray[Any]]:
+def _each(batches: Sequence[Batch], deals: range) -> list[NDArray[Any]]:
+    return [batch(deals) for batch in batches]
+
+
+def _results(jobs: Sequence[Job], n: int, n_jobs: int) -> Generator[list[NDArray[Any]]]:
+    size, compiled = min(job.size for job in jobs), all(job.compiled for job in jobs)
+    parts = (range(start, min(start + size, n)) for start in range(0, n, size))
+    batch = partial(_each, [job.batch for job in jobs])
     if n_jobs == 1 or sys.platform == "emscripten":
         yield from map(batch, parts)
         return
@@ -92,9 +115,10 @@ def _results(
     yield from parallel(delayed(batch)(part) for part in parts)
 
 
-def _run(
-    batch: Batch, n: int, size: int, n_jobs: int, compiled: bool, label: str | None
-) -> NDArray[Any]:
+def run(
+    jobs: Sequence[Job], n: int, rules: Rules, seed: Seed, n_jobs: int, progress: bool
+) -> list[Runs]:
+    """Do the jobs in step, so that an interrupt stops all of them, on the same deals."""
     import numpy as np
     from tqdm.std import tqdm
 
@@ -102,20 +126,26 @@ def _run(
         n_jobs = whole_number("n_jobs", n_jobs, other=", or -1 for every core")
     if sys.platform == "emscripten":
         tqdm.monitor_interval = 0  # its monitor is a thread
-    parts = (range(start, min(start + size, n)) for start in range(0, n, size))
-    done: list[NDArray[Any]] = []
-    bar = tqdm(total=n, desc=label, unit=" deals", delay=1, disable=label is None, file=sys.stdout)
+    done: list[list[NDArray[Any]]] = []
+    label = " and ".join(job.name for job in jobs) if len(jobs) < 3 else f"{len(jobs)} players"
+    bar = tqdm(total=n, desc=label, unit=" deals", delay=1, disable=not progress, file=sys.stdout)
     with (
         bar,
         warnings.catch_warnings(),
-        closing(_results(batch, parts, n_jobs, compiled)) as results,
+        closing(_results(jobs, n, n_jobs)) as results,
     ):
         warnings.filterwarnings("ignore", ".*tasks which were still being processed")
         try:
             for result in results:
                 done.append(result)
-                bar.update(len(result))
+                bar.update(len(result[0]))
         except KeyboardInterrupt:
             if not done:
                 raise
-    return np.concatenate(done)
+    finished = []
+    for job, batches in zip(jobs, zip(*done, strict=True), strict=True):
+        rows = np.concatenate(batches)
+        # The solver gives a verdict a deal, and a strategy a row, with the cards left second.
+        outcomes, details = (rows, None) if rows.ndim == 1 else (rows[:, 1] == 0, rows)
+        finished.append(Runs(job.name, rules, seed, outcomes.astype("int8"), details, asked=n))
+    return finished

@@ -5,7 +5,7 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ..game import PathLike, Rules, Seed, member, percent
+from ..game import PathLike, Rules, Seed, member, percent, whole_number
 from .batches import UNDECIDED, WON
 from .intervals import Interval, wilson
 
@@ -92,9 +92,18 @@ class Runs(Rate):
             lines.append(f"interrupted after {self.n:,} of {self._asked:,} deals")
         return lines
 
-    def _first(self, n: int) -> Runs:
+    @property
+    def outcomes(self) -> NDArray[Any]:
+        """A read-only array with a number a deal: 1 if won, 0 if lost, 2 if undecided."""
+        outcomes = self._outcomes.view()
+        outcomes.flags.writeable = False
+        return outcomes
+
+    def head(self, n: int) -> Runs:
+        """The results of the first ``n`` deals alone."""
+        n = whole_number("n", n)
         details = None if self._details is None else self._details[:n]
-        return Runs(self.name, self.rules, self.seed, self._outcomes[:n], details, n)
+        return Runs(self.name, self.rules, self.seed, self._outcomes[:n], details, min(n, self.n))
 
     def to_frame(self) -> pd.DataFrame:
         """A row a deal: ``seed``, ``won`` and, if played, ``moves``, ``cards_left``, ``score``.
@@ -121,7 +130,9 @@ class Runs(Rate):
         """Draw how many cards were left at the end of each game."""
         from .plots import plot_cards_left
 
-        return plot_cards_left(self, ax)
+        if self._details is None:
+            raise ValueError("a winnability study plays no games, so it has no cards left to plot")
+        return plot_cards_left(self, self._details[:, 1], ax)
 
     def save(self, path: PathLike, student: str = "") -> None:
         """Write a CSV for ``pool``. With no ``student``, the file's name stands for one."""

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import joblib
@@ -7,7 +8,7 @@ from distributed import Client, LocalCluster
 from hypothesis import given, settings
 
 import pyramid_widget as pw
-from pyramid_widget.study import intervals
+from pyramid_widget.study import intervals, play_out
 from pyramid_widget.study.strategies import expert, greedy
 from tests.helpers import ALL_RULES, games, run_python, twins
 
@@ -112,7 +113,42 @@ def test_a_faulty_strategy_says_how_to_repeat_it(strategy, rules, reason, move_n
     names = {"pw": pw}
     exec(str(caught.value).splitlines()[-1].strip(), names)
     assert names["game"].seed == "2#0"
-    assert len(names["game"].history) == move_number - 1 or reason == "cycles"
+    assert len(names["game"].history) == move_number - 1
+    assert len(str(caught.value)) < 600
+    again = re.search(r"run (.*) after this", str(caught.value))[1]
+    names["your_strategy"] = strategy
+    if reason == "cycles":
+        for _ in range(100):
+            exec(again, names)
+        assert (names["game"].status, names["game"].score) == ("playing", 0)
+    else:
+        with pytest.raises((ZeroDivisionError, pw.IllegalMoveError, pw.InvalidMoveError)) as cause:
+            exec(again, names)
+        assert str(cause.value) in str(caught.value)
+
+
+def test_a_late_failure_is_repeated_move_for_move():
+    seen = []
+
+    def dawdler(view):
+        seen.append(view)
+        if view.pass_number == 40:
+            raise KeyError("late")
+        return view.legal_moves[0 if view.pass_number == 20 and not view.score else -1]
+
+    with pytest.raises(pw.StrategyError, match=r"dawdler\(game.view\)") as caught:
+        pw.simulate(dawdler, 1, pw.Rules(None), seed=2)
+    names = {"pw": pw}
+    exec(str(caught.value).splitlines()[-1].strip(), names)
+    assert len(names["game"].history) == len(seen) - 1 > 300
+    assert names["game"].view == seen[-1]
+    assert names["game"].score > 0
+
+
+def test_a_failure_on_a_typed_deal_names_no_seed_and_no_unseen_card():
+    game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
+    with pytest.raises(pw.StrategyError, match="at move 1, where the game now is"):
+        play_out(lambda view: "redeal", game)
 
 
 def test_an_interrupt_keeps_the_finished_games():
