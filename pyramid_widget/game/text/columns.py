@@ -4,28 +4,37 @@ from __future__ import annotations
 
 import csv
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import groupby
 
-from ..errors import InvalidDealError
+from ..pyramid import PLACES, STOCK_SIZE
+from .labels import area_of
+from .order import STARTS, numbering_problems
+from .scanning import Token, refuse, scan
 
-_ORDER = ("place", "position", "index", "order", "number", "row")
+_ORDER = re.compile(r"place|pos(ition)?|order|row|slot|seq\w*")
+_NUMBER = re.compile(r"[^\W\d_]{0,8}[ #]?(-?[0-9]{1,9}(?:\.[0-9]+)?)(?:\.|,0+|st|nd|rd|th)?")
 
 
 def card_columns(text: str) -> str:
-    """Keep the ``card`` column, or ``rank`` and ``suit``, line for line, if there is one."""
+    """If there is a ``card`` column, or ``rank`` and ``suit``, rewrite the table line for line.
+
+    Its numbers are checked here. Its other words become labels and comments, to be read as such.
+    """
     lines = text.splitlines()
     for start, line in enumerate(lines[:20]):
         for delimiter in ",;\t|":
             header = [cell.lower() for cell in _cells(line, delimiter)]
             wanted: list[str] = ["card"] if "card" in header else ["rank", "suit"]
             names = [name for name in wanted if name in header]
-            if len(header) > 1 and names and names != ["suit"] and header.count(names[0]) == 1:
-                rows = [
-                    dict(zip(header, _cells(row, delimiter), strict=False))
-                    for row in lines[start + 1 :]
+            if 1 < len(header) < 200 and names not in ([], ["suit"]) and header.count(names[0]) < 2:
+                rows = [_cells(row, delimiter) + [""] * len(header) for row in lines[start + 1 :]]
+                columns = [[row[i] for row in rows] for i in range(len(header))]
+                picked = zip(*(columns[header.index(name)] for name in names), strict=True)
+                others = [
+                    pair for pair in zip(header, columns, strict=True) if pair[0] not in names
                 ]
-                _check_order(rows)
-                return "\n" * (start + 1) + "\n".join(_line(row, names) for row in rows)
+                return "\n".join(lines[:start] + _rewrite([*map(" ".join, picked)], others))
     return text
 
 
@@ -34,18 +43,54 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in next(row, [])]
 
 
-def _line(row: dict[str, str], names: list[str]) -> str:
-    areas = [f"{cell}:" for cell in row.values() if cell.lower() in ("pyramid", "stock")]
-    return " ".join([*areas, *(row.get(name, "") for name in names)])
+def _rewrite(cards: list[str], others: list[tuple[str, list[str]]]) -> list[str]:
+    """The header and each row as a line of a typed deal."""
+    lines = ["# " + ", ".join(re.sub(r"order$", "", name) for name, _ in others)]
+    # A column that divides the cards 28 to 24 names the two parts, in whatever words.
+    parts = [
+        cells
+        for _, cells in others
+        if sorted(Counter(filter(None, cells)).values()) == [STOCK_SIZE, PLACES]
+    ]
+    area, dealt = None, []
+    for i, card in enumerate(cards):
+        row = [cells[i] for _, cells in others]
+        labels = [cell for cell in row if area_of(cell)]
+        area = area_of(labels[0]) if labels else area
+        labels = labels or [f"part {cells[i]}" for cells in parts if cells[i] not in cells[:i]]
+        lines.append(f"{labels[0] + ':' if labels else ''} {card} # {', '.join(row)}")
+        dealt += [(area == "stock", i, token) for token in scan(card, "").tokens[:1]]
+    if len(dealt) == PLACES + STOCK_SIZE:
+        dealt.sort(key=lambda entry: entry[:2])
+        ordered = [(name, [cells[i] for _, i, _ in dealt]) for name, cells in others]
+        _check_numbers(ordered, [token for _, _, token in dealt])
+    return lines
 
 
-def _check_order(rows: list[dict[str, str]]) -> None:
-    """The numbering may start again once, for the stock."""
-    for name in _ORDER:
-        numbers = [int(row[name]) for row in rows if re.fullmatch("[0-9]{1,4}", row.get(name, ""))]
-        if sum(a > b for a, b in pairwise(numbers)) > 1:
-            if name == "position" and "row" in rows[0]:
-                continue  # the position within a row
-            raise InvalidDealError(
-                f"the rows are not in the order of their {name!r} column: sort by it and save again"
-            )
+def _check_numbers(columns: list[tuple[str, list[str]]], tokens: list[Token]) -> None:
+    """Any column of numbers may be the order, unless it describes the cards or another is."""
+    numbered = []
+    for name, cells in columns:
+        found = [(i, float(n[1])) for i, cell in enumerate(cells) if (n := _NUMBER.fullmatch(cell))]
+        if len(found) >= STOCK_SIZE and (_ORDER.fullmatch(name) or not _by_card(found, tokens)):
+            numbered.append((name, found))
+    restarts = {PLACES}
+    for name, found in numbered:
+        if len({n for _, n in found}) < STOCK_SIZE and not numbering_problems(name, found, STARTS):
+            restarts |= {next(run)[0] for _, run in groupby(found, lambda pair: pair[1])}
+    named = [(name, found) for name, found in numbered if _ORDER.fullmatch(name)]
+    settled = any(len({n for _, n in found}) >= PLACES for _, found in named)
+    for name, found in named if settled else numbered:
+        what = f"the numbering in the {repr(name[:40]) if name else 'unnamed'} column"
+        if problems := numbering_problems(what, found, restarts):
+            raise refuse("deal", problems)
+
+
+def _by_card(numbers: list[tuple[int, float]], tokens: list[Token]) -> bool:
+    """Whether numbers are the cards' values, or their places in a deck not yet shuffled."""
+    ranks = sorted((number, tokens[i].rank) for i, number in numbers)
+    suits = sorted((number, tokens[i].suit or str(i)) for i, number in numbers)
+    return any(
+        len(list(groupby(kind for _, kind in pairs))) <= most
+        for pairs, most in ((ranks, 13), (suits, 4))
+    )

@@ -1,22 +1,26 @@
-"""Reading a whole deal as people type, paste or export it."""
+"""Reading a whole deal as people type, paste or export it.
+
+Whatever could bear on the order of the cards is understood or refused.
+"""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..cards import DECK, Card
 from ..errors import InvalidDealError, quote
 from ..pyramid import PLACES, STOCK_SIZE
 from .columns import card_columns
 from .files import WorkbookError, decode
+from .labels import PLAYED, Piece, pieces_of
+from .order import ADVICE, STARTS, is_plain, numbering_problems, shape_problems, speaks_of_order
 from .scanning import (
     MAX_TEXT,
-    Scan,
     Token,
     assign_suits,
     cannot_read,
@@ -29,57 +33,44 @@ from .scanning import (
 
 DealLike = str | bytes | os.PathLike[str] | Iterable[Any]
 
-_PYTHON = re.compile(
-    r"dtype=[^)\n]*|\b(?:np\.str_|array|Card)(?=\()|^\s*(?!dtype)\w+\s*=|^Out ?\[\d+\]:"
-)
-_AREA = re.compile(
-    r"(?:^|(?<=[\s,;|\"'{#(]))(?:the\s+)?(?:(pyramid|tableau)|stock|talon|draw\s+pile|deck)\b"
-    r"(?:\s*\([^)]*\))?",
-    re.IGNORECASE,
-)
-_ROW_LABEL = re.compile(r"\b(?:row|line|r)\s*\d+\b|^\W*\d+\s*[:)]|^\s*\d+\.(?=\s)", re.IGNORECASE)
-_BACKWARDS = re.compile(
-    r"\b(?:stock|talon|draw pile)\b[^\n:]{0,20}?"
-    r"(?:revers\w*|bottom[ -](?:to[ -]top|up|(?:card )?first)"
-    r"|from (?:the )?bottom|top (?:card )?last)",
-    re.IGNORECASE,
-)
-_LEADING_NUMBER = re.compile(r"\W*(\d+)[\s,;|\"']+")
-_PROSE = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
 _EXACT = {str(card): card for card in DECK}
-
-
-class _Line(NamedTuple):
-    where: str
-    text: str
-    #: "pyramid" or "stock" once a label has said so.
-    area: str | None
-    labelled: bool
+_ZERO_IS_TEN = str.maketrans({"0": "T", "1": "A"})
+_COLUMNS = [f"column {number}" for number in range(1, 9)]
+#: What may end a row within a line. The first is nothing: a row is then a line.
+_ROW_ENDS = (r"\n", r"[/|;\])]", ",", r"\t|  ", r"[-–—.]", " ")
+_IN_PLAY = "belongs to a game under way, and a deal has no such cards: use Game.from_position"
 
 
 def read_deal(deal: DealLike) -> list[Card]:
     """The 52 cards of a deal, or one ``InvalidDealError`` that names every problem."""
     text, unit = _as_text(deal)
     words = text.split(maxsplit=52)
-    if len(words) == 52 and {*words} == _EXACT.keys() and (unit == "card" or "\n" not in text):
+    if (
+        len(words) == 52
+        and {*words} == _EXACT.keys()
+        and (unit == "card" or text == " ".join(words))
+    ):
         return [_EXACT[word] for word in words]
-    if backwards := _BACKWARDS.search(text):
-        raise refuse("deal", [f"{quote(backwards[0])}: write the stock from its top card instead"])
-    rows, problems, skipped = _card_rows(card_columns(tidy(text)), unit)
-    tokens = [token for _, row in rows for token in row]
-    count = len(tokens) + len(problems)
-    if not tokens and re.fullmatch(r".{1,200}\.\w{2,4}", text.strip()):
+    text = card_columns(tidy(text))
+    pieces = pieces_of(text, unit, {})
+    problems = _card_problems(pieces)
+    if problems and re.search(r"(?<![1.])0", text):
+        respelled = pieces_of(text, unit, _ZERO_IS_TEN)
+        if not _card_problems(respelled):
+            pieces, problems = respelled, []
+    if problems and re.fullmatch(r".{1,200}\.[A-Za-z]{3,4}", text.strip()):
         raise InvalidDealError(f"{quote(text)} looks like a file's name: pass it as Path(...)")
-    problems += deck_problems(tokens, whole=True)
-    if len(tokens) != 52 and count != 52:
-        problems.append(f"found {len(tokens)} cards, but a deal has 52")
-        problems += [f"{line.where} was read as a title: {quote(line.text)}" for line in skipped]
-    else:
-        problems += _order_problems(rows, complete=len(tokens) == 52)
-    if problems:
+    if played := next((p for p in pieces if p.area == "played" and (p.tokens or problems)), None):
+        raise refuse("deal", [f"{played.where}: a waste, store or discard {_IN_PLAY}"])
+    if problems := problems or _remark_problems(text, unit, pieces) or _part_problems(pieces):
         raise refuse("deal", problems)
-    rows.sort(key=lambda row: row[0] == "stock")
-    return assign_suits([token for _, row in rows for token in row])
+    pieces.sort(key=lambda piece: piece.area not in (None, "pyramid", "played"))
+    if problems := list(_label_problems(pieces)) or _layout_problems(pieces):
+        raise refuse("deal", problems)
+    tokens = [token for piece in pieces for token in piece.tokens]
+    if columns := _columns(pieces):
+        tokens[PLACES:] = [columns[name][depth] for depth in range(3) for name in _COLUMNS]
+    return assign_suits(tokens)
 
 
 def _as_text(deal: DealLike) -> tuple[str, str]:
@@ -87,18 +78,20 @@ def _as_text(deal: DealLike) -> tuple[str, str]:
     if isinstance(deal, os.PathLike):
         with Path(deal).expanduser().open("rb") as file:
             deal = file.read(MAX_TEXT + 1)
-    if isinstance(deal, bytes):
+    if hasattr(deal, "to_csv"):  # pandas, whose index may hold the order
+        table: Any = deal
+        if table.shape == (52,):
+            deal = table.to_csv(header=["card"])
+        elif table.ndim == 2:
+            deal = table.head(1000).to_csv()
+    if isinstance(deal, str | bytes):
         try:
-            text = decode(deal[:MAX_TEXT])
+            text = deal if isinstance(deal, str) else decode(deal[:MAX_TEXT])
         except WorkbookError as error:
             raise InvalidDealError(f"this {error}: save it as CSV") from None
         if len(deal) > MAX_TEXT:
             raise too_long()
-        deal = text
-    if isinstance(deal, str):
-        if len(deal) > MAX_TEXT:
-            raise too_long()
-        return deal, "line"
+        return text, "line"
     if not isinstance(deal, Iterable) or isinstance(deal, Set | Mapping):
         raise InvalidDealError(
             f"a deal is text, a sequence of cards in order, or a Path, not {quote(deal)}"
@@ -113,112 +106,103 @@ def _item_text(item: object) -> str:
     return str(item).strip()
 
 
-def _lines(text: str, unit: str) -> Iterator[_Line]:
-    """Split at line ends and at the labels of areas, dropping labels and Python's wrappers."""
-    area = None
+def _card_problems(pieces: list[Piece]) -> list[str]:
+    """Why these are not the 52 cards."""
+    tokens = [token for piece in pieces for token in piece.tokens]
+    problems = [cannot_read(word, p.where) for p in pieces for word in scan(p.text, "").unreadable]
+    count = len(tokens) + len(problems)
+    problems += deck_problems(tokens, whole=True)
+    if 52 not in (len(tokens), count):
+        problems.append(f"found {len(tokens)} cards, but a deal has 52")
+        problems += [
+            f"{p.where} was read as a title: {quote(p.remark.strip())}"
+            for p in pieces
+            if p.is_title
+        ]
+    return problems
+
+
+def _remark_problems(text: str, unit: str, pieces: list[Piece]) -> list[str]:
+    """Titles, labels and comments that speak of another order."""
+    labelled = {"pyramid", "stock"} <= {piece.area for piece in pieces if piece.tokens}
+    remarks = [(p.where, p.label.partition("(")[0] + p.remark) for p in pieces if p.remark]
     for number, line in enumerate(text.splitlines(), 1):
-        where = f"{unit} {number}"
-        line, labels = _ROW_LABEL.subn(" ", _PYTHON.sub(" ", line))
-        first, *rest = _AREA.split(line)
-        pieces = [first, *rest[1::2]]
-        if any(_has_prose(scan(piece, where)) for piece in pieces) and not re.search(
-            r"(?i)(pyramid|stock)[\w ]{0,20}[\"']?:", line
-        ):
-            pieces, rest = [line], []  # "My pyramid deal" is a title, not a label
-        yield _Line(where, pieces[0], area, bool(labels))
-        for is_pyramid, piece in zip(rest[::2], pieces[1:], strict=True):
-            area = "pyramid" if is_pyramid else "stock"
-            yield _Line(where, piece, area, True)
-
-
-def _has_prose(found: Scan) -> bool:
-    return any(_PROSE.search(word) for word in found.unreadable)
-
-
-def _card_rows(
-    text: str, unit: str
-) -> tuple[list[tuple[str | None, list[Token]]], list[str], list[_Line]]:
-    """The lines of cards with their areas, the unreadable words, and the lines taken as titles."""
-    lines = [line for line in _lines(text, unit) if line.text.strip()]
-    suited = sum(bool(t.suit) for line in lines for t in scan(line.text, "").tokens) > 26
-    kept, skipped = [], []
-    for line in lines:
-        body = line.text.partition("#")[0]
-        label, colon, rest = body.rpartition(":")
-        if colon and _has_prose(scan(label, "")) and len(scan(label, "").tokens) < 7:
-            body = rest
-        else:
-            colon = ""
-        if unit != "card" and _is_title(scan(body, ""), suited, bool(colon) and not line.labelled):
-            skipped.append(line)
-        elif any(scan(body, "")):
-            kept.append(line._replace(text=body))
-    rows, problems = [], []
-    for line in _without_numbering(kept):
-        found = scan(line.text, line.where)
-        rows += [(line.area, row) for row in _rows_within(line, found.tokens)]
-        problems += [cannot_read(word, line.where) for word in found.unreadable]
-    return rows, problems, skipped
-
-
-def _rows_within(line: _Line, tokens: list[Token]) -> list[list[Token]]:
-    """A line's cards, in the rows that slashes, bars or brackets mark if it has seven or more."""
-    pieces = (scan(piece, line.where).tokens for piece in re.split(r"[/|;\])]", line.text))
-    rows = [row for row in pieces if row]
-    whole = [token for row in rows for token in row] == tokens
-    return rows if whole and 7 <= len(rows) < len(tokens) else [tokens]
-
-
-def _is_title(found: Scan, suited: bool, after_label: bool) -> bool:
-    """Whether a line is a title, a header or a note rather than cards with a slip in them.
-
-    A wrong answer here cannot misread a deal: the count of 52 would then fail.
-    """
-    cards = sum(bool(token.suit) or not suited for token in found.tokens)
-    others = len(found.unreadable) + len(found.tokens) - cards
-    if _has_prose(found):
-        return cards < (2 if suited else 7) or cards <= others
-    if after_label:  # such as "Seed: 7"
-        return cards < (1 if suited else 7)
-    return suited and not cards and (others > 2 or found.unreadable == ["0"])  # a date, or columns
-
-
-def _without_numbering(lines: list[_Line]) -> list[_Line]:
-    """Drop a first column that counts 0, 1, 2... or 1, 2, 3..., if the cards need it dropped."""
-    matches = [_LEADING_NUMBER.match(line.text) for line in lines]
-    numbers = [match[1] for match in matches if match]
-    counting = any(numbers == [str(i + k) for i in range(len(numbers))] for k in (0, 1))
-    found = [scan(line.text, "") for line in lines]
-    if len(numbers) < 4 or not counting or sum(len(a) + len(b) for a, b in found) <= 52:
-        return lines
+        cards, _, comment = line.partition("#")
+        column = "column " if re.match(r"(?i)\W*col", cards) and comment else ""
+        name = re.match(r"\s*\w+\s*=|", cards)
+        remarks.append((f"{unit} {number}", f"{name[0] if name else ''}{column}{comment}"))
     return [
-        line._replace(text=line.text[match.end() :]) if match else line
-        for line, match in zip(lines, matches, strict=True)
+        f"{where}: {quote(remark.strip(), 60)} may mean another order: {ADVICE}, and remove it"
+        for where, remark in remarks
+        if speaks_of_order(remark, labelled)
     ]
 
 
-def _order_problems(rows: list[tuple[str | None, list[Token]]], complete: bool) -> list[str]:
-    """Layouts whose reading order would be a guess."""
-    if not complete:
-        return []
-    order = "write the pyramid from its apex, row by row, and the stock beneath it"
-    sizes = [len(row) for area, row in rows if area != "stock"]
-    stock = 52 - sum(sizes)
-    everything = [len(row) for _, row in rows]
-    if everything == [2] * STOCK_SIZE + [1] * 4:
-        return [f"the pyramid and the stock seem to stand side by side: {order}"]
-    if stock == 52:  # "Deck:" over all of it
-        sizes = everything
-    elif stock not in (0, STOCK_SIZE):
+def _columns(pieces: list[Piece]) -> dict[str, list[Token]]:
+    """The cards under each of Giza's labels."""
+    names = sorted({piece.area or "" for piece in pieces})
+    return {
+        name: [token for piece in pieces if piece.area == name for token in piece.tokens]
+        for name in names
+        if name.startswith("column")
+    }
+
+
+def _part_problems(pieces: list[Piece]) -> list[str]:
+    """Labels that do not divide the cards into a pyramid and a stock."""
+    areas = [piece.area for piece in pieces for _ in piece.tokens]
+    if columns := _columns(pieces):
+        if (
+            list(columns) == _COLUMNS
+            and "stock" not in areas
+            and {*map(len, columns.values())} == {3}
+        ):
+            return []
+        sizes = ", ".join(f"{name} has {len(cards)}" for name, cards in islice(columns.items(), 13))
+        return [f"columns 1 to 8 take the place of the stock, with 3 cards each, but {sizes}"]
+    if (stock := areas.count("stock")) not in (0, STOCK_SIZE, 52):
         return [f"the stock has {stock} cards and the pyramid {52 - stock}, not 24 and 28"]
-    runs = [sizes[i : i + 6] for i in range(len(sizes))]
-    if [7, 6, 5, 4, 3, 2] in runs:
-        return [f"the pyramid seems to be upside down: {order}"]
-    rising = [2, 3, 4, 5, 6, 7] in runs or sizes[:6] == [1, 2, 3, 4, 5, 6]
-    if (rising and sizes[:6] != [1, 2, 3, 4, 5, 6]) or sizes == [STOCK_SIZE, PLACES]:
-        return [f"cannot tell which cards are the stock: {order}, or label both parts"]
-    if rising and sizes[6] not in (7, 7 + STOCK_SIZE):
-        return [f"the pyramid's bottom row has {sizes[6]} cards, not 7"]
-    if len(sizes) == 8 and sizes[0] == 1 and sizes[7] == STOCK_SIZE and not rising:
-        return [f"the pyramid's rows have {', '.join(map(str, sizes[:7]))} cards, not 1 to 7"]
+    if not stock and areas[0] is None and "pyramid" in areas:
+        return ["cannot tell which cards are the stock: label those above the pyramid 'Stock:'"]
     return []
+
+
+def _places(pieces: list[Piece]) -> Iterator[tuple[int, Piece]]:
+    """Each piece, after the number of cards before it."""
+    return zip(accumulate((len(piece.tokens) for piece in pieces), initial=0), pieces, strict=False)
+
+
+def _label_problems(pieces: list[Piece]) -> Iterator[str]:
+    """Words among the cards that are not understood. Where a row starts, any name will do."""
+    divided = any(0 < place < 52 and (p.label or p.remark) for place, p in _places(pieces))
+    titles = set()
+    for place, piece in _places(pieces):
+        words = piece.remark.strip()
+        if not divided or not words or is_plain(words) or words in titles:
+            continue
+        shown = quote(f"{piece.label.partition('(')[0].strip()} {words}".strip(), 60)
+        if piece.label or (piece.tokens and "(" in words) or place not in (*STARTS, 52):
+            yield (
+                f"{piece.where}: cannot tell what {shown} says about the order: "
+                f"{ADVICE}, with no labels but 'Pyramid:' and 'Stock:'"
+            )
+        elif 0 < place < 52 and re.search(rf"(?i)\b({PLAYED})\b", words):
+            yield f"{piece.where}: {shown} {_IN_PLAY}"
+        titles.add(words)
+
+
+def _layout_problems(pieces: list[Piece]) -> list[str]:
+    """Numbering and lengths of rows that disagree with the order in which the cards were read."""
+    paragraphs = [
+        sum(len(piece.tokens) for piece in run)
+        for _, run in groupby(pieces, lambda piece: bool(piece.tokens))
+    ]
+    shapes = [[size for size in paragraphs if size]]
+    for end in _ROW_ENDS:
+        rows = [scan(row, "").tokens for piece in pieces for row in re.split(end, piece.text)]
+        shapes.append([len(row) for row in rows if row])
+    numbers = [(place, p.number) for place, p in _places(pieces) if p.number is not None]
+    if [place for place, _ in numbers[:7]] == list(STARTS[:7]):
+        numbers = numbers[7:]  # a row's length says where it lies, whichever end is called row 1
+    problems = numbering_problems("the numbering of the lines", numbers, [PLACES])
+    return problems or next(filter(None, (shape_problems(s) for s in shapes if sum(s) == 52)), [])

@@ -1,0 +1,122 @@
+"""Taking a typed deal apart into runs of cards, the labels on them, and the words around them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .scanning import Scan, Token, scan
+
+PLAYED = r"waste|discard(?:s|ed)?|foundations?|stored?|removed"
+_AREA = (
+    r"(?:the\s+)?(?:(?P<pyramid>pyramid|tableau)"
+    r"|(?P<stock>stock(?:pile)?|talon|deck|draw[\s_]pile|draw(?=[\"']?\s*(?:\(|$|:(?!\s*\d\s*$))))"
+    rf"|(?P<played>{PLAYED})(?:[\s_]?pile)?|col(?:umn)?\s*(?P<column>\d{{1,4}}))\b"
+)
+_LABEL = re.compile(
+    rf"(?:(?:^|(?<=[\s,;|\"'{{(\[*])){_AREA}|\b(?:row|line|r)\s*(?P<row>\d{{1,4}})\b"
+    r"|^\W*(?P<item>\d{1,9})(?:\s*[:)]|\.(?=\s)))(?P<remark>\s*\([^)]{0,200}\))?",
+    re.IGNORECASE,
+)
+_PYTHON = re.compile(
+    r"dtype=[^)\n]*|\b(?:np\.str_|array|Card)(?=\()|^Out ?\[\d+\]:|^\s*(?!dtype)(\w+)\s*="
+)
+_LEADING_NUMBER = re.compile(r"\W*(\d{1,4})[\s,;|\"']+(?=\W*\w)")
+_PROSE = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
+
+
+@dataclass
+class Piece:
+    """A line, or the part of one from a label to the next."""
+
+    where: str
+    text: str
+    #: "pyramid", "stock", "played" or "column 3", once a label has said so.
+    area: str | None
+    #: The label that was understood, and its number if it has one.
+    label: str = ""
+    number: int | None = None
+    #: The rest of the label, or a title that stands in place of cards.
+    remark: str = ""
+    is_title: bool = False
+    tokens: list[Token] = field(default_factory=list)
+
+
+def area_of(text: str) -> str | None:
+    """The part of the table that a text names, if it is a label and no more."""
+    label = _LABEL.fullmatch(text.strip(" \t#:=-*"))
+    return _area(label) if label else None
+
+
+def _area(label: re.Match[str]) -> str | None:
+    if label["column"]:
+        return f"column {int(label['column'])}"
+    return next((name for name in ("pyramid", "stock", "played") if label[name]), None)
+
+
+def _has_prose(found: Scan) -> bool:
+    return any(_PROSE.search(word) for word in found.unreadable)
+
+
+def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
+    area = None
+    for count, line in enumerate(text.splitlines(), 1):
+        where = f"{unit} {count}"
+        line, _, comment = line.partition("#")
+        line = _PYTHON.sub(lambda name: f"{name[1]}: " if area_of(name[1] or "") else " ", line)
+        if not line.strip() and area_of(comment):
+            line = comment
+        labels = list(_LABEL.finditer(line))
+        rest = scan(_LABEL.sub(" ", line).translate(spelling), where)
+        if _has_prose(rest) and ":" not in line:  # "My pyramid deal" is a title, not a label
+            labels = [label for label in labels if not _area(label)]
+        ends = [*(label.start() for label in labels), len(line)]
+        yield Piece(where, line[: ends[0]], area)
+        for label, end in zip(labels, ends[1:], strict=True):
+            body = line[label.end() : end]
+            if label["played"] and re.fullmatch(r"(?i)\W*(none|null|empty|0|\[\]|-)\W*", body):
+                continue
+            area = _area(label) or area
+            number = int(digits) if (digits := label["row"] or label["item"]) else None
+            yield Piece(where, body, area, label[0].strip(), number, label["remark"] or "")
+
+
+def pieces_of(text: str, unit: str, spelling: dict[int, str]) -> list[Piece]:
+    """The pieces, each with only its cards left in ``text``. ``spelling`` respells those cards."""
+    pieces = list(_split(text, unit, spelling))
+    suited = sum(bool(t.suit) for piece in pieces for t in scan(piece.text, "").tokens) > 26
+    for piece in pieces:
+        words, colon, rest = piece.text.rpartition(":")
+        found = scan(words, "")
+        named = bool(colon) and _has_prose(found) and len(found.tokens) < 7
+        if named:
+            piece.remark, piece.text = f"{piece.remark} {words}:", rest
+        found = scan(piece.text.translate(spelling), "")
+        if unit != "card" and _is_title(found, suited, named and not piece.label):
+            piece.remark, piece.text, piece.is_title = piece.remark + piece.text, "", True
+    leading = [(piece, n) for piece in pieces if (n := _LEADING_NUMBER.match(piece.text))]
+    extra = sum(len(part) for piece in pieces for part in scan(piece.text, "")) - 52
+    numbers = sorted(int(number[1]) for _, number in leading)
+    counting = numbers[3:] and numbers[0] < 2 and numbers[-1] <= len(numbers)
+    if counting and extra > 0 and (suited or len({*numbers}) == len(numbers)):
+        for piece, number in leading:
+            piece.number, piece.text = int(number[1]), piece.text[number.end() :]
+    for piece in pieces:
+        piece.text = piece.text.translate(spelling)
+        piece.tokens = scan(piece.text, piece.where).tokens
+    return pieces
+
+
+def _is_title(found: Scan, suited: bool, after_label: bool) -> bool:
+    """Whether a line is a title, a header or a note rather than cards with a slip in them.
+
+    No card can be lost here unnoticed: the count of 52 would then fail.
+    """
+    cards = sum(bool(token.suit) or not suited for token in found.tokens)
+    others = len(found.unreadable) + len(found.tokens) - cards
+    if _has_prose(found):
+        return cards < (2 if suited else 7) or cards <= others
+    if after_label:  # such as "Seed: 7"
+        return cards < (1 if suited else 7)
+    return suited and not cards and (others > 2 or found.unreadable == ["0"])  # a date, or columns
