@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import os
+import re
+import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..game import InvalidSaveError, PathLike, Rules, Seed
-from .result_files import read_runs
+from .result_files import NotResultsError, read_runs
 from .runs import Rate, Runs
+from .submissions import HandIn, hand_ins
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+_TABLES = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -25,9 +28,12 @@ class Pool(Rate):
 
     Attributes:
         runs: a dict from student to ``Runs``. A second run under one name gets ``" (2)"``.
+        skipped: a line for each file that was left out, with its path and the reason.
     """
 
-    def __init__(self, runs: dict[str, Runs]) -> None:
+    skipped: tuple[str, ...] = ()
+
+    def __init__(self, runs: dict[str, Runs], skipped: Iterable[str] = ()) -> None:
         parts = list(runs.values())
         super().__init__(
             " + ".join(dict.fromkeys(part.name for part in parts)),
@@ -36,12 +42,13 @@ class Pool(Rate):
             sum(part.unknown for part in parts),
             sum(part.n for part in parts),
         )
-        self.runs = runs
+        self.runs, self.skipped = runs, tuple(skipped)
 
     def _lines(self) -> list[str]:
         mixed = len({part.name for part in self.runs.values()}) > 1
         note = " of different strategies, so this is no one strategy's rate" if mixed else ""
-        return [*super()._lines(), f"pooled from {len(self.runs)} runs{note}"]
+        total = f"pooled from {len(self.runs)} run{'s' * (len(self.runs) > 1)}{note}"
+        return [*super()._lines(), total, *(f"skipped: {line}" for line in _few(self.skipped))]
 
     def to_frame(self) -> pd.DataFrame:
         """A row a deal, as in ``Runs.to_frame``, with ``student`` and ``strategy`` columns."""
@@ -58,17 +65,47 @@ class Pool(Rate):
         return plot_intervals(self.runs, true_value, ax=ax)
 
 
+def _few(skipped: Sequence[str]) -> list[str]:
+    more = [f"{len(skipped) - 10} more, listed in .skipped"] if skipped[10:] else []
+    return [*skipped[:10], *more]
+
+
+def _labelled(runs: list[Runs]) -> list[tuple[str, Runs]]:
+    """Label runs by what differs among them, and number those that are still alike."""
+    facts = [(run.name, str(run.rules), f"seed {run.seed}", f"{run.n:,} deals") for run in runs]
+    labels: list[tuple[str, ...]] = [()] * len(runs)
+    for column in zip(*facts, strict=True):
+        longer = [(*label, fact) for label, fact in zip(labels, column, strict=True)]
+        if len({*longer}) > len({*labels}):
+            labels = longer
+    named: dict[str, Runs] = {}
+    for label, run in zip(labels, runs, strict=True):
+        text = str(run.seed) if label == (f"seed {run.seed}",) else ", ".join(label)
+        named[_unused(text or run.name, named)] = run
+    return list(named.items())
+
+
+def _unused(name: str, taken: Mapping[str, Runs]) -> str:
+    unused, copy = name, 1
+    while unused in taken:
+        unused = f"{name} ({(copy := copy + 1)})"
+    return unused
+
+
 def plot_intervals(
     runs: Runs | Iterable[Runs] | Mapping[str, Runs],
     true_value: float | Fraction | None = None,
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw many runs' intervals against one true value, or else their pooled rate."""
+    """Draw many runs' intervals against one true value, or else their pooled rate.
+
+    A dict's keys label the runs. Otherwise their strategies, rules, seeds or lengths do.
+    """
     from . import plots
 
     runs = [runs] if isinstance(runs, Runs) else runs
-    named = list(runs.items()) if isinstance(runs, Mapping) else [(str(r.seed), r) for r in runs]
+    named = list(runs.items()) if isinstance(runs, Mapping) else _labelled(list(runs))
     if not named:
         raise ValueError("there are no runs to plot")
     if true_value is not None and not 0 <= true_value <= 1:
@@ -76,56 +113,98 @@ def plot_intervals(
     return plots.plot_intervals(named, None if true_value is None else float(true_value), ax)
 
 
-def _files(source: PathLike | Iterable[PathLike], problems: list[str]) -> list[Path]:
-    if isinstance(source, Runs):
-        raise TypeError(
-            "pool reads files: write each run with runs.save(path), and pass the folder"
-        )
-    if not isinstance(source, str | os.PathLike):
-        return [path for part in source for path in _files(part, problems)]
-    folder = Path(source).expanduser()
-    if folder.is_file():
-        return [folder]
-    files = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "~$"))]
-    tables = [path for path in files if path.suffix.lower() in (".csv", ".tsv") and path.is_file()]
-    for path in files:
-        if path.suffix.lower() in _WORKBOOKS and path.stem not in [t.stem for t in tables]:
-            problems.append(f"{path.name} is a workbook: save it as CSV")
-    return tables
+class _Entry(NamedTuple):
+    path: str
+    student: str
+    runs: Runs
 
 
-def pool(folder: PathLike | Iterable[PathLike]) -> Pool:
-    """Read the CSV files that ``Runs.save`` wrote, from a folder or a list, and add them up.
+def _entries(file: HandIn, data: bytes) -> list[_Entry]:
+    unsigned = re.sub(r"(?i)(\.[ct]sv)?\.\w+$", "", str(file.name))
+    return [
+        _Entry(file.path, student or unsigned, Runs(name, rules, seed, won, details, len(won)))
+        for student, name, rules, seed, won, details in read_runs(data)
+    ]
+
+
+def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str], list[str]]:
+    """The runs, the files that are bad, and the files that are not results at all."""
+    entries, bad, others = [], [], []
+    tables, workbooks = set(), []
+    for file in hand_ins(source, (*_TABLES, ".txt")):
+        stem = file.path.removesuffix(file.name.suffix)
+        if file.data is not None:
+            try:
+                entries += _entries(file, file.data)
+                tables.add(stem)
+            except ValueError as error:
+                is_note = file.name.suffix.lower() == ".txt" and not stem.lower().endswith(_TABLES)
+                harmless = is_note and isinstance(error, NotResultsError)
+                (others if harmless else bad).append(f"{file.path} {error}")
+        elif file.name.suffix.lower() in _WORKBOOKS and not file.name.name.startswith("."):
+            workbooks.append((stem, file.path))
+        else:
+            (bad if file.damaged else others).append(f"{file.path} {file.why}")
+    for stem, path in workbooks:
+        if stem in tables:
+            others.append(f"{path} is a workbook, and the CSV of that name was read")
+        else:
+            bad.append(f"{path} is a workbook: save it as CSV")
+    return entries, bad, others
+
+
+def _one_set_of_rules(entries: list[_Entry], bad: list[str], skip_bad: bool) -> list[_Entry]:
+    """The entries under the commonest rules. With a tie there is no telling which were meant."""
+    groups: dict[Rules, list[_Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[entry.runs.rules].append(entry)
+    if len(groups) < 2:
+        return entries
+    most, *rest = sorted(groups.values(), key=len, reverse=True)
+    if skip_bad and len(most) > len(rest[0]):
+        bad += [
+            f"{entry.path} has the rules {entry.runs.rules}, but most have {most[0].runs.rules}"
+            for group in rest
+            for entry in group
+        ]
+        return most
+    mix = (f"{rules} in {', '.join(e.path for e in group)}" for rules, group in groups.items())
+    bad.append(f"the rules are mixed: {'; '.join(mix)}")
+    return [] if skip_bad else entries
+
+
+def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Pool:
+    """Read the CSV files that ``Runs.save`` wrote, and add them up.
+
+    Args:
+        folder: a folder, a zip, a file or a list of those. Subfolders and zips inside are read too.
+            Files of other kinds are named in a warning, and in the result's ``skipped``.
+        skip_bad: pool the good files, and name the bad in the same way. Of runs that share deals
+            the first counts, and of mixed rules the commonest.
 
     Raises:
         InvalidSaveError: naming every damaged file, any mix of rules, and runs that share deals.
     """
-    problems: list[str] = []
+    folder = folder if isinstance(folder, str | os.PathLike | Runs) else list(folder)
+    if any(isinstance(part, Runs) for part in (folder if isinstance(folder, list) else [folder])):
+        raise TypeError(
+            "pool reads files: write each run with runs.save(path), and pass the folder"
+        )
+    entries, bad, others = _read(folder)
     runs: dict[str, Runs] = {}
-    by_rules: dict[Rules, list[str]] = defaultdict(list)
-    by_seed: dict[Seed, list[str]] = defaultdict(list)
-    for path in _files(folder, problems):
-        try:
-            found = read_runs(path)
-        except InvalidSaveError as error:
-            problems.append(str(error))
-            continue
-        for student, part in found:
-            name, copy = student, 1
-            while name in runs:
-                name = f"{student} ({(copy := copy + 1)})"
-            runs[name] = part
-            by_rules[part.rules].append(path.name)
-            by_seed[part.seed].append(path.name)
-    if len(by_rules) > 1:
-        groups = (f"{rules} in {', '.join(names)}" for rules, names in by_rules.items())
-        problems.append(f"the rules are mixed: {'; '.join(groups)}")
-    problems += [
-        f"{' and '.join(names)} are duplicates: they share seed {seed!r}, and so the same deals"
-        for seed, names in by_seed.items()
-        if len(names) > 1
-    ]
-    if problems or not runs:
-        problems = problems or ["there are no CSV files"]
-        raise InvalidSaveError("\n- ".join(["these results cannot be pooled:", *problems]))
-    return Pool(runs)
+    first: dict[Seed, str] = {}
+    for path, student, part in _one_set_of_rules(entries, bad, skip_bad):
+        if part.seed in first:
+            bad.append(
+                f"{first[part.seed]} and {path} are duplicates: they share seed {part.seed!r}, "
+                f"and so the same deals{'; only the first counts' * skip_bad}"
+            )
+        else:
+            first[part.seed], runs[_unused(student, runs)] = path, part
+    if not runs or (bad and not skip_bad):
+        problems = bad or ["there are no CSV files of results", *others[:10]]
+        advice = "\nTo pool the good files without these, pass skip_bad=True." if runs else ""
+        raise InvalidSaveError("\n- ".join(["these results cannot be pooled:", *problems]) + advice)
+    if skipped := bad + others:
+        warnings.warn("\n- ".join(["pool skipped these:", *_few(skipped)]), stacklevel=2)
+    return Pool(runs, skipped)

@@ -9,24 +9,26 @@ import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..game import (
     PRESETS,
-    InvalidSaveError,
     PathLike,
     Rules,
+    Seed,
     as_seed,
     decode,
-    member,
     quote,
     write_atomically,
 )
 from .batches import LOST, UNDECIDED, WON
-from .runs import DETAILS, Runs
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import NDArray
 
 FORMAT = "pyramid-results-v1"
+DETAILS = ("moves", "cards_left", "score")
 COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
 _OUTCOMES = {
     word: outcome
@@ -37,7 +39,31 @@ _OUTCOMES = {
     }.items()
     for word in words.split()
 }
-_WRITTEN = {WON: "1", LOST: "0", UNDECIDED: "undecided"}
+
+
+class Results(Protocol):
+    """What ``write_runs`` needs of a ``Runs``."""
+
+    name: str
+    rules: Rules
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a deal."""
+
+
+class SavedRun(NamedTuple):
+    """One run as a file holds it."""
+
+    student: str
+    strategy: str
+    rules: Rules
+    seed: Seed
+    outcomes: NDArray[Any]
+    details: NDArray[Any] | None
+
+
+class NotResultsError(ValueError):
+    """The file is text of some other kind, rather than damaged results."""
 
 
 def _as_text(text: str) -> str:
@@ -50,39 +76,46 @@ def _check(seed: str) -> str:
     return f"c{zlib.crc32(seed.encode()):08x}"
 
 
-def write_runs(runs: Runs, path: PathLike, student: str) -> None:
+def write_runs(runs: Results, path: PathLike, student: str) -> None:
     """A row a game, each complete in itself, so that sorting does no harm."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     who = _as_text(str(student)), _as_text(runs.name), str(runs.rules)
-    details = [("", "", "")] * runs.n if runs._details is None else runs._details.tolist()
-    for index, (outcome, numbers) in enumerate(zip(runs._outcomes.tolist(), details, strict=True)):
-        seed = member(runs.seed, index)
-        row = _as_text(seed), _WRITTEN[outcome], *numbers, runs.n, _check(seed), FORMAT
-        writer.writerow([*who, *row])
+    frame = runs.to_frame()
+    won = frame["won"].astype("Int8").astype("string").fillna("undecided").tolist()
+    details = frame.reindex(columns=list(DETAILS), fill_value="").to_numpy().tolist()
+    for seed, outcome, numbers in zip(frame["seed"].tolist(), won, details, strict=True):
+        writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), _check(seed), FORMAT])
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _unwrapped(cells: list[str]) -> list[str]:
+    """A spreadsheet that expects semicolons opens each line as one cell, and saves it so."""
+    if cells and not any(cells[1:]) and cells[0].count(",") >= len(COLUMNS) - 1:
+        return next(csv.reader(cells[:1]))
+    return cells
+
+
+def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
     """Each line's number and its cells by column, whatever the delimiter."""
-    lines = io.StringIO(decode(path.read_bytes()).rstrip("\x1a\0"), newline=None).readlines()
+    lines = io.StringIO(decode(data).rstrip("\x1a\0"), newline=None).readlines()
     for start, line in enumerate(lines[:50]):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:2000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
+            header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in _unwrapped(cells)]
             if not {"seed", "won"} <= {*header}:
                 continue
             if wrong := [name for name in COLUMNS if header.count(name) != 1]:
                 raise ValueError(f"line {start + 1}: there must be one column {quote(wrong[0])}")
             reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
-            for cells in reader:
+            for cells in map(_unwrapped, reader):
                 row = dict(zip(header, [*map(str.strip, cells), *[""] * len(header)], strict=False))
                 # Blank lines, totals and notes have neither; a repeated header has no game.
                 if (row["seed"] or row["check"]) and row["check"].lower() != "check":
                     yield start + 1 + reader.line_num, row
             return
-    raise ValueError("has no header with 'seed' and 'won', so it did not come from runs.save()")
+    raise NotResultsError("has no header with 'seed' and 'won', so it did not come from runs.save()")
 
 
 def _whole(row: dict[str, str], column: str) -> int:
@@ -135,13 +168,13 @@ def _game(row: dict[str, str]) -> tuple[tuple[str, str, Rules, str, int], int, t
     return run, int(index), (outcome, *details)
 
 
-def read_runs(path: Path) -> list[tuple[str, Runs]]:
-    """Each run in a file, with its student's name."""
+def read_runs(data: bytes) -> list[SavedRun]:
+    """Each run in a file, or a ``ValueError`` whose message reads on from the file's name."""
     import numpy as np
 
     found: dict[tuple[str, str, Rules, str, int], dict[int, tuple[int, ...]]] = defaultdict(dict)
     try:
-        for line, row in _rows(path):
+        for line, row in _rows(data):
             try:
                 run, index, game = _game(row)
                 if index in found[run]:
@@ -149,24 +182,21 @@ def read_runs(path: Path) -> list[tuple[str, Runs]]:
             except ValueError as error:
                 raise ValueError(f"line {line}: {error}") from None
             found[run][index] = game
-        if not found:
-            raise ValueError("holds no games")
-        for (_, _, _, series, n), games in found.items():
-            if len(games) != n or max(games) >= n:
-                raise ValueError(
-                    f"has {len(games):,} rows that agree on the run with seed {quote(series)}, "
-                    f"which had {n:,} games: rows were deleted, or names or rules changed in some"
-                )
-            if len({len(game) for game in games.values()}) > 1:
-                raise ValueError("has moves, cards_left and score in only some rows")
-    except (ValueError, csv.Error) as error:
-        raise InvalidSaveError(f"{path.name} {error}") from None
+    except csv.Error as error:
+        raise ValueError(f"cannot be read as CSV: {error}") from None
+    if not found:
+        raise ValueError("holds no games")
     runs = []
     for (student, strategy, rules, series, n), games in found.items():
+        if len(games) != n or max(games) >= n:
+            raise ValueError(
+                f"has {len(games):,} rows that agree on the run with seed {quote(series)}, "
+                f"which had {n:,} games: rows were deleted, or names or rules changed in some"
+            )
+        if len({len(game) for game in games.values()}) > 1:
+            raise ValueError("has moves, cards_left and score in only some rows")
         table = np.array([games[index] for index in range(n)], np.int32)
         details = table[:, 1:] if table.shape[1] > 1 else None
         outcomes = table[:, 0].astype(np.int8)
-        runs.append(
-            (student or path.stem, Runs(strategy, rules, as_seed(series), outcomes, details, n))
-        )
+        runs.append(SavedRun(student, strategy, rules, as_seed(series), outcomes, details))
     return runs
