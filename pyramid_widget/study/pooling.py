@@ -129,7 +129,9 @@ def _entries(file: HandIn, data: bytes) -> list[_Entry]:
 
 def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str], list[str]]:
     """The runs, the files that are bad, and the files that are not results at all."""
-    entries, bad, others = [], [], []
+    entries: list[_Entry] = []
+    bad: list[str] = []
+    others: list[str] = []
     tables, workbooks = set(), []
     for file in hand_ins(source, (*_TABLES, ".txt")):
         stem = file.path.removesuffix(file.name.suffix)

@@ -115,7 +115,9 @@ def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
                 if (row["seed"] or row["check"]) and row["check"].lower() != "check":
                     yield start + 1 + reader.line_num, row
             return
-    raise NotResultsError("has no header with 'seed' and 'won', so it did not come from runs.save()")
+    raise NotResultsError(
+        "has no header with 'seed' and 'won', so it did not come from runs.save()"
+    )
 
 
 def _whole(row: dict[str, str], column: str) -> int:

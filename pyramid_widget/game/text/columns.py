@@ -13,7 +13,8 @@ from .order import STARTS, numbering_problems
 from .scanning import Token, refuse, scan
 
 _ORDER = re.compile(r"place|pos(ition)?|order|row|slot|seq\w*")
-_NUMBER = re.compile(r"[^\W\d_]{0,8}[ #]?(-?[0-9]{1,9}(?:\.[0-9]+)?)(?:\.|,0+|st|nd|rd|th)?")
+#: A number, perhaps after a word, or a row and a place such as "3-2" or "r3c2".
+_NUMBER = re.compile(r"\D{0,9}?(-?[0-9]{1,9})(?:\D{1,6}([0-9]{1,6}))?\D{0,2}")
 
 
 def card_columns(text: str) -> str:
@@ -27,7 +28,9 @@ def card_columns(text: str) -> str:
             header = [cell.lower() for cell in _cells(line, delimiter)]
             wanted: list[str] = ["card"] if "card" in header else ["rank", "suit"]
             names = [name for name in wanted if name in header]
-            if 1 < len(header) < 200 and names not in ([], ["suit"]) and header.count(names[0]) < 2:
+            if 1 < len(header) < 200 and names not in ([], ["suit"]):
+                if header.count(names[0]) > 1:
+                    raise refuse("deal", [f"there are several {names[0]!r} columns: keep to one"])
                 rows = [_cells(row, delimiter) + [""] * len(header) for row in lines[start + 1 :]]
                 columns = [[row[i] for row in rows] for i in range(len(header))]
                 picked = zip(*(columns[header.index(name)] for name in names), strict=True)
@@ -45,7 +48,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _rewrite(cards: list[str], others: list[tuple[str, list[str]]]) -> list[str]:
     """The header and each row as a line of a typed deal."""
-    lines = ["# " + ", ".join(re.sub(r"order$", "", name) for name, _ in others)]
+    lines = ["# " + ", ".join(name for name, _ in others)]
     # A column that divides the cards 28 to 24 names the two parts, in whatever words.
     parts = [
         cells
@@ -58,7 +61,8 @@ def _rewrite(cards: list[str], others: list[tuple[str, list[str]]]) -> list[str]
         labels = [cell for cell in row if area_of(cell)]
         area = area_of(labels[0]) if labels else area
         labels = labels or [f"part {cells[i]}" for cells in parts if cells[i] not in cells[:i]]
-        lines.append(f"{labels[0] + ':' if labels else ''} {card} # {', '.join(row)}")
+        words = ", ".join(cell for cell in row if not _NUMBER.fullmatch(cell))
+        lines.append(f"{labels[0] + ':' if labels else ''} {card} # {words},")
         dealt += [(area == "stock", i, token) for token in scan(card, "").tokens[:1]]
     if len(dealt) == PLACES + STOCK_SIZE:
         dealt.sort(key=lambda entry: entry[:2])
@@ -71,7 +75,7 @@ def _check_numbers(columns: list[tuple[str, list[str]]], tokens: list[Token]) ->
     """Any column of numbers may be the order, unless it describes the cards or another is."""
     numbered = []
     for name, cells in columns:
-        found = [(i, float(n[1])) for i, cell in enumerate(cells) if (n := _NUMBER.fullmatch(cell))]
+        found = [(i, _value(n)) for i, cell in enumerate(cells) if (n := _NUMBER.fullmatch(cell))]
         if len(found) >= STOCK_SIZE and (_ORDER.fullmatch(name) or not _by_card(found, tokens)):
             numbered.append((name, found))
     restarts = {PLACES}
@@ -84,6 +88,10 @@ def _check_numbers(columns: list[tuple[str, list[str]]], tokens: list[Token]) ->
         what = f"the numbering in the {repr(name[:40]) if name else 'unnamed'} column"
         if problems := numbering_problems(what, found, restarts):
             raise refuse("deal", problems)
+
+
+def _value(number: re.Match[str]) -> float:
+    return int(number[1]) + int(number[2] or 0) / 100
 
 
 def _by_card(numbers: list[tuple[int, float]], tokens: list[Token]) -> bool:

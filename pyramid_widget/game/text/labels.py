@@ -11,8 +11,9 @@ from .scanning import Scan, Token, scan
 PLAYED = r"waste|discard(?:s|ed)?|foundations?|stored?|removed"
 _AREA = (
     r"(?:the\s+)?(?:(?P<pyramid>pyramid|tableau)"
-    r"|(?P<stock>stock(?:pile)?|talon|deck|draw[\s_]pile|draw(?=[\"']?\s*(?:\(|$|:(?!\s*\d\s*$))))"
-    rf"|(?P<played>{PLAYED})(?:[\s_]?pile)?|col(?:umn)?\s*(?P<column>\d{{1,4}}))\b"
+    r"|(?P<stock>stock(?:pile)?|talon|reserve|deck|draw[\s_]pile"
+    r"|draw(?=[\"']?\s*(?:\(|$|:(?!\s*\d\s*$))))"
+    rf"|(?<!no\s)(?P<played>{PLAYED})(?:[\s_]?pile)?|col(?:umn)?\s*(?P<column>\d{{1,4}}))\b"
 )
 _LABEL = re.compile(
     rf"(?:(?:^|(?<=[\s,;|\"'{{(\[*])){_AREA}|\b(?:row|line|r)\s*(?P<row>\d{{1,4}})\b"
@@ -23,6 +24,7 @@ _PYTHON = re.compile(
     r"dtype=[^)\n]*|\b(?:np\.str_|array|Card)(?=\()|^Out ?\[\d+\]:|^\s*(?!dtype)(\w+)\s*="
 )
 _LEADING_NUMBER = re.compile(r"\W*(\d{1,4})[\s,;|\"']+(?=\W*\w)")
+_NOTHING = re.compile(r"\W{0,9}(none|null|empty|0|no|\[\]|-)( cards)?\W*", re.IGNORECASE)
 _PROSE = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
 
 
@@ -55,6 +57,12 @@ def _area(label: re.Match[str]) -> str | None:
     return next((name for name in ("pyramid", "stock", "played") if label[name]), None)
 
 
+def _number(label: str) -> int | None:
+    """The number in a label or comment such as "Card 3", whatever its word."""
+    match = re.fullmatch(r"[^\W\d]* ?(\d{1,2})", label.strip())
+    return int(match[1]) if match else None
+
+
 def _has_prose(found: Scan) -> bool:
     return any(_PROSE.search(word) for word in found.unreadable)
 
@@ -66,16 +74,17 @@ def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
         line, _, comment = line.partition("#")
         line = _PYTHON.sub(lambda name: f"{name[1]}: " if area_of(name[1] or "") else " ", line)
         if not line.strip() and area_of(comment):
-            line = comment
+            line = comment.replace("#", "")
         labels = list(_LABEL.finditer(line))
         rest = scan(_LABEL.sub(" ", line).translate(spelling), where)
         if _has_prose(rest) and ":" not in line:  # "My pyramid deal" is a title, not a label
             labels = [label for label in labels if not _area(label)]
         ends = [*(label.start() for label in labels), len(line)]
-        yield Piece(where, line[: ends[0]], area)
+        if line[: ends[0]].strip() or not labels:
+            yield Piece(where, line[: ends[0]], area, number=_number(comment) if line else None)
         for label, end in zip(labels, ends[1:], strict=True):
             body = line[label.end() : end]
-            if label["played"] and re.fullmatch(r"(?i)\W*(none|null|empty|0|\[\]|-)\W*", body):
+            if label["played"] and _NOTHING.fullmatch(body):
                 continue
             area = _area(label) or area
             number = int(digits) if (digits := label["row"] or label["item"]) else None
@@ -92,9 +101,11 @@ def pieces_of(text: str, unit: str, spelling: dict[int, str]) -> list[Piece]:
         named = bool(colon) and _has_prose(found) and len(found.tokens) < 7
         if named:
             piece.remark, piece.text = f"{piece.remark} {words}:", rest
+            piece.number = piece.number if piece.label else _number(words)
         found = scan(piece.text.translate(spelling), "")
         if unit != "card" and _is_title(found, suited, named and not piece.label):
             piece.remark, piece.text, piece.is_title = piece.remark + piece.text, "", True
+            piece.number = piece.number if piece.label else None
     leading = [(piece, n) for piece in pieces if (n := _LEADING_NUMBER.match(piece.text))]
     extra = sum(len(part) for piece in pieces for part in scan(piece.text, "")) - 52
     numbers = sorted(int(number[1]) for _, number in leading)

@@ -25,25 +25,29 @@ def _way(start: str, end: str) -> str:
 
 
 _USUAL = (
-    r"(?:from )?left to right|not (?:reversed|sorted)|(?:in )?(?:the )?"
-    r"(?:in|deal\w*|draw\w*|reading|row|usual|normal) order|first(?: card)? (?:is )?drawn first"
+    r"(?:from )?left to right|not (?:reversed|sorted)|(?:first|next)(?: card)? (?:drawn )?first"
+    r"|left(?:most)?(?: card)?(?: is)?(?: the)? top|top(?: card)?(?: is)? (?:on|at) the left"
     r"|pyramid first(?: then)?(?: the)?(?: stock)?|(?:bottom|base) row(?! first| up)"
 )
 _DOWNWARDS = re.compile(rf"\b(?:{_way('top|apex', 'bottom|base')}|top down|{_USUAL})\b")
 _UPWARDS = re.compile(rf"\b(?:{_way('bottom', 'top')}|bottom up|{_USUAL})\b")
 _OF_ORDER = re.compile(
-    r"revers|backward|upward|upside|invert|mirror|flipped|diagonal|bottom|\bsorted|\border\b"
+    r"revers|backward|upward|upside|invert|mirror|flipped|diagonal|bottom|\bsorted"
+    r"|\b(?:any|no|particular|other|opposite|different|wrong|suit|rank|column|alphabetical"
+    r"|\w+scending|out of|not in) order|\b(?:un)?ordered by|unordered"
     r"|right to left|back to front|(?:by|down the) col|column ?(?:wise|major)|base (?:first|up|to)"
     r"|from (?:the )?(?:base|right|end|back|last)|\b(?:top|apex)\b.{0,20}\b(?:last|end|right)\b"
-    r"|\b(?:last|rightmost|ends)\b.{0,24}\b(?:top|apex|first|next)\b|column.*\btop\b"
+    r"|\b(?:last|rightmost|ends)\b.{0,24}\b(?:top|apex|first|next)\b|column.{0,40}\btop\b"
 )
 _STOCK_FIRST = re.compile(
     r"\b(?:stock|talon|draw pile)(?: \w+)? (?:first|then|before|above)\b|\bfirst 24\b"
-    r"|\b(?:starts?|begins?) with the stock|\bpyramid(?: \w+)? last\b"
+    r"|\b(?:starts?|begins?) with the stock|\bpyramid(?: \w+)? last\b(?! 24)"
+    r"|\bstock (?:and )?(?:the )?pyramid"
 )
 _PLAIN = re.compile(
     r"\b(?:\d+|the|of|in|as|by|and|is|each|cards?|rows?|columns?|pile|face|up|down|hidden|dealt"
-    r"|drawn|remaining|layout|seed|deal|game|pyramid|stock)\b"
+    r"|draw(?:n|ing)?|dealing|reading|usual|order|remaining|layout|seed|deal|game"
+    r"|pyramid|stock)\b"
 )
 
 

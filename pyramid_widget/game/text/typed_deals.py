@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, groupby, islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ..errors import InvalidDealError, quote
 from ..pyramid import PLACES, STOCK_SIZE
 from .columns import card_columns
 from .files import WorkbookError, decode
-from .labels import PLAYED, Piece, pieces_of
+from .labels import PLAYED, Piece, area_of, pieces_of
 from .order import ADVICE, STARTS, is_plain, numbering_problems, shape_problems, speaks_of_order
 from .scanning import (
     MAX_TEXT,
@@ -140,12 +140,11 @@ def _remark_problems(text: str, unit: str, pieces: list[Piece]) -> list[str]:
 
 def _columns(pieces: list[Piece]) -> dict[str, list[Token]]:
     """The cards under each of Giza's labels."""
-    names = sorted({piece.area or "" for piece in pieces})
-    return {
-        name: [token for piece in pieces if piece.area == name for token in piece.tokens]
-        for name in names
-        if name.startswith("column")
-    }
+    columns: dict[str, list[Token]] = {}
+    for piece in pieces:
+        if piece.area and piece.area.startswith("column"):
+            columns.setdefault(piece.area, []).extend(piece.tokens)
+    return dict(sorted(columns.items()))
 
 
 def _part_problems(pieces: list[Piece]) -> list[str]:
@@ -160,11 +159,25 @@ def _part_problems(pieces: list[Piece]) -> list[str]:
             return []
         sizes = ", ".join(f"{name} has {len(cards)}" for name, cards in islice(columns.items(), 13))
         return [f"columns 1 to 8 take the place of the stock, with 3 cards each, but {sizes}"]
-    if (stock := areas.count("stock")) not in (0, STOCK_SIZE, 52):
+    stock = areas.count("stock")
+    if stock not in (0, STOCK_SIZE) and not (stock == 52 and _is_one_heading(pieces)):
         return [f"the stock has {stock} cards and the pyramid {52 - stock}, not 24 and 28"]
-    if not stock and areas[0] is None and "pyramid" in areas:
-        return ["cannot tell which cards are the stock: label those above the pyramid 'Stock:'"]
+    before = takewhile(lambda piece: piece.area != "pyramid", pieces)
+    if not stock and "pyramid" in areas and any(p.tokens or _names_stock(p) for p in before):
+        return [f"cannot tell which cards are the stock: {ADVICE}, or label both parts"]
     return []
+
+
+def _names_stock(piece: Piece) -> bool:
+    """Not so "Deck", which may head the whole deal, nor a title such as "Stock: 24 cards"."""
+    counted = piece.is_title and re.search(r"\d", piece.remark)
+    return area_of(piece.label) == "stock" and not counted and "deck" not in piece.label.lower()
+
+
+def _is_one_heading(pieces: list[Piece]) -> bool:
+    """Whether the stock is named only as in "Pyramid and stock:"."""
+    both = {piece.where for piece in pieces if piece.area == "pyramid"}
+    return all(piece.where in both for piece in pieces if _names_stock(piece))
 
 
 def _places(pieces: list[Piece]) -> Iterator[tuple[int, Piece]]:
@@ -181,7 +194,11 @@ def _label_problems(pieces: list[Piece]) -> Iterator[str]:
         if not divided or not words or is_plain(words) or words in titles:
             continue
         shown = quote(f"{piece.label.partition('(')[0].strip()} {words}".strip(), 60)
-        if piece.label or (piece.tokens and "(" in words) or place not in (*STARTS, 52):
+        if (
+            piece.label
+            or (piece.tokens and re.search(r"[(,]", words))
+            or place not in (*STARTS, 52)
+        ):
             yield (
                 f"{piece.where}: cannot tell what {shown} says about the order: "
                 f"{ADVICE}, with no labels but 'Pyramid:' and 'Stock:'"
