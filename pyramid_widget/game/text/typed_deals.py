@@ -170,7 +170,7 @@ def _part_problems(pieces: list[Piece]) -> list[str]:
 
 def _names_stock(piece: Piece) -> bool:
     """Not so "Deck", which may head the whole deal, nor a title such as "Stock: 24 cards"."""
-    counted = piece.is_title and re.search(r"\d", piece.remark)
+    counted = piece.is_title and re.search(r"\d|cards?\b", piece.remark)
     return area_of(piece.label) == "stock" and not counted and "deck" not in piece.label.lower()
 
 
