@@ -13,10 +13,12 @@ from .counting import exact_table
 from .distributions import Distribution, Sample
 from .formulas import Formula, chance_of, probability_formula
 from .space import Space
-from .terms import EXCLUDED, NEVER, UNDEFINED, Number, Term, apply, evaluate
+from .terms import EXCLUDED, NEVER, UNDEFINED, Apply, Number, Term, apply, atoms_of, evaluate
 from .variables import Event, Variable, as_event, as_variable, note_the_last_draw
 
 _MAX_RESHUFFLES = 10**7
+#: With more atoms than this, a sum's mean is far quicker to find than its distribution.
+_FEW_ATOMS = 8
 
 
 @contextmanager
@@ -38,10 +40,10 @@ class _Question:
         self.space = Space(game)
         self.name = str(variable) if given is None else f"{variable}, given that {given}"
         self.bare = as_variable(variable).__term__(self.space)
-        condition: Term = 1 if given is None else as_event(given).__term__(self.space)
-        self.term = apply("given", condition, self.bare)
+        self.condition: Term = 1 if given is None else as_event(given).__term__(self.space)
+        self.term = apply("given", self.condition, self.bare)
         #: The probability of the condition.
-        self.share = chance_of(condition, self.space.pool)
+        self.share = chance_of(self.condition, self.space.pool)
         if not self.share:
             raise ValueError(f"cannot condition on the impossible: P({given}) is 0 here")
 
@@ -54,6 +56,20 @@ class _Question:
         if NEVER in table:
             note_the_last_draw(self.space)
         return {value: table[value] / self.share for value in sorted(table)}
+
+    @_within_depth()
+    def mean_by_parts(self, term: Term) -> Fraction | None:
+        """A term's mean, by linearity, or ``None`` if one of its parts has no mean."""
+        if isinstance(term, Apply) and term.op in ("+", "-"):
+            means = [mean for arg in term.args if (mean := self.mean_by_parts(arg)) is not None]
+            if len(means) < len(term.args):
+                return None
+            return sum(means, Fraction()) if term.op == "+" else means[0] - means[1]
+        table = exact_table(apply("given", self.condition, term), self.space.pool)
+        table.pop(EXCLUDED, None)
+        if NEVER in table or UNDEFINED in table:
+            return None
+        return sum((Fraction(x) * p for x, p in table.items()), Fraction()) / self.share
 
     def undefined(self) -> ValueError:
         return ValueError(
@@ -91,7 +107,10 @@ def distribution(
     variable: Variable, game: Game | View | None = None, given: Event | None = None
 ) -> Distribution:
     """A variable's exact distribution. ``game`` and ``given`` are as in ``probability``."""
-    question = _Question(variable, game, given)
+    return _distribution(_Question(variable, game, given), given)
+
+
+def _distribution(question: _Question, given: Event | None) -> Distribution:
     table = question.table()
     if table.keys() == {NEVER}:
         raise ValueError(f"{question.name} has no value: the stock does not hold what it waits for")
@@ -104,7 +123,16 @@ def expectation(
     variable: Variable, game: Game | View | None = None, given: Event | None = None
 ) -> Answer:
     """A variable's exact mean. ``game`` and ``given`` are as in ``probability``."""
-    return distribution(variable, game, given).mean
+    question = _Question(variable, game, given)
+    term = question.bare
+    is_sum = isinstance(term, Apply) and term.op in ("+", "-")
+    if is_sum and len(atoms_of(term)) > _FEW_ATOMS:
+        mean = question.mean_by_parts(term)
+        if mean is not None:
+            formula = Formula("the expectations of its terms, added up", str(mean))
+            working = Working(f"E({question.name})", question.space, lambda: formula)
+            return Answer(mean, _working=working)
+    return _distribution(question, given).mean
 
 
 @_within_depth()

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
+from heapq import merge
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..game import Rules, Seed, SeedLike, as_rules, as_seed, quote, whole_number
@@ -97,22 +99,27 @@ def solving(rules: Rules, seed: Seed, max_nodes: int = DEFAULT_MAX_NODES) -> Job
     )
 
 
-def _each(batches: Sequence[Batch], deals: range) -> list[NDArray[Any]]:
-    return [batch(deals) for batch in batches]
+def _parts(place: int, size: int, n: int) -> Generator[tuple[int, int, range]]:
+    for start in range(0, n, size):
+        yield start, place, range(start, min(start + size, n))
 
 
-def _results(jobs: Sequence[Job], n: int, n_jobs: int) -> Generator[list[NDArray[Any]]]:
-    size, compiled = min(job.size for job in jobs), all(job.compiled for job in jobs)
-    parts = (range(start, min(start + size, n)) for start in range(0, n, size))
-    batch = partial(_each, [job.batch for job in jobs])
+def _do(place: int, batch: Batch, deals: range) -> tuple[int, NDArray[Any]]:
+    return place, batch(deals)
+
+
+def _results(jobs: Sequence[Job], n: int, n_jobs: int) -> Generator[tuple[int, NDArray[Any]]]:
+    """Each batch with its job's place, always from the job that is furthest behind."""
+    parts = merge(*[_parts(place, job.size, n) for place, job in enumerate(jobs)])
+    tasks = ((place, jobs[place].batch, deals) for _, place, deals in parts)
     if n_jobs == 1 or sys.platform == "emscripten":
-        yield from map(batch, parts)
+        yield from starmap(_do, tasks)
         return
     from joblib import Parallel, delayed
 
     # Kernels release the GIL, so threads do for them what processes do for Python.
-    parallel = Parallel(n_jobs, return_as="generator", prefer="threads" if compiled else None)
-    yield from parallel(delayed(batch)(part) for part in parts)
+    prefer = "threads" if all(job.compiled for job in jobs) else None
+    yield from Parallel(n_jobs, return_as="generator", prefer=prefer)(starmap(delayed(_do), tasks))
 
 
 def run(
@@ -126,7 +133,8 @@ def run(
         n_jobs = whole_number("n_jobs", n_jobs, other=", or -1 for every core")
     if sys.platform == "emscripten":
         tqdm.monitor_interval = 0  # its monitor is a thread
-    done: list[list[NDArray[Any]]] = []
+    done: list[list[NDArray[Any]]] = [[] for _ in jobs]
+    counts = [0] * len(jobs)
     label = " and ".join(job.name for job in jobs) if len(jobs) < 3 else f"{len(jobs)} players"
     bar = tqdm(total=n, desc=label, unit=" deals", delay=1, disable=not progress, file=sys.stdout)
     with (
@@ -136,15 +144,16 @@ def run(
     ):
         warnings.filterwarnings("ignore", ".*tasks which were still being processed")
         try:
-            for result in results:
-                done.append(result)
-                bar.update(len(result[0]))
+            for place, rows in results:
+                done[place].append(rows)
+                counts[place] += len(rows)
+                bar.update(min(counts) - bar.n)
         except KeyboardInterrupt:
-            if not done:
+            if not min(counts):
                 raise
     finished = []
-    for job, batches in zip(jobs, zip(*done, strict=True), strict=True):
-        rows = np.concatenate(batches)
+    for job, batches in zip(jobs, done, strict=True):
+        rows = np.concatenate(batches)[: min(counts)]
         # The solver gives a verdict a deal, and a strategy a row, with the cards left second.
         outcomes, details = (rows, None) if rows.ndim == 1 else (rows[:, 1] == 0, rows)
         finished.append(Runs(job.name, rules, seed, outcomes.astype("int8"), details, asked=n))

@@ -105,3 +105,14 @@ def test_what_is_too_deep_or_too_large_is_refused():
             ask(deep, GAME)
     with pytest.raises(ValueError, match="at most 200,000 parts"):
         reduce(lambda rest, _: rest + rest, range(60), KING)
+
+
+@pytest.mark.parametrize("given", [None, next_card(rank=8, at=2)], ids=str)
+def test_a_long_sums_mean_needs_no_distribution(given):
+    events = [next_card(rank=1 + i * i % 13, at=1 + i * 7 % 23) for i in range(200)]
+    events += [next_rank(at) == next_rank(at + 1) for at in range(1, 4)]
+    chances = [pw.probability(event, GAME, given) for event in events]
+    assert pw.expectation(sum(events), GAME, given) == sum(chances)
+    assert pw.expectation(reduce(operator.sub, events), GAME, given) == reduce(
+        operator.sub, chances
+    )
