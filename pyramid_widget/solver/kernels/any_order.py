@@ -9,16 +9,21 @@ The unseen cards are ``loose``: they end each pass, in an order that the search 
 
 With no loose cards both are the real game. The search is ``verdict``'s over the table of shapes,
 with a cache that needs no clearing, since ``expectimax`` calls it a million times.
+
+Invariant: as in ``verdict``, but a visit counts only in the search that made it, and a collision
+forgets one, which costs time and never a verdict. A full stack or the limit gives ``PAUSED``.
 """
 
 from __future__ import annotations
 
 from .bitboard import (
+    CURSOR,
     EMPTY,
     ENDLESS,
     FACE_UP,
     KINGS,
     LOST,
+    NEVER,
     OF_RANK,
     PARTNERS,
     PAUSED,
@@ -27,33 +32,36 @@ from .bitboard import (
     TALON,
     WHOLE_DECK,
     WON,
-    cursor_at,
+    after_removal,
+    cards_of,
     cycle,
     exposed,
+    is_last_pass,
+    pack,
     slot_of,
+    time_of,
     turned,
     unburied,
     waste_of,
     without,
 )
 from .engine import Ints, highest, kernel, lowest
-from .relaxed import relaxed_pairs
+from .relaxed import is_hopeless
 from .shapes import LISTS, is_as_good_as_won, row_of
 
-# Sections of the array ``plans``. A position is ``left << 11 | time``.
+# Sections of the array ``plans``. A position is ``pack(left, time)``.
 SPENT, _SEARCHES = 0, 1
 _VISITS = 2  # two words an entry: a position, and the search that visited it
 _SLOTS = 1 << 14
 _STACK = _VISITS + 2 * _SLOTS
 _FULL = _STACK + (1 << 14)
 PLANS_SIZE = _FULL + 1
-_NEVER = 2047
 
 
 @kernel
 def _push(plans: Ints, top: int, left: int, time: int) -> int:
     """A full stack stays full, which makes the search give up."""
-    plans[top] = left << 11 | time
+    plans[top] = pack(left, time)
     return min(top + 1, _FULL)
 
 
@@ -132,7 +140,7 @@ def _expand(
     """Push each removal that draws can reach before ``until``, the nearest on top."""
     bottom, known = top, left ^ loose
     for turns in range(cycle(known)):
-        cursor = time & 31
+        cursor = time & CURSOR
         waste = waste_of(known, cursor)
         if waste and not (turns and p[FACE_UP]):  # else it could have gone from the stock
             top = _push_takes(p, shapes, plans, top, row, left, highest(waste), time)
@@ -174,18 +182,18 @@ def settle(
         if top == _FULL:
             return PAUSED
         top -= 1
-        left, time = plans[top] >> 11, plans[top] & 2047
-        time += cursor_at(left & ordered, time & 31) - (time & 31)
-        if time >> 5 == p[REDEALS]:
-            reachable = unburied(p, left, min(time & 31, seen))
+        left, time = cards_of(plans[top]), time_of(plans[top])
+        time = after_removal(left & ordered, time)
+        if is_last_pass(p, time):
+            reachable = unburied(p, left, min(time & CURSOR, seen))
             if reachable != left and p[WHOLE_DECK]:
                 continue
             left = reachable
         since = 0 if p[REDEALS] == ENDLESS else time
-        slot, until = _VISITS + 2 * slot_of(left, _SLOTS), _NEVER
-        if plans[slot + 1] == plans[_SEARCHES] and plans[slot] >> 11 == left:
-            until = plans[slot] & 2047
-        if since >= until or relaxed_pairs(p, left, left < 0, memo) < 0:
+        slot, until = _VISITS + 2 * slot_of(left, _SLOTS), NEVER
+        if plans[slot + 1] == plans[_SEARCHES] and cards_of(plans[slot]) == left:
+            until = time_of(plans[slot])
+        if since >= until or is_hopeless(p, left, memo):
             continue
         row = row_of(shapes, left)
         if is_as_good_as_won(p, shapes, row, left):
@@ -193,6 +201,6 @@ def settle(
         if plans[SPENT] >= limit:
             return PAUSED
         plans[SPENT] += 1
-        plans[slot], plans[slot + 1] = left << 11 | since, plans[_SEARCHES]
+        plans[slot], plans[slot + 1] = pack(left, since), plans[_SEARCHES]
         top = _expand(p, shapes, plans, top, row, left, left & ~ordered, strict, time, until)
     return LOST

@@ -3,7 +3,8 @@
 ``left`` has a bit for each card still in play: 28 for the pyramid's places, then 24 for the
 talon (the waste from its bottom, then the stock from its top). ``time`` is 32 times the redeals
 used, plus the cursor: the talon index of the stock's top card, or 24 if the stock is empty.
-A removal is the bits of its cards. What never changes during a search is in the array ``p``.
+A removal is the bits of its cards. ``pack`` puts either kind of cards in one word with a time.
+What never changes during a search is in the array ``p``.
 """
 
 from __future__ import annotations
@@ -15,6 +16,11 @@ TALON = ((1 << 24) - 1) << 28
 EMPTY = 24
 #: No win needs this many redeals, since a useful pass removes a card.
 ENDLESS = 62
+_CURSOR_BITS, _TIME_BITS = 5, 11
+#: ``time & CURSOR`` is the cursor.
+CURSOR = (1 << _CURSOR_BITS) - 1
+#: Later than any real time, and all of a time's bits.
+NEVER = (1 << _TIME_BITS) - 1
 
 # Sections of p.
 OF_RANK = 0  # by rank, the cards of that rank
@@ -27,6 +33,30 @@ KINGS = OF_RANK + 13
 
 # What a search returns.
 LOST, WON, PAUSED = 0, 1, 2
+
+
+@kernel
+def pack(cards: int, time: int) -> int:
+    """Some cards and a time, in one word."""
+    return cards << _TIME_BITS | time
+
+
+@kernel
+def cards_of(packed: int) -> int:
+    """The cards that were packed."""
+    return packed >> _TIME_BITS
+
+
+@kernel
+def time_of(packed: int) -> int:
+    """The time that was packed."""
+    return packed & NEVER
+
+
+@kernel
+def is_last_pass(p: Ints, time: int) -> bool:
+    """Whether no redeal is left."""
+    return time >> _CURSOR_BITS == p[REDEALS]
 
 
 @kernel
@@ -97,6 +127,12 @@ def cursor_at(left: int, index: int) -> int:
 
 
 @kernel
+def after_removal(left: int, time: int) -> int:
+    """The time, with its cursor moved on if the stock's top card has gone."""
+    return time & ~CURSOR | cursor_at(left, time & CURSOR)
+
+
+@kernel
 def waste_of(left: int, cursor: int) -> int:
     """The talon's cards before the cursor."""
     return left & TALON & ((1 << (28 + cursor)) - 1)
@@ -105,14 +141,14 @@ def waste_of(left: int, cursor: int) -> int:
 @kernel
 def turned(p: Ints, left: int, time: int) -> int:
     """The time after a draw or a redeal, or -1 if neither is allowed."""
-    cursor = time & 31
+    cursor = time & CURSOR
     if cursor != EMPTY:
         return time - cursor + cursor_at(left, cursor + 1)
     if p[REDEALS] == ENDLESS:
         return cursor_at(left, 0)
-    if time >> 5 == p[REDEALS]:
+    if is_last_pass(p, time):
         return -1
-    return time - cursor + 32 + cursor_at(left, 0)
+    return time - cursor + (1 << _CURSOR_BITS) + cursor_at(left, 0)
 
 
 @kernel

@@ -2,25 +2,28 @@
 
 A kernel takes integers and flat arrays of 64-bit integers, and never relies on overflow, so it
 gives the same result both ways. Arrays are numpy's when compiled and lists otherwise, which
-keeps the plain engine free of numpy too.
+keeps the plain engine free of numpy too. An *entry* is a kernel that Python calls; it is compiled
+for the types in its annotations.
 """
 
 from __future__ import annotations
 
 import importlib.util
 import os
+import pkgutil
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, MutableSequence, Sequence
+from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 Ints = MutableSequence[int]
 
 _unregistered: list[Callable[..., Any]] = []
-_lock = threading.RLock()
 
 
 def kernel(function: F) -> F:
@@ -70,19 +73,22 @@ class _Compiled(Engine):
     def __init__(self) -> None:
         import numpy
 
-        from . import jit
-
         self._numpy = numpy
-        self._jit = jit
         self._entries: dict[Callable[..., Any], Callable[..., Any]] = {}
 
     def entry(self, function: F) -> F:
         if function not in self._entries:
-            with _lock:
-                while _unregistered:
-                    self._jit.register(_unregistered.pop())
-                self._entries.setdefault(function, self._jit.compile_entry(function))
+            _sheltered(lambda: self._compile(function))
         return cast(F, self._entries[function])
+
+    def _compile(self, function: Callable[..., Any]) -> None:
+        from . import jit
+
+        while _unregistered:
+            jit.register(_unregistered.pop())
+        if function not in self._entries:
+            self._entries[function] = jit.compile_entry(function)
+            mark_warm(function, self)
 
     def zeros(self, size: int) -> Ints:
         return cast(Ints, self._numpy.zeros(size, "int64"))
@@ -92,59 +98,112 @@ class _Compiled(Engine):
 
 
 PLAIN = Engine()
-#: The kernels that are known to start without compiling.
-_warm: set[Callable[..., Any]] = set()
-_warming: subprocess.Popen[bytes] | None = None
+_in_numba = threading.Lock()
+
+
+def _sheltered(work: Callable[[], T]) -> T:
+    """Run numba's own code on a thread, so that an interrupt ends only the wait for it.
+
+    An import or a compile that is cut short leaves numba broken for the rest of the process.
+    """
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            with _in_numba:
+                outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="pyramid-widget compiler").start()
+    while not outcome.done():
+        wait([outcome], timeout=0.05)  # Windows interrupts no wait
+    return outcome.result()
+
+
+def _has_numba() -> bool:
+    return importlib.util.find_spec("numba") is not None
 
 
 @cache
-def _compiled() -> Engine:
+def _load() -> Engine:
     try:
-        engine = _Compiled()
-    except ImportError:
+        from . import jit
+    except (ImportError, OSError):
         return PLAIN
-    return PLAIN if engine._jit.DISABLED else engine
+    jit.use_instructions(count_bits, lowest, highest)
+    return PLAIN if jit.DISABLED else _Compiled()
 
 
+@cache
 def fastest() -> Engine:
-    """The compiled engine if numba is here. A kernel's first call may wait for a compile."""
-    with _lock:
-        return _compiled()
+    """The compiled engine if numba is here. Asking it for an entry may wait for a compile."""
+    return _sheltered(_load) if _has_numba() else PLAIN
+
+
+#: The kernels that this process has compiled or loaded.
+_warm: set[Callable[..., Any]] = set()
+#: By a kernel's name, the processes that have been started to compile it.
+_warming: dict[str, list[subprocess.Popen[bytes]]] = {}
+_starting = threading.Lock()
+_MOST_TRIES = 3
+_FOR_HINTS = f"{__package__}.verdict:decide", f"{__package__}.verdict:rehash"
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}:{function.__name__}"
 
 
 def mark_warm(function: Callable[..., Any], engine: Engine) -> None:
-    """Note that a kernel has run compiled in this process."""
+    """Note that a kernel is compiled in this process."""
     if engine is not PLAIN:
         _warm.add(function)
 
 
 def without_waiting(function: Callable[..., Any]) -> Engine:
-    """The fastest engine that can start this kernel without compiling it."""
-    ready = function in _warm or (_warming is not None and _warming.poll() == 0)
-    return fastest() if ready else PLAIN
+    """The fastest engine that can start this kernel without compiling it.
 
-
-def warm_in_background() -> None:
-    """Fill numba's disk cache for hints, once.
-
-    Another process does it, because a thread would hold the GIL against the clicks.
+    Where no other process manages to compile it, one wait is better than staying slow for good.
     """
-    global _warming
-    with _lock:
-        if _warming or not sys.executable or not _has_numba():
+    ends = [process.poll() for process in _warming.get(_name(function), ())]
+    given_up = len(ends) == _MOST_TRIES and None not in ends
+    return fastest() if function in _warm or 0 in ends or given_up else PLAIN
+
+
+def _needs_a_try(name: str) -> bool:
+    tries = _warming.get(name, ())
+    return len(tries) < _MOST_TRIES and all(process.poll() not in (None, 0) for process in tries)
+
+
+def warm_in_background(*functions: Callable[..., Any]) -> None:
+    """Start compiling these entries onto disk, or with none, those that hints need.
+
+    Another process does it, because a thread would hold the GIL against the clicks. Call this as
+    often as you like: it starts one only if none has been started, or the last one died.
+    """
+    with _starting:
+        names = list(filter(_needs_a_try, map(_name, functions) if functions else _FOR_HINTS))
+        if not names or not sys.executable or not _has_numba():
             return
-        code = "import pyramid_widget as pw; pw.solve(pw.Game(0))"
+        code = f"from {__name__} import compile_named; compile_named({names})"
         try:
-            _warming = subprocess.Popen(
+            process = subprocess.Popen(
                 [sys.executable, "-c", code],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
+                # Jupyter interrupts a kernel's whole process group.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError:
             return  # the plain engine gives the same answers
+        for name in names:
+            _warming.setdefault(name, []).append(process)
 
 
-def _has_numba() -> bool:
-    return importlib.util.find_spec("numba") is not None
+def compile_named(names: Sequence[str]) -> None:
+    """The work of ``warm_in_background``'s process."""
+    for name in names:
+        fastest().entry(pkgutil.resolve_name(name))

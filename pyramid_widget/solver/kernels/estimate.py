@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from .bitboard import (
+    CURSOR,
     FACE_UP,
     KINGS,
     OF_RANK,
     OVERLAP,
     PARTNERS,
     PYRAMID,
-    REDEALS,
     TALON,
     WHOLE_DECK,
+    is_last_pass,
     unburied,
 )
 from .engine import Ints, count_bits, kernel, lowest
@@ -21,13 +22,13 @@ from .relaxed import relaxed_pairs
 @kernel
 def moves_needed(p: Ints, left: int, time: int, memo: Ints) -> int:
     """The bound, or -1 if there is no win."""
-    cursor = time & 31
+    cursor = time & CURSOR
     stock = left & TALON & -(1 << (28 + cursor))
     reachable = unburied(p, left, cursor)
     best = not p[WHOLE_DECK]
     pairs = relaxed_pairs(p, reachable, best, memo) if best or reachable == left else -1
     now = -1 if pairs < 0 else _total(p, reachable, pairs, _turned_now(p, reachable, stock))
-    if time >> 5 == p[REDEALS] or (now >= 0 and reachable == left):
+    if is_last_pass(p, time) or (now >= 0 and reachable == left):
         return now
     pairs = relaxed_pairs(p, left, best, memo)
     if pairs < 0:

@@ -4,6 +4,10 @@ A position is ``left`` and the cursor, as in ``bitboard`` but with no kings in t
 ``seen``: the talon index from which the cards are unseen. Those lie in no meaningful order, and
 to turn one up is to swap it to the front. A value counts the orders of the unseen cards that win,
 as a low and a high count that are equal unless the node limit was reached.
+
+Invariant: the frames from ``ROOT`` down are one line of play. In each, the true value of the moves
+tried so far lies between ``LOW`` and ``HIGH``, and that of turning up a card between ``_TURN_LOW``
+and ``_TURN_HIGH``, which close in as each rank is tried. Only exact values enter the cache.
 """
 
 from __future__ import annotations
@@ -21,19 +25,22 @@ from .bitboard import (
     TALON,
     WHOLE_DECK,
     WON,
+    cards_of,
+    pack,
     slot_of,
+    time_of,
     unburied,
     waste_of,
 )
 from .engine import Ints, count_bits, highest, kernel, lowest
-from .relaxed import relaxed_pairs
+from .relaxed import is_hopeless
 from .shapes import LISTS, MOST_SHAPES, is_as_good_as_won, row_of
 
 # Sections of the array ``work``, which lets a search pause and go on.
 NODES, LIMIT, _FRAME = 0, 1, 2
 ORDERS = 3  # by n, n!
 ROOT = ORDERS + 25
-# A frame has these fields, and then a stack of the moves still to try, as ``left << 5 | cursor``.
+# A frame has these fields, and then a stack of the moves still to try, as ``pack(left, cursor)``.
 LOW, HIGH, _TOTAL = 0, 1, 2  # the best move's value so far, and that of a certain win
 _LEFT, _CURSOR, _SEEN = 3, 4, 5
 _RANKS = 6  # a bit for each rank still to turn up; rank 0 is all the cards with no partner
@@ -112,17 +119,17 @@ def _list_moves(p: Ints, shapes: Ints, work: Ints, frame: int, row: int) -> None
             return  # the next card shows at once
         # The stock's top need never pair with the pyramid: a draw first shows one more card.
         work[frame + _RANKS] = work[frame + _TURN_HIGH] = 0
-        work[top] = left << 5 | cursor + 1
+        work[top] = pack(left, cursor + 1)
         top += 1
     # With endless passes there is no reason to remove anything before seeing everything.
     if waste and p[REDEALS] != ENDLESS:
         card = highest(waste)
         if p[FACE_UP] and p[PARTNERS + card] >> 28 + cursor & 1:
-            work[top] = (left ^ 1 << card ^ 1 << 28 + cursor) << 5 | cursor + 1
+            work[top] = pack(left ^ 1 << card ^ 1 << 28 + cursor, cursor + 1)
             top += 1
         start = row + LISTS + p[RANK + card]
         for at in range(shapes[start + 1] - 1, shapes[start] - 1, -1):
-            work[top] = (left & TALON ^ 1 << card | shapes[at]) << 5 | cursor
+            work[top] = pack(left & TALON ^ 1 << card | shapes[at], cursor)
             top += 1
     work[frame + _TOP] = top
 
@@ -168,7 +175,7 @@ def _open(
         if reachable != left and p[WHOLE_DECK]:
             return
         left = work[frame + _LEFT] = reachable
-    if relaxed_pairs(p, left, left < 0, memo) < 0:
+    if is_hopeless(p, left, memo):
         return
     row = row_of(shapes, left)
     all_at_hand = p[REDEALS] == ENDLESS and not (p[WHOLE_DECK] and p[FACE_UP])
@@ -237,7 +244,7 @@ def evaluate(
         left, cursor, seen = work[frame + _LEFT], work[frame + _CURSOR], work[frame + _SEEN]
         if moves_left:
             top = work[frame + _TOP] = top - 1
-            left, cursor = work[top] >> 5, work[top] & 31
+            left, cursor = cards_of(work[top]), time_of(work[top])
         else:
             work[frame + _COPIES] = _turn_up(p, left, seen, lowest(work[frame + _RANKS]))
             work[frame + _RANKS] &= work[frame + _RANKS] - 1

@@ -21,6 +21,7 @@ from .bitboard import (
     TALON,
     WHOLE_DECK,
     cursor_at,
+    cycle,
     exposed,
     is_won,
     prepare,
@@ -95,7 +96,7 @@ def _removals(p: Ints, left: int, cursor: int, out: Ints) -> int:
             out[n] = cone
             n += 1
         rest &= rest - 1
-    return talon_moves(p, left, open_cards, cursor, left < 0, out, n)
+    return talon_moves(p, left, open_cards, cursor, drawn=False, out=out, n=n)
 
 
 @kernel
@@ -135,12 +136,15 @@ def play(
     """Play a series' deals from number ``first`` on. ``passes`` is 0 for no limit.
 
     Each game leaves three numbers in ``out``: its moves, its cards left and its score.
+
+    A game takes microseconds under any ``passes``, so the size of ``out`` bounds how long an
+    interrupt waits: once no removal is left, the remaining passes are counted and not played.
     """
     for game in range(len(out) // 3):
         _shuffle(series, first + game, scratch, 0)
         for i in range(52):
             scratch[_RANKS + i] = scratch[i] // 4 + 1
-        left = prepare(p, scratch, _RANKS)
+        left = at_last_redeal = prepare(p, scratch, _RANKS)
         cursor = seen = moves = score = 0
         pass_number = 1
         while not is_won(p, left):
@@ -173,6 +177,10 @@ def play(
             else:
                 cursor = 0
                 pass_number += 1
+                if passes > pass_number and left == at_last_redeal and _is_stuck(p, left, scratch):
+                    moves += (passes - pass_number) * cycle(left)
+                    pass_number = passes
+                at_last_redeal = left
             cursor = cursor_at(left, cursor)
         for row in range(7):
             if not (left & PYRAMID) >> _ROW_STARTS[row]:

@@ -3,6 +3,9 @@
 There the talon matters only through six numbers: for each couple of ranks that total 13, how many
 pairs the pyramid must make within itself because the talon is short of partners. A position that
 is lost here is lost, and a win here takes no more removals than a real one.
+
+Invariant: a state packs the pyramid, those six numbers and whether the best value is wanted. Its
+value depends on nothing else but the pyramid's ranks, so ``memo`` serves until those change.
 """
 
 from __future__ import annotations
@@ -27,6 +30,9 @@ CACHE = 1 << 13
 _FRAMES = CACHE
 _MOVES = _FRAMES + 4 * 32
 MEMO_SIZE = _MOVES + 32 * 32
+# Where a state's fields start, above the pyramid.
+_NEED_SHIFT, _BEST_SHIFT = 28, 46
+_NEED = (1 << _BEST_SHIFT - _NEED_SHIFT) - 1
 
 
 @kernel
@@ -62,7 +68,7 @@ def _settled(p: Ints, pyramid: int, need: int, best: bool) -> int:
         for rank in range(1, 7):
             if not need >> 3 * (rank - 1) & 7:
                 free |= p[OF_RANK + rank] | p[OF_RANK + 13 - rank]
-    return without(pyramid, free) | need << 28 | int(best) << 46
+    return without(pyramid, free) | need << _NEED_SHIFT | int(best) << _BEST_SHIFT
 
 
 @kernel
@@ -74,7 +80,7 @@ def _successors(p: Ints, state: int, memo: Ints, start: int) -> int:
     rest = open_cards
     while rest:
         rank = p[RANK + lowest(rest)]
-        need = state >> 25 + 3 * min(rank, 13 - rank) & 7
+        need = state >> _NEED_SHIFT + 3 * (min(rank, 13 - rank) - 1) & 7
         if count_bits(p[OF_RANK + rank] & pyramid) > need:
             memo[n] = rest & -rest
             n += 1
@@ -120,7 +126,7 @@ def relaxed_pairs(p: Ints, left: int, best: bool, memo: Ints) -> int:
             frame -= 4
         top -= 1
         move = memo[top]
-        need = memo[frame] >> 28 & 0x3FFFF
+        need = memo[frame] >> _NEED_SHIFT & _NEED
         memo[frame + 3] = 0
         if move & move - 1:
             memo[frame + 3] = int(best)
@@ -129,3 +135,9 @@ def relaxed_pairs(p: Ints, left: int, best: bool, memo: Ints) -> int:
             if need >> shift & 7:
                 need -= 1 << shift
         state = _settled(p, memo[frame] & PYRAMID ^ move, need, best)
+
+
+@kernel
+def is_hopeless(p: Ints, left: int, memo: Ints) -> bool:
+    """Whether even the easier game is lost."""
+    return relaxed_pairs(p, left, best=False, memo=memo) < 0

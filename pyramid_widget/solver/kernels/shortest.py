@@ -2,11 +2,16 @@
 
 Draws that pass nothing playable are one step. Moves within the pyramid are tried only before
 draws, since playing them after costs the same.
+
+Invariant: a node waits in the bucket for its cost plus ``moves_needed``, which never overestimates,
+or in the current bucket if that is later. All buckets before ``_BOUND`` are empty, so no win is
+shorter than ``_BOUND``, and the first won node that comes up is a shortest one.
 """
 
 from __future__ import annotations
 
 from .bitboard import (
+    CURSOR,
     FACE_UP,
     KINGS,
     LOST,
@@ -14,14 +19,18 @@ from .bitboard import (
     TALON,
     WHOLE_DECK,
     WON,
+    after_removal,
+    cards_of,
     cursor_at,
     cycle,
     exposed,
     is_won,
+    pack,
     prepare,
     pyramid_pairs,
     slot_of,
     talon_moves,
+    time_of,
     turned,
 )
 from .engine import Ints, kernel
@@ -40,7 +49,8 @@ SLACK = 64
 
 # A node is two words of ``nodes``: its position, then its cost, its parent and the next node in
 # its bucket. Node 0 stands for none.
-_INDEX = (1 << 26) - 1
+_PARENT_SHIFT, _COST_SHIFT = 26, 52
+_INDEX = (1 << _PARENT_SHIFT) - 1
 MOST_NODES = _INDEX - SLACK
 
 
@@ -63,17 +73,17 @@ def _add(
     p: Ints, work: Ints, nodes: Ints, table: Ints, memo: Ints, position: int, parent: int, cost: int
 ) -> None:
     slot = _find(nodes, table, position)
-    if table[slot] and nodes[2 * table[slot] + 1] >> 52 <= cost:
+    if table[slot] and nodes[2 * table[slot] + 1] >> _COST_SHIFT <= cost:
         return
-    left = position >> 11
-    needed = 0 if is_won(p, left) else moves_needed(p, left, position & 2047, memo)
+    left = cards_of(position)
+    needed = 0 if is_won(p, left) else moves_needed(p, left, time_of(position), memo)
     if needed < 0:
         return
     bucket = _BUCKETS + max(cost + needed, work[_BOUND])
     work[NODES] += 1
     node = table[slot] = work[NODES]
     nodes[2 * node] = position
-    nodes[2 * node + 1] = cost << 52 | parent << 26 | work[bucket]
+    nodes[2 * node + 1] = cost << _COST_SHIFT | parent << _PARENT_SHIFT | work[bucket]
     work[bucket] = node
 
 
@@ -85,7 +95,7 @@ def _steps(p: Ints, work: Ints, left: int, time: int, drawn: bool) -> int:
     if kings:
         work[_FOUND] = kings & -kings
         return -(_FOUND + 1)
-    n = talon_moves(p, left, open_cards, time & 31, drawn, work, _FOUND)
+    n = talon_moves(p, left, open_cards, time & CURSOR, drawn, work, _FOUND)
     if p[WHOLE_DECK]:
         for i in range(_FOUND, n):
             if work[i] & p[KINGS]:
@@ -94,7 +104,7 @@ def _steps(p: Ints, work: Ints, left: int, time: int, drawn: bool) -> int:
     if not drawn:
         n = pyramid_pairs(p, left, open_cards, work, n)
     # Removing a face-up king costs what drawing it does, and it is then out of the way.
-    return -n if p[FACE_UP] and (left & p[KINGS]) >> (28 + (time & 31)) & 1 else n
+    return -n if p[FACE_UP] and (left & p[KINGS]) >> (28 + (time & CURSOR)) & 1 else n
 
 
 @kernel
@@ -102,8 +112,8 @@ def _write_line(work: Ints, nodes: Ints, node: int) -> None:
     """Put the removals that lead to a node in ``work``, last first."""
     length = 0
     while node > 1:
-        parent = nodes[2 * node + 1] >> 26 & _INDEX
-        removed = (nodes[2 * node] ^ nodes[2 * parent]) >> 11
+        parent = nodes[2 * node + 1] >> _PARENT_SHIFT & _INDEX
+        removed = cards_of(nodes[2 * node] ^ nodes[2 * parent])
         if removed:
             work[LINE + length] = removed
             length += 1
@@ -118,21 +128,22 @@ def search(
     if not work[NODES]:
         left = prepare(p, ranks, 0)
         forget(memo)
-        _add(p, work, nodes, table, memo, left << 11 | cursor_at(left, cursor), work[NODES], 0)
+        _add(p, work, nodes, table, memo, pack(left, cursor_at(left, cursor)), 0, 0)
     while work[_BOUND] < _LONGEST:
         node = work[_BUCKETS + work[_BOUND]]
         if not node:
             work[_BOUND] += 1
             continue
         position, links = nodes[2 * node], nodes[2 * node + 1]
-        left, time, cost = position >> 11, position & 2047, links >> 52
+        left, time, cost = cards_of(position), time_of(position), links >> _COST_SHIFT
         if is_won(p, left):
             _write_line(work, nodes, node)
             return WON
         if work[NODES] >= limit:
             return PAUSED
         work[_BUCKETS + work[_BOUND]] = links & _INDEX
-        drawn = node > 1 and nodes[2 * (links >> 26 & _INDEX)] >> 11 == left
+        parent = links >> _PARENT_SHIFT & _INDEX
+        drawn = node > 1 and cards_of(nodes[2 * parent]) == left
         end = _steps(p, work, left, time, drawn)
         if end > 0 and left & TALON:
             later = time
@@ -140,11 +151,12 @@ def search(
                 later = turned(p, left, later)
                 if later < 0:
                     break
-                if talon_moves(p, left, exposed(left), later & 31, later >= 0, work, end) > end:
-                    _add(p, work, nodes, table, memo, left << 11 | later, node, cost + turns)
+                if talon_moves(p, left, exposed(left), later & CURSOR, True, work, end) > end:
+                    _add(p, work, nodes, table, memo, pack(left, later), node, cost + turns)
                     break
         for i in range(_FOUND, abs(end)):
             after = left ^ work[i]
-            then = time - (time & 31) + cursor_at(after, time & 31)
-            _add(p, work, nodes, table, memo, after << 11 | then, node, cost + 1)
+            _add(
+                p, work, nodes, table, memo, pack(after, after_removal(after, time)), node, cost + 1
+            )
     return LOST

@@ -2,42 +2,51 @@
 
 Kings go as soon as they can, and draws are folded into the removal that they lead to. The same
 cards at an earlier time dominate later ones, since the player could draw to catch up.
+
+Invariant: ``table`` has the earliest time at which each set of cards was expanded, and every
+removal from then on is on the stack or has been tried. So an earlier visit need only add the
+removals up to that time, and an empty stack proves a loss. The caller keeps the table half empty.
 """
 
 from __future__ import annotations
 
 from .bitboard import (
+    CURSOR,
     ENDLESS,
     KINGS,
     LOST,
+    NEVER,
     PAUSED,
     REDEALS,
     TALON,
     WHOLE_DECK,
     WON,
-    cursor_at,
+    after_removal,
+    cards_of,
     cycle,
     exposed,
+    is_last_pass,
     is_won,
+    pack,
     prepare,
     pyramid_pairs,
     slot_of,
     talon_moves,
+    time_of,
     turned,
     unburied,
     without,
 )
 from .engine import Ints, kernel
-from .relaxed import forget, relaxed_pairs
+from .relaxed import forget, is_hopeless
 
 # Sections of the array ``work``, which lets a search pause and go on.
 NODES, LENGTH, _TOP = 0, 1, 2
 LINE = 3
 _PATH = LINE + 56  # by depth, the cards left there
 _FOUND = _PATH + 56
-_STACK = _FOUND + 512  # two words an entry: a removal, and its depth and time
+_STACK = _FOUND + 512  # two words an entry: a removal packed with its time, and its depth
 WORK_SIZE = _STACK + 2 * 4096
-_NEVER = 2047
 
 
 @kernel
@@ -45,21 +54,21 @@ def _visit(table: Ints, left: int, time: int) -> int:
     """Record a visit. Returns the earliest time that these cards were visited before."""
     slot = slot_of(left, len(table))
     while table[slot]:
-        if table[slot] >> 11 == left:
-            before = table[slot] & 2047
+        if cards_of(table[slot]) == left:
+            before = time_of(table[slot])
             if time < before:
-                table[slot] = left << 11 | time
+                table[slot] = pack(left, time)
             return before
         slot = (slot + 1) & (len(table) - 1)
-    table[slot] = left << 11 | time
-    return _NEVER
+    table[slot] = pack(left, time)
+    return NEVER
 
 
 def rehash(old: Ints, new: Ints) -> None:
     """Move the visits into a larger table."""
     for entry in old:
         if entry:
-            _visit(new, entry >> 11, entry & 2047)
+            _visit(new, cards_of(entry), time_of(entry))
 
 
 @kernel
@@ -69,9 +78,9 @@ def _expand(p: Ints, work: Ints, top: int, left: int, time: int, until: int, dep
     n = pyramid_pairs(p, left, open_cards, work, _FOUND)
     timed = _FOUND
     for turns in range(cycle(left)):
-        n = talon_moves(p, left, open_cards, time & 31, turns > 0, work, n)
+        n = talon_moves(p, left, open_cards, time & CURSOR, turns > 0, work, n)
         while timed < n:
-            work[timed] = work[timed] << 11 | time
+            work[timed] = pack(work[timed], time)
             timed += 1
         time = turned(p, left, time)
         if time < 0 or time > until:
@@ -94,20 +103,20 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             result = PAUSED
             break
         top -= 2
-        move, time, depth = work[top] >> 11, work[top] & 2047, work[top + 1]
+        move, time, depth = cards_of(work[top]), time_of(work[top]), work[top + 1]
         work[LINE + depth] = move
         left = without(work[_PATH + depth] ^ move, p[KINGS])
         if is_won(p, left):
             work[LENGTH] = depth + 1
             result = WON
             break
-        time += cursor_at(left, time & 31) - (time & 31)
-        if time >> 5 == p[REDEALS]:
-            reachable = unburied(p, left, time & 31)
+        time = after_removal(left, time)
+        if is_last_pass(p, time):
+            reachable = unburied(p, left, time & CURSOR)
             if reachable != left and p[WHOLE_DECK]:
                 continue
             left = reachable
-        if relaxed_pairs(p, left, left < 0, memo) < 0:
+        if is_hopeless(p, left, memo):
             continue
         since = 0 if p[REDEALS] == ENDLESS else time
         until = _visit(table, left, since)
