@@ -3,11 +3,13 @@
     python -m tests.benchmarks.solver DEALS.tsv [--peer COMMAND] [--peer-deals N]
 
 DEALS.tsv has the columns ``shortest`` and ``deal``, for microsoft rules. The peer reads a deal a
-line, and answers each with a line: the length of a shortest win, or 0.
+line, and answers each with a line: the length of a shortest win, or 0. Memory and nodes are
+measured on ``solved.tsv`` and ``microsoft.tsv``, in the folder of DEALS.tsv.
 """
 
 import argparse
 import csv
+import os
 import shlex
 import subprocess
 import tempfile
@@ -23,8 +25,18 @@ FIRST_HINT = """
     start = time.perf_counter()
     board.set_state(dict(_gestures=[gesture]))
     print(time.perf_counter() - start, "needs longer" in board._describe()["message"]["text"])
-    if warming := pw.solver.kernels.engine._warming:
-        warming.kill()
+    for tries in pw.solver.kernels.engine._warming.values():
+        tries[-1].kill()
+"""
+MEMORY = """
+    import pyramid_widget as pw
+    from tests.benchmarks.fair_chance import peak_memory
+    from tests.helpers import shared_rows
+    from tests.solver.test_known_answers import rules_of
+    rows = shared_rows("solved.tsv") + shared_rows("microsoft.tsv")
+    games = (pw.Game(deal=row["deal"], rules=rules_of(row)) for row in rows)
+    nodes = max(pw.solve(game, shortest=True).nodes for game in games)
+    print(f"shortest lines for {len(rows):,} deals: {peak_memory()}, at most {nodes:,} nodes")
 """
 
 
@@ -63,6 +75,7 @@ def main():
 
     ours = each(shortest, deals, lengths)
     report("shortest lines, from text to moves", ours)
+    print(run_python(MEMORY, PYRAMID_DEALS=os.path.dirname(os.path.abspath(options.deals))))
     games = [pw.Game(deal=deal, rules="microsoft") for deal in deals]
     report("verdicts, microsoft", each(verdict, games, [n > 0 for n in lengths]))
     report("verdicts, 10,000 classic", each(verdict, [pw.Game(i) for i in range(10_000)]))

@@ -141,7 +141,8 @@ def test_a_hard_hint_moves_to_compiled_code_built_in_the_background():
         from pyramid_widget.solver.kernels import engine
         game = pw.Game(306, rules="casual")
         assert pw.hint(game, max_nodes=1000).winnable is None
-        print(engine._warming.wait(), search.quick_engine() is not engine.PLAIN, end=' ')
+        [process] = engine._warming[engine._FOR_HINTS[0]]
+        print(process.wait(), search.quick_engine() is not engine.PLAIN, end=' ')
         print(pw.hint(game).winnable)
     """
     assert run_python(code) == "0 True True"
