@@ -4,9 +4,11 @@ from . import strategies
 from .advice import fair_hint, fair_hint_by as fair_hint_by
 from .batches import Strategy as Strategy, StrategyError, play_out as play_out
 from .comparing import Comparison, compare
+from .intervals import wilson as wilson
 from .pooling import Pool, plot_intervals, pool
 from .running import simulate, winnability
 from .runs import SOLVER as SOLVER, Runs
+from .submissions import HandIn as HandIn, hand_ins as hand_ins
 from .tournaments import Tournament, tournament
 
 __all__ = [

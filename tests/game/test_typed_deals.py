@@ -137,7 +137,9 @@ def test_any_text_gets_the_one_error(text):
 
 def test_a_positions_stock_can_be_shuffled():
     def order(seed):
-        return pw.Game.from_position("K", stock="4 6 7", shuffle=seed)._layout.stock
+        game = pw.Game.from_position("K", stock="4 6 7", shuffle=seed)
+        game.play(["draw"] * 3)
+        return game.waste
 
     assert order("ada") == order("ada")
     assert len({order(seed) for seed in range(60)}) == 6
