@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,12 @@ def _solved(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return result
 
 
+def _install() -> str:
+    """A site serves the front end of the anywidget that built it, which must match Python's."""
+    major, minor, *_ = version("anywidget").split(".")
+    return f'%pip install -q pyramid-widget "anywidget=={major}.{minor}.*"'
+
+
 def copy_notebooks(folder: Path, solutions: bool = False, lite: bool = False) -> list[Path]:
     """Write the notebooks that are not there already, and return those."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -47,7 +54,7 @@ def copy_notebooks(folder: Path, solutions: bool = False, lite: bool = False) ->
             notebook["cells"] = _solved(notebook["cells"])
             target = target.with_stem(f"{source.stem}-solved")
         if lite:
-            notebook["cells"].insert(0, _cell("code", "install", "%pip install -q pyramid-widget"))
+            notebook["cells"].insert(0, _cell("code", "install", _install()))
             notebook["metadata"]["kernelspec"] |= {"name": "python"}
         with contextlib.suppress(FileExistsError), target.open("x", encoding="utf-8") as file:
             file.write(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
