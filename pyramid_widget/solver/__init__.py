@@ -9,17 +9,22 @@ from .kernels.engine import (
     fastest as fastest,
     warm_in_background as warm_in_background,
 )
+from .lines import full_line as full_line
 from .search import (
     DEFAULT_MAX_NODES as DEFAULT_MAX_NODES,
+    Problem as Problem,
     any_win as any_win,
     first_look as first_look,
+    parameters as parameters,
+    pile_parameters as pile_parameters,
     problem_of as problem_of,
     quick_engine as quick_engine,
+    redeals_left as redeals_left,
+    warm_for as warm_for,
 )
 from .solving import (
     Solution,
     first_winnable as first_winnable,
-    full_line as full_line,
     solve,
     winnable_game,
 )

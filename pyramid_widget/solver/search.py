@@ -1,46 +1,51 @@
-"""Drives the kernels in slices, so that tables can grow and an interrupt gets through."""
+"""Drives the kernels in slices, so that tables can grow and an interrupt gets through.
+
+The basic rules have kernels tuned for them; all others go to the search over piles.
+"""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from types import ModuleType
 from typing import NamedTuple
 
-from ..game import PLACES, Card, Rules, View, is_basic, pyramid_of, talon_of
-from .kernels import bitboard, shortest, verdict
+from ..game import PLACES, STOCK_SIZE, STYLES, Card, Rules, View, is_basic, pyramid_of, talon_of
+from .kernels import bitboard, pile_shortest, pile_verdict, piles, shortest, verdict
+from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
-from .kernels.engine import (
-    PLAIN,
-    Engine,
-    Ints,
-    fastest,
-    mark_warm,
-    warm_in_background,
-    without_waiting,
-)
+from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
 from .kernels.relaxed import MEMO_SIZE
 
 DEFAULT_MAX_NODES = 4_000_000
-_FIRST_TABLE = 1 << 12
 #: The most that ``first_look`` expands for one position: its table stays in the fastest cache.
-FIRST_LOOK = _FIRST_TABLE // 2
+FIRST_LOOK = 1 << 11
 _VERDICTS = {WON: True, LOST: False, PAUSED: None}
+_MEMO_SIZE = max(MEMO_SIZE, AT_HAND_SIZE)
+_KNOWN_STOCKS = "single", "threes", "spread", "columns"
 
 
 class Problem(NamedTuple):
-    """A position with every card known."""
+    """A position with every card known. With ``cursor`` 0 and no more, it is a game's opening."""
 
     rules: Rules
     #: Redeals left, or ``ENDLESS``.
     redeals: int
-    #: The pyramid's 28 places and then the talon's 24, with 0 for no card.
+    #: The pyramid's 28 places and then the talon's 24, with 0 for no card. The talon runs through
+    #: each pile from its bottom, and then down the stock.
     ranks: Sequence[int]
-    #: How many of the talon's cards are in the waste.
+    #: How many of the talon's cards are on the piles.
     cursor: int
+    #: How many are on each pile but the last, which has the rest.
+    heights: Sequence[int] = ()
+    #: The rank in the store, or 0.
+    stored: int = 0
 
 
 class Outcome(NamedTuple):
-    """A verdict, the work it took, and a win's removals as bits of ``Problem.ranks``."""
+    """A verdict, the work it took, and a win in the kernels' terms, for ``full_line``."""
 
     winnable: bool | None
     nodes: int
@@ -55,15 +60,16 @@ def redeals_left(rules: Rules, pass_number: int = 1) -> int:
 def cards_in_play(view: View, unseen: Sequence[Card]) -> list[Card | None]:
     """The 52 places of a ``Problem``, if the unseen cards come in this order."""
     talon = talon_of(view)
-    cards = [*pyramid_of(view).places(), *talon.piles[0], *talon.stock, *unseen]
+    cards = [*pyramid_of(view).places(), *sum(talon.piles, ()), *talon.stock, *unseen]
     return cards + [None] * (52 - len(cards))
 
 
 def problem_of(view: View, unseen: Sequence[Card]) -> Problem:
     """The position, if the unseen cards come in this order."""
     ranks = [card.rank if card else 0 for card in cards_in_play(view, unseen)]
-    rules, piles, *_, pass_number = talon_of(view)
-    return Problem(rules, redeals_left(rules, pass_number), ranks, len(piles[0]))
+    rules, heaps, _, _, stored, pass_number = talon_of(view)
+    heights, redeals = [*map(len, heaps)], redeals_left(rules, pass_number)
+    return Problem(rules, redeals, ranks, sum(heights), heights[:-1], stored.rank if stored else 0)
 
 
 def with_talon(problem: Problem, talon: Sequence[int], cursor: int) -> Problem:
@@ -72,11 +78,7 @@ def with_talon(problem: Problem, talon: Sequence[int], cursor: int) -> Problem:
     return problem._replace(ranks=ranks + [0] * (52 - len(ranks)), cursor=cursor)
 
 
-def parameters(engine: Engine, rules: Rules, redeals: int) -> Ints:
-    """The kernels' array ``p``, with the rules filled in."""
-    if not is_basic(rules):
-        raise ValueError(f"this search does not know the rules {rules}")
-    p = engine.zeros(bitboard.P_SIZE)
+def _basic_options(p: Ints, rules: Rules, redeals: int) -> Ints:
     p[bitboard.FACE_UP] = int(rules.stock_face_up)
     p[bitboard.OVERLAP] = int(rules.overlap)
     p[bitboard.WHOLE_DECK] = int(rules.goal == "deck")
@@ -84,25 +86,70 @@ def parameters(engine: Engine, rules: Rules, redeals: int) -> Ints:
     return p
 
 
-def quick_engine() -> Engine:
-    """The best engine for verdicts that needs no compile."""
-    return without_waiting(verdict.decide)
+def parameters(engine: Engine, rules: Rules, redeals: int) -> Ints:
+    """The array ``p`` for the kernels that know the basic rules alone."""
+    if not is_basic(rules):
+        raise ValueError(f"this search does not know the rules {rules}")
+    return _basic_options(engine.zeros(bitboard.P_SIZE), rules, redeals)
+
+
+@cache
+def _is_known(r: Rules) -> bool:
+    """Whether the rules use no option but those that ``pile_parameters`` reads."""
+    known = r.passes, r.stock_face_up, r.overlap, r.goal, r.stock, r.store
+    return r.stock in _KNOWN_STOCKS and r == Rules(*known)
+
+
+def pile_parameters(engine: Engine, problem: Problem) -> Ints:
+    """The array ``p`` for the kernels built on ``piles``, which know the whole family."""
+    rules, cursor = problem.rules, problem.cursor
+    if not _is_known(rules):
+        raise ValueError(f"the solver does not know the rules {rules!r}")
+    p = _basic_options(engine.zeros(piles.PILES_P_SIZE), rules, problem.redeals)
+    turns, count, _ = STYLES[rules.stock]
+    p[piles.TURNS], p[piles.PILE_COUNT] = turns, count
+    p[piles.STORE], p[piles.STORED] = int(rules.store), problem.stored
+    ends = [0, *accumulate(problem.heights or [0] * (count - 1)), cursor]
+    for k, (start, end) in enumerate(pairwise(ends)):
+        lying, to_come = range(start, end), range(cursor + k, STOCK_SIZE, count)
+        p[piles.PILES + k] = sum([1 << PLACES + i for i in (*lying, *to_come)])
+    return p
+
+
+def _parameters_of(engine: Engine, problem: Problem) -> Ints:
+    if is_basic(problem.rules):
+        return parameters(engine, problem.rules, problem.redeals)
+    return pile_parameters(engine, problem)
+
+
+def _verdict_kernel(rules: Rules | None) -> ModuleType:
+    return verdict if rules is None or is_basic(rules) else pile_verdict
+
+
+def quick_engine(rules: Rules | None = None) -> Engine:
+    """The best engine that needs no compile, for verdicts under these rules or the basic ones."""
+    return without_waiting(_verdict_kernel(rules).decide)
+
+
+def warm_for(rules: Rules) -> None:
+    """Start compiling, in the background, what verdicts under these rules need."""
+    kernel = _verdict_kernel(rules)
+    warm_in_background(kernel.decide, kernel.rehash)
 
 
 def first_look(engine: Engine, like: Problem, ranks: Ints, max_nodes: int) -> list[bool | None]:
     """Verdicts for many positions that differ from ``like`` in their ``ranks`` alone, 52 apiece."""
-    results = engine.zeros(len(ranks) // 52)
-    engine.entry(verdict.decide)(
-        parameters(engine, like.rules, like.redeals),
+    kernel, results = _verdict_kernel(like.rules), engine.zeros(len(ranks) // 52)
+    engine.entry(kernel.decide)(
+        _parameters_of(engine, like),
         ranks,
         like.cursor,
-        engine.zeros(verdict.WORK_SIZE),
-        engine.zeros(_FIRST_TABLE),
-        engine.zeros(MEMO_SIZE),
+        engine.zeros(kernel.WORK_SIZE),
+        engine.zeros(2 * kernel.WORDS * FIRST_LOOK),
+        engine.zeros(_MEMO_SIZE),
         min(max_nodes, FIRST_LOOK),
         results,
     )
-    mark_warm(verdict.decide, engine)
     return [_VERDICTS[result] for result in results]
 
 
@@ -119,54 +166,52 @@ def any_win(
     Without ``wait``, it never waits for a compile: it starts uncompiled, and starts again compiled
     if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
     """
-    engine = fastest() if wait else quick_engine()
-    decide = engine.entry(verdict.decide)
-    p = parameters(engine, problem.rules, problem.redeals)
-    work, memo = engine.zeros(verdict.WORK_SIZE), engine.zeros(MEMO_SIZE)
-    table, result, ranks = engine.zeros(_FIRST_TABLE), engine.zeros(1), engine.array(problem.ranks)
-    nodes = 0
+    kernel = _verdict_kernel(problem.rules)
+    engine = fastest() if wait else quick_engine(problem.rules)
+    p, decide = _parameters_of(engine, problem), engine.entry(kernel.decide)
+    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+    room, nodes = FIRST_LOOK, 0
+    table, result = engine.zeros(2 * kernel.WORDS * room), engine.zeros(1)
+    ranks = engine.array(problem.ranks)
     while True:
-        limit = min(max_nodes, len(table) // 2, nodes + slice_size(engine))
+        limit = min(max_nodes, room, nodes + slice_size(engine))
         decide(p, ranks, problem.cursor, work, table, memo, limit, result)
-        mark_warm(verdict.decide, engine)
-        nodes = int(work[verdict.NODES])
+        nodes = int(work[kernel.NODES])
         if result[0] == WON:
-            line = work[verdict.LINE + 1 : verdict.LINE + work[verdict.LENGTH]]
-            return Outcome(True, nodes, line)
+            return Outcome(True, nodes, work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]])
         if result[0] == LOST or nodes >= max_nodes or time.monotonic() > deadline:
             return Outcome(_VERDICTS[result[0]], nodes)
         if engine is PLAIN and not wait:
-            warm_in_background()
-            if quick_engine() is not PLAIN:
+            warm_for(problem.rules)
+            if quick_engine(problem.rules) is not PLAIN:
                 return any_win(problem, max_nodes, deadline=deadline)
-        if 2 * nodes >= len(table):
+        if nodes >= room:
+            room *= 4
             old, table = table, engine.zeros(4 * len(table))
-            engine.entry(verdict.rehash)(old, table)
+            engine.entry(kernel.rehash)(old, table)
         ranks = engine.zeros(0)
 
 
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
     """Search for a shortest win."""
     engine = fastest()
-    search = engine.entry(shortest.search)
-    max_nodes = min(max_nodes, shortest.MOST_NODES)
-    p, ranks = parameters(engine, problem.rules, problem.redeals), engine.array(problem.ranks)
-    work, memo = engine.zeros(shortest.WORK_SIZE), engine.zeros(MEMO_SIZE)
-    room = 1 << 15
-    nodes, table = engine.zeros(2 * (room + shortest.SLACK)), engine.zeros(2 * room)
-    count = 0
+    kernel: ModuleType = shortest if is_basic(problem.rules) else pile_shortest
+    p, ranks = _parameters_of(engine, problem), engine.array(problem.ranks)
+    search, max_nodes = engine.entry(kernel.search), min(max_nodes, kernel.MOST_NODES)
+    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+    room, count = 1 << 15, 0
+    nodes, table = engine.zeros(kernel.WORDS * (room + kernel.SLACK)), engine.zeros(2 * room)
     while True:
         limit = min(max_nodes, room, count + slice_size(engine))
         result = search(p, ranks, problem.cursor, work, nodes, table, memo, limit)
-        count = int(work[shortest.NODES])
+        count = int(work[kernel.NODES])
         if result == WON:
-            line = work[shortest.LINE : shortest.LINE + work[shortest.LENGTH]]
-            return Outcome(True, count, line[::-1])
+            return Outcome(True, count, work[kernel.LINE : kernel.LINE + work[kernel.LENGTH]][::-1])
         if result == LOST or count >= max_nodes:
             return Outcome(_VERDICTS[result], count)
         if count >= room:
             room *= 2
             del table
-            nodes = engine.grown(nodes, 2 * (room + shortest.SLACK))
+            nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
             table = engine.zeros(2 * room)
-            engine.entry(shortest.reindex)(nodes, count, table)
+            engine.entry(kernel.reindex)(nodes, count, table)

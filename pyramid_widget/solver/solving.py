@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..game import (
     DECK,
     Card,
     Game,
-    Move,
     Moves,
     Rules,
     Seed,
@@ -17,21 +15,19 @@ from ..game import (
     View,
     as_rules,
     as_seed,
-    dealt_after,
     first_state,
     member,
     picked_as_winnable,
-    removal,
     shuffled,
     whole_number,
 )
 from ..game.hidden import hidden_order, peek
+from .lines import full_line
 from .search import (
     DEFAULT_MAX_NODES,
     Outcome,
     Problem,
     any_win,
-    cards_in_play,
     problem_of,
     redeals_left,
     shortest_win,
@@ -72,25 +68,6 @@ class Solution:
             return "Already won."
         length = f"{len(self.moves)} moves{' at best' if self.shortest else ''}"
         return f"Can be won, seeing the stock, in {length}: {self.moves}"
-
-
-def full_line(
-    view: View, unseen: tuple[Card, ...], removals: Sequence[int], names_kings: bool
-) -> Iterator[Move]:
-    """Put back the draws, and perhaps the kings, that a search left out between removals."""
-    cards = cards_in_play(view, unseen)
-    wanted = [
-        removal(*(card for i, card in enumerate(cards) if card and int(bits) >> i & 1))
-        for bits in reversed(removals)
-    ]
-    while legal := view.legal_moves:
-        if wanted and wanted[-1] in legal:
-            move = wanted.pop()
-        else:
-            kings = (move for move in legal if len(move.cards) == 1 and not names_kings)
-            move = next(kings, legal[-1])
-        yield move
-        view = dealt_after(view, move, unseen)
 
 
 def solve(game: Game, shortest: bool = False, *, max_nodes: int = DEFAULT_MAX_NODES) -> Solution:

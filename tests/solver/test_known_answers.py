@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import pyramid_widget as pw
-from tests.helpers import shared_rows
+from tests.helpers import rules_named, shared_rows
 
 
 def rules_of(row):
@@ -27,6 +27,36 @@ def test_verdicts_and_shortest_lines(table, size):
             game.play(solution.moves)
             assert (game.status == "won") is solution.winnable, row
         assert len(solution.moves) == int(row["shortest"]), row
+
+
+def family_game(row):
+    game = pw.Game(deal=row["deal"], rules=rules_named(row["rules"]))
+    game.play(row["moves"] or [])
+    return game
+
+
+def test_the_family():
+    rows = shared_rows("family.tsv")
+    assert len(rows) == 292
+    for row in rows:
+        for shortest in (False, True):
+            game = family_game(row)
+            solution = pw.solve(game, shortest)
+            assert solution.winnable is (row["shortest"] != "0"), row
+            game.play(solution.moves)
+            assert (game.status == "won") is solution.winnable, row
+        assert len(solution.moves) == int(row["shortest"]), row
+
+
+def test_egypt_openings():
+    rows = shared_rows("egypt.tsv")
+    assert len(rows) == 100
+    for row in rows:
+        game = pw.Game(deal=row["deal"], rules="egypt")
+        solution = pw.solve(game)
+        assert solution.winnable is (row["winnable"] == "1"), row
+        game.play(solution.moves)
+        assert (game.status == "won") is solution.winnable, row
 
 
 def test_best_chances():

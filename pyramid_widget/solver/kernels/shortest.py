@@ -46,6 +46,7 @@ _LONGEST = 2048
 WORK_SIZE = _BUCKETS + _LONGEST
 #: One expansion adds fewer nodes than this.
 SLACK = 64
+WORDS = 2
 
 # A node is two words of ``nodes``: its position, then its cost, its parent and the next node in
 # its bucket. Node 0 stands for none.

@@ -47,6 +47,8 @@ _PATH = LINE + 56  # by depth, the cards left there
 _FOUND = _PATH + 56
 _STACK = _FOUND + 512  # two words an entry: a removal packed with its time, and its depth
 WORK_SIZE = _STACK + 2 * 4096
+#: The words of the table that a position takes.
+WORDS = 1
 
 
 @kernel

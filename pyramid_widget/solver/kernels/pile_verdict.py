@@ -1,0 +1,184 @@
+"""Can it be won? A depth-first search over the steps of ``piles``, for any rules.
+
+It has ``verdict``'s entries. Three cards a draw regroup when one is taken, so here an earlier
+cursor does not dominate a later one; only fewer redeals at the same cursor do.
+
+Invariant: a position in the table is on the line or has no win. With a redeal left the bare turn is
+tried last, so that a player who asks again after each move is never sent round in a circle.
+"""
+
+from __future__ import annotations
+
+from .at_hand import is_lost
+from .bitboard import (
+    CURSOR,
+    KINGS,
+    LOST,
+    OF_RANK,
+    PAUSED,
+    PYRAMID,
+    WON,
+    is_last_pass,
+    slot_of,
+)
+from .engine import Ints, count_bits, kernel
+from .piles import (
+    APEX,
+    HELD,
+    MOST_STEPS,
+    PLACED,
+    TURN,
+    could_have_come_first,
+    first_time,
+    held_rank,
+    is_cleared,
+    open_cards,
+    played,
+    prepare_piles,
+    regroups,
+    steps,
+    stored_by,
+    time_after,
+)
+from .relaxed import forget
+
+#: A line has at most 28 removals and as many storings, with less than a round of turns between.
+LONGEST = 56 * 26
+# Sections of the array ``work``, which lets a search pause and go on.
+NODES, LENGTH, _DEPTH = 0, 1, 2
+LINE = 3
+_FRAMES = LINE + LONGEST  # by depth: the cards, the time, and the top of the stack
+_STACK = _FRAMES + 3 * LONGEST
+#: Steps wait on the stack only at a removal, a storing or a turn of the last pass.
+WORK_SIZE = _STACK + (56 + 25) * MOST_STEPS
+#: The words of the table that a position takes: its key, and its time.
+WORDS = 2
+_STEP = (1 << 60) - 1
+
+
+@kernel
+def key_of(cards: int, time: int) -> int:
+    """A position in one word, but for its redeals."""
+    return cards * (CURSOR + 1) | time & CURSOR
+
+
+@kernel
+def find(table: Ints, key: int) -> int:
+    """Where a key is in a table of two words an entry, or where it would go."""
+    slot = 2 * slot_of(key, len(table) >> 1)
+    while table[slot] and table[slot] != key:
+        slot = (slot + 2) & (len(table) - 1)
+    return slot
+
+
+def rehash(old: Ints, new: Ints) -> None:
+    """Move the visits into a larger table."""
+    for at in range(0, len(old), 2):
+        if old[at]:
+            slot = find(new, old[at])
+            new[slot], new[slot + 1] = old[at], old[at + 1]
+
+
+@kernel
+def _harmless(p: Ints, cards: int, free: int, safe: int) -> int:
+    """A removal of ``safe`` cards that cannot hurt: a king, or a pair of a couple all exposed."""
+    kings = free & safe & p[KINGS]
+    if kings:
+        return kings & -kings
+    held = held_rank(cards)
+    for rank in range(1, 7):
+        low, high = p[OF_RANK + rank] & cards, p[OF_RANK + 13 - rank] & cards
+        if low | high and not (low | high) & ~(free & safe):
+            low |= HELD if held == rank else 0
+            high |= HELD if held == 13 - rank else 0
+            if count_bits(low) == count_bits(high):
+                return low & -low | high & -high
+    return 0
+
+
+@kernel
+def _promise(p: Ints, step: int, time: int) -> int:
+    """How early to try a step."""
+    if step & TURN:
+        return int((step == TURN) == is_last_pass(p, time))
+    return 2 + 2 * count_bits(step & (PYRAMID | HELD)) + (0 if stored_by(step) else 8)
+
+
+@kernel
+def _expand(p: Ints, work: Ints, top: int, cards: int, time: int, last: int) -> int:
+    """Push the steps to try, the most promising on top."""
+    free = open_cards(p, cards, time)
+    work[top] = _harmless(p, cards, free, PYRAMID if regroups(p, time) else PLACED)
+    if work[top]:
+        return top + 1
+    n = top
+    for i in range(top, steps(p, cards, time, free, APEX, work, top)):
+        step = work[i]
+        if not could_have_come_first(step, last):
+            promise, at = _promise(p, step, time), n
+            while at > top and _promise(p, work[at - 1], time) > promise:
+                work[at] = work[at - 1]
+                at -= 1
+            work[at] = step
+            n += 1
+    return n
+
+
+@kernel
+def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
+    """Go on until there is a verdict, or ``limit`` nodes in all have been expanded."""
+    depth, nodes = work[_DEPTH], work[NODES]
+    result = LOST
+    while depth:
+        frame = _FRAMES + 3 * depth
+        top = work[frame + 2]
+        if top == work[frame - 1]:
+            depth -= 1
+            continue
+        if nodes >= limit:
+            result = PAUSED
+            break
+        top = work[frame + 2] = top - 1
+        step = work[LINE + depth - 1] = work[top]
+        cards = played(p, work[frame], step)
+        if is_cleared(p, cards):
+            work[LENGTH] = depth
+            result = WON
+            break
+        if step != TURN and is_lost(p, cards, memo):
+            continue
+        time = time_after(p, cards, work[frame + 1], step)
+        slot = find(table, key_of(cards, time))
+        if table[slot] and table[slot + 1] <= time:
+            continue
+        table[slot], table[slot + 1] = key_of(cards, time), time
+        nodes += 1
+        depth += 1
+        work[frame + 3], work[frame + 4] = cards, time
+        work[frame + 5] = _expand(p, work, top, cards, time, step)
+    work[_DEPTH], work[NODES] = depth, nodes
+    return result
+
+
+def decide(
+    p: Ints,
+    ranks: Ints,
+    cursor: int,
+    work: Ints,
+    table: Ints,
+    memo: Ints,
+    limit: int,
+    results: Ints,
+) -> None:
+    """Search each position in ``ranks``, 52 numbers apiece. With none, go on with the last."""
+    for i in range(len(results)):
+        if len(ranks):
+            cards = prepare_piles(p, ranks, 52 * i)
+            forget(memo)
+            for slot in range(len(table) if work[NODES] else 0):
+                table[slot] = 0
+            # The line opens with a step that does nothing.
+            work[NODES], work[_DEPTH], work[_STACK], work[_FRAMES + 2] = 0, 1, 0, _STACK
+            work[_FRAMES + 3], work[_FRAMES + 4] = cards, first_time(p, cards, cursor)
+            work[_FRAMES + 5] = _STACK + 1
+        results[i] = search(p, work, table, memo, limit)

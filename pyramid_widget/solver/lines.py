@@ -1,0 +1,56 @@
+"""Turns the kernels' lines into moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..game import Card, Move, View, dealt_after, is_basic, removal, storing
+from .kernels.piles import HELD, PLACED, TURN, stored_by
+from .search import cards_in_play
+
+
+def _cards_at(cards: Sequence[Card | None], bits: int) -> list[Card]:
+    """The one or two cards with these bits."""
+    ends = {bits.bit_length() - 1, (bits & -bits).bit_length() - 1} if bits else ()
+    return [card for at in ends if (card := cards[at])]
+
+
+def full_line(
+    view: View, unseen: tuple[Card, ...], removals: Sequence[int], names_kings: bool
+) -> Iterator[Move]:
+    """The moves of an ``Outcome``'s win.
+
+    The basic rules' searches leave out the draws between removals, and unless ``names_kings``,
+    the kings as well.
+    """
+    if not is_basic(view.rules):
+        yield from line_of_steps(view, unseen, removals)
+        return
+    cards = cards_in_play(view, unseen)
+    wanted = [removal(*_cards_at(cards, int(bits))) for bits in reversed(removals)]
+    while legal := view.legal_moves:
+        if wanted and wanted[-1] in legal:
+            move = wanted.pop()
+        else:
+            kings = (move for move in legal if len(move.cards) == 1 and not names_kings)
+            move = next(kings, legal[-1])
+        yield move
+        view = dealt_after(view, move, unseen)
+
+
+def line_of_steps(view: View, unseen: tuple[Card, ...], steps: Sequence[int]) -> Iterator[Move]:
+    """The moves that the steps of ``kernels.piles`` stand for."""
+    cards = cards_in_play(view, unseen)
+    for step in map(int, steps):
+        for card in _cards_at(cards, stored_by(step)):
+            yield storing(card)
+            view = dealt_after(view, storing(card), unseen)
+        if step & (PLACED | HELD | TURN):
+            held = [view.stored] if step & HELD and view.stored else []
+            move = (
+                view.legal_moves[-1]
+                if step & TURN
+                else removal(*_cards_at(cards, step & PLACED), *held)
+            )
+            yield move
+            view = dealt_after(view, move, unseen)
