@@ -15,6 +15,7 @@ from .search import (
     Problem as Problem,
     any_win as any_win,
     first_look as first_look,
+    load_playouts as load_playouts,
     parameters as parameters,
     pile_parameters as pile_parameters,
     problem_of as problem_of,

@@ -215,3 +215,10 @@ def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
             nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
             table = engine.zeros(2 * room)
             engine.entry(kernel.reindex)(nodes, count, table)
+
+
+def load_playouts() -> ModuleType:
+    """The kernels for whole games and deals. They need numpy, so they load on first use."""
+    from .kernels import playouts
+
+    return playouts

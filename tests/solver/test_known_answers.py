@@ -37,7 +37,7 @@ def family_game(row):
 
 def test_the_family():
     rows = shared_rows("family.tsv")
-    assert len(rows) == 292
+    assert len(rows) == 302
     for row in rows:
         for shortest in (False, True):
             game = family_game(row)
