@@ -44,12 +44,17 @@ def main() -> None:
 
 
 def _open_lab(folder: Path, options: list[str]) -> None:
-    command = [
-        *(sys.executable, "-m", "jupyterlab"),
-        f"--ServerApp.root_dir={folder}",
-        "--LabApp.default_url=/lab/tree/play.ipynb",
-        *options,
-    ]
+    # These are for this run alone: none of the user's settings is written.
+    defaults = {
+        "--ServerApp.root_dir": folder,
+        "--LabApp.default_url": "/lab/tree/play.ipynb",
+        "--ServerApp.jpserver_extensions": "pyramid_widget.server=True",
+        "--LabApp.news_url": None,
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    }
+    given = {option.partition("=")[0] for option in options}
+    ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    command = [sys.executable, "-m", "jupyterlab", *ours, *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
         command.append("--allow-root")
     warm_in_background()

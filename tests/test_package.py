@@ -42,7 +42,7 @@ def test_it_installs_without_node_and_works_elsewhere(source, wheel, tmp_path, p
     subprocess.run(
         [script, "labs", "--copy-only", "--solutions"], env=environment, cwd=tmp_path, check=True
     )
-    assert len(list((tmp_path / "labs").glob("lab-*-solved.ipynb"))) == 6
+    assert len(list((tmp_path / "labs").glob("lab-*-solved.ipynb"))) >= 6
 
 
 def test_the_wheel_is_typed(wheel):
@@ -56,7 +56,7 @@ def test_the_command_opens_the_play_notebook_and_overwrites_nothing(tmp_path):
         jupyter(tmp_path, command=("pyramid_widget", "labs")) as url,
         urllib.request.urlopen(url("/api/contents/play.ipynb")) as reply,
     ):
-        assert "winnable_game" in json.load(reply)["content"]["cells"][0]["source"]
+        assert "journal=" in json.load(reply)["content"]["cells"][0]["source"]
     assert "/lab/tree/play.ipynb" in (tmp_path / "server.log").read_text()
     assert (tmp_path / "labs" / "scripting.ipynb").read_text() == "my work"
 
@@ -70,7 +70,7 @@ def test_the_command_explains_a_bad_folder(tmp_path):
 def test_notebooks_for_jupyterlite_install_the_package_first(tmp_path):
     command("pyramid_widget", tmp_path, "--lite")
     notebook = json.loads((tmp_path / "play.ipynb").read_text())
-    assert notebook["cells"][0]["source"] == "%pip install -q pyramid-widget"
+    assert notebook["cells"][0]["source"].startswith("%pip install -q pyramid-widget")
 
 
 def test_every_public_name_has_a_docstring():

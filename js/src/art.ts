@@ -114,7 +114,7 @@ ${line("M0 7a7 7 0 0 1 14 0M-7 14a7 7 0 0 1 14 0 7 7 0 0 1 14 0", "#5f83c9", 1)}
 export const BACK = `<svg viewBox="0 0 100 140" aria-hidden="true"><use href="#back"/></svg>`;
 
 export const SCENERY = `<svg class="scenery" viewBox="0 0 300 200" preserveAspectRatio="xMidYMax slice" aria-hidden="true">
-<circle class="sun" cx="222" cy="48" r="12"/>
+<circle class="sun" cx="262" cy="94" r="11"/>
 <path class="lit" d="M-21 132 22 84l46 48zM229 132l43-48 53 48zM36 132l25-26 27 26z"/>
 <path class="shade" d="M22 84l46 48H32zM272 84l53 48h-43zM61 106l27 26H67z"/>
 <path class="dune" d="M0 120q70-6 150 4t150-6v82H0z"/>

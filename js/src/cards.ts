@@ -1,41 +1,57 @@
 // The cards. Each keeps its node while it is known, so focus survives and moves slide by CSS.
 import { BACK, face } from "./art";
 import { attributes, h } from "./dom";
-import { type Spot, spots } from "./layout";
 import { celebrate, fromStock, toStock } from "./motion";
-import type { Card, Position } from "./protocol";
+import type { Card, Point, Position, Spot } from "./protocol";
 import { cardName, isRed } from "./words";
 
 /** The cards that stand out, by why. */
 export type Marks = Record<"playable" | "selected" | "leaving" | "partner" | "hinted", Card[]>;
 
-export function place(element: HTMLElement, { x, y }: Pick<Spot, "x" | "y">) {
-  element.style.setProperty("--x", x.toFixed(2));
-  element.style.setProperty("--y", `${y}`);
+/** Set the variables that the styles turn into a place, on a wide table and on a tall one. */
+export function place(element: HTMLElement, point: Point, names = ["x", "y"]) {
+  [...names.map((name) => `--wide-${name}`), ...names.map((name) => `--tall-${name}`)].forEach(
+    (name, i) => {
+      element.style.setProperty(name, `${point[i]}`);
+    },
+  );
   return element;
 }
 
 const looks = new WeakMap<HTMLElement, string>();
+const areaOf = ([, where]: Spot) => where.replace(/^row.*/, "pyramid").replace(/ .*/, "");
 
 /** Bring a card's node up to date. Most cards do not change in a move, and are left alone. */
-function dress(node: HTMLElement, card: Card, spot: Spot, position: Position, marks: Marks) {
+function dress(node: HTMLElement, spot: Spot, z: number, position: Position, marks: Marks) {
+  const [card, where, at, shows] = spot;
   const covers = position.covers[card] ?? [];
   const classes = Object.keys(marks).filter((mark) => marks[mark as keyof Marks].includes(card));
   if (covers.length) classes.push("covered");
-  if (depth(card, position) > 2) classes.push("deep");
-  const look = `${spot.area} ${spot.z} ${spot.live} ${covers} ${classes}`;
+  const look = `${where} ${at} ${z} ${shows} ${covers} ${classes}`;
   if (looks.get(node) === look) return;
   looks.set(node, look);
-  for (const name of [...Object.keys(marks), "covered", "deep"]) {
+  for (const name of [...Object.keys(marks), "covered"]) {
     node.classList.toggle(name, classes.includes(name));
   }
-  place(node, spot).style.setProperty("--z", `${spot.z}`);
+  node.classList.toggle("buried", !shows);
+  place(node, at).style.setProperty("--z", `${z}`);
+  const live = shows && where !== "discard";
   attributes(node, {
-    "data-card": spot.live ? card : null,
-    "data-area": spot.area,
-    "aria-label": spot.live ? cardName(card, spot, position) : null,
+    "data-card": live ? card : null,
+    "data-area": areaOf(spot),
+    "aria-label": live ? cardName(spot, position) : null,
     "aria-pressed": classes.includes("playable") ? classes.includes("selected") : null,
-    inert: spot.live ? null : "",
+    inert: live ? null : "",
+  });
+}
+
+/** Each spot's height in the stack, which stays the same while the cards before it go. */
+function heights({ spots }: Position): number[] {
+  let depth = 0;
+  return spots.map(([, where, at], i) => {
+    depth = spots[i - 1]?.[1] === where ? depth + 1 : 0;
+    if (where.startsWith("row")) return 2 + Math.round(at[1] * 4);
+    return (where === "discard" ? 50 : 20) + depth;
   });
 }
 
@@ -60,7 +76,8 @@ export function createCards() {
 
   /** Show a position. Cards fly from wherever they were, unless `deal` is another one. */
   function update(position: Position, marks: Marks, deal: unknown) {
-    const now = spots(position);
+    const now = new Map(position.spots.map((spot) => [spot[0], spot]));
+    const zs = heights(position);
     const dealing = deal !== lastDeal;
     lastDeal = deal;
     if (dealing) {
@@ -72,15 +89,16 @@ export function createCards() {
       retire(card, node, i * 12);
     });
     let order = 0;
-    for (const [card, spot] of now) {
+    for (const [i, spot] of position.spots.entries()) {
+      const [card, where] = spot;
       const known = nodes.get(card);
       const node = known ?? create(card);
-      dress(node, card, spot, position, marks);
+      dress(node, spot, zs[i] ?? 0, position, marks);
       // A dropped card lies where it was let go until Python has answered.
       if (node.style.transform && !node.matches(".leaving, .dragged")) node.style.transform = "";
       if (!known) {
         element.append(node);
-        if (spot.area !== "discard") fromStock(node, dealing ? 16 * order++ : 0);
+        if (where !== "discard") fromStock(node, (dealing ? 14 : 40) * order++);
       }
     }
   }
@@ -91,10 +109,4 @@ export function createCards() {
     node: (card: Card) => nodes.get(card),
     celebrate: () => celebrate([...nodes.values()].filter((n) => n.dataset.area === "discard")),
   };
-}
-
-/** How many cards lie on it in its pile. */
-function depth(card: Card, { waste, discard }: Position): number {
-  const pile = waste.includes(card) ? waste : discard;
-  return pile.includes(card) ? pile.length - 1 - pile.indexOf(card) : 0;
 }

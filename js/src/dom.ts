@@ -28,9 +28,15 @@ export function svg(tag: string, values: Record<string, Value>, ...children: Chi
 }
 
 export function button(text: Child, values: Record<string, Value>, onClick: () => void) {
-  const element = h("button", { type: "button", ...values }, text);
+  const element = h("button", { type: "button", tabindex: 0, ...values }, text); // Safari needs it
   element.addEventListener("click", onClick);
   return element;
+}
+
+export function checkbox(text: string, values: Record<string, Value>, set: (on: boolean) => void) {
+  const input = h("input", { type: "checkbox", tabindex: 0, ...values });
+  input.addEventListener("change", () => set(input.checked));
+  return { input, element: h("label", { class: "check" }, input, text) };
 }
 
 export function setText(element: Element, text: string) {

@@ -1,7 +1,7 @@
 // Clicking and dragging cards, the same for mouse, pen and touch.
 import type { Link } from "./link";
 import type { Card } from "./protocol";
-import { isLegal } from "./selection";
+import { canStore, isLegal } from "./selection";
 
 const SLOP = 7;
 
@@ -57,6 +57,17 @@ export function enablePointer(table: HTMLElement, link: Link, click: (card: Card
     held = undefined;
     justDropped = far;
     const dropped = far && card && event.type === "pointerup";
+    const store = table.querySelector("[data-action=store]:not([inert])");
+    const box = node.getBoundingClientRect();
+    if (
+      dropped &&
+      store &&
+      overlap(box, store.getBoundingClientRect()) > box.width * box.height * 0.3
+    ) {
+      node.classList.remove("dragged");
+      if (!canStore(link.table, card)) node.style.transform = "";
+      return link.send({ action: "store", card });
+    }
     const other = dropped && !isLegal(link.table, [card]) ? target(node, card) : undefined;
     const cards = dropped ? (other ? [card, other] : [card]) : [];
     node.classList.remove("dragged");

@@ -51,6 +51,19 @@ export function createLink(model: Model) {
       save();
     },
 
+    /** What the host says of the kernel. Only Jupyter's own hosts say anything. */
+    kernel(): "gone" | "busy" | "unknown" {
+      const { kernel } = (model.widget_manager ?? {}) as { kernel?: { status: string } | null };
+      if (
+        link.offline ||
+        kernel === null ||
+        /dead|restarting|terminating/.test(kernel?.status ?? "")
+      )
+        return "gone";
+      const connected = (kernel as { connectionStatus?: string })?.connectionStatus === "connected";
+      return connected && kernel?.status === "busy" ? "busy" : "unknown";
+    },
+
     subscribe(listener: () => void) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -66,7 +79,7 @@ export function createLink(model: Model) {
     link.pending = link.pending.filter((gesture) => gesture.n > acknowledged);
     notify();
   });
-  for (const name of [...SWITCHES, "theme"]) model.on(`change:${name}`, notify);
+  for (const name of [...SWITCHES, "theme", "difficulty"]) model.on(`change:${name}`, notify);
   // Jupyter's own event, when the kernel restarts.
   model.on("comm_live_update", () => {
     link.offline = true;

@@ -1,8 +1,7 @@
 // The animations that CSS transitions cannot do. None of them holds up input.
-import { STOCK } from "./layout";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-const AT_STOCK = { translate: `${STOCK.x}px ${STOCK.y}px` };
+const AT_STOCK = { translate: "calc(var(--from-x) * 100%) calc(var(--from-y) * 100%)" };
 const EASING = "cubic-bezier(.2,.7,.3,1)";
 
 function run(element: Element, frames: Keyframe[], options: KeyframeAnimationOptions) {
@@ -40,7 +39,10 @@ export function celebrate(cards: HTMLElement[]) {
   cards.forEach((card, i) => {
     const angle = (i / cards.length) * 2 * Math.PI;
     const out = {
-      translate: `${330 + 255 * Math.sin(angle)}% ${132 - 112 * Math.cos(angle)}%`,
+      translate: [
+        `calc((var(--width) - 1) * ${50 + 39 * Math.sin(angle)}%)`,
+        `calc((var(--height) - 1) * ${50 - 43 * Math.cos(angle)}%)`,
+      ].join(" "),
       rotate: `${angle}rad`,
       scale: 0.8,
       visibility: "visible",

@@ -2,56 +2,58 @@
 import { attributes, copyButton, h, setText } from "./dom";
 import type { Link } from "./link";
 import type { Table } from "./protocol";
-import { aloud, announcement, plural, resumeLine } from "./words";
+import { aloud, announcement, plural } from "./words";
 
 const WAITING_AFTER = 600;
 const WORRIED_AFTER = 10_000;
-
-function tallyText({ tally }: Table): string {
-  const assisted = tally.assistedWins ? ` (${tally.assistedWins} assisted)` : "";
-  return tally.games ? `Won ${tally.wins}${assisted} of ${plural(tally.games, "game")}` : "";
-}
+const OPENING = "Pair exposed cards that total 13. A king goes alone.";
 
 export function createNotices(link: Link, root: HTMLElement) {
-  const [message, tally] = [h("span", { class: "message" }), h("span", { class: "tally" })];
+  const [message, tags] = [h("span", { class: "message" }), h("span", { class: "tags" })];
   const voice = h("div", { class: "unseen", role: "status" });
-  const [trouble, code] = [h("span"), h("code")];
-  const copy = copyButton("the line of Python", code, () => resumeLine(link.table));
+  const unsaved = h("div", { class: "rescue", role: "alert" });
+  const [trouble, code] = [h("span"), h("code", { tabindex: 0 })];
+  const copy = copyButton("the line of Python", code, () => link.table.resume);
   const rescue = h("div", { class: "rescue", role: "alert" }, trouble, code, copy);
-  code.tabIndex = 0;
-  const element = h("div", {}, h("div", { class: "notices" }, message, tally), rescue, voice);
-  let caption: string | null = null;
 
   function tick() {
     const { table } = link;
     const silence = link.pending.length ? Date.now() - link.waitingSince : 0;
-    const state = link.offline ? "disconnected" : silence > WAITING_AFTER ? "waiting" : "live";
+    const kernel = link.kernel();
+    const state = kernel === "gone" ? "disconnected" : silence > WAITING_AFTER ? "waiting" : "live";
     attributes(root, { "data-link": state });
-    const said = caption === null ? table.message : { text: caption, tone: "note" };
-    const opening = table.history ? "" : "Pair exposed cards that total 13. A king goes alone.";
-    const waiting = `Waiting for Python, which is busy. ${plural(link.pending.length, "click")} queued.`;
-    const text = { disconnected: "Disconnected.", waiting, live: said?.text ?? opening }[state];
-    setText(message, text);
-    attributes(message, { "data-tone": state === "live" ? said?.tone : "note" });
-    rescue.hidden = !link.offline && silence < WORRIED_AFTER;
+    const why = kernel === "busy" ? "which is busy" : "which has not answered";
+    const waiting = `Waiting for Python, ${why}. ${plural(link.pending.length, "click")} queued.`;
+    const live = table.message?.text ?? table.show?.caption ?? (table.played ? "" : OPENING);
+    setText(message, { disconnected: "Disconnected.", waiting, live }[state]);
+    attributes(message, { "data-tone": state === "live" ? table.message?.tone : "note" });
+    rescue.hidden = kernel !== "gone" && (silence < WORRIED_AFTER || kernel === "busy");
     if (rescue.hidden) return;
-    const cause = link.offline ? "The kernel has stopped or restarted." : "If the kernel has gone:";
-    const how = table.source ? "Run this" : "Make the game again from its deal, then run this";
-    setText(trouble, `${cause} ${how} to resume:`);
-    setText(code, resumeLine(table));
+    const kept = table.journal && !table.trouble;
+    const cause =
+      kernel === "gone" ? "The kernel has stopped or restarted." : "If the kernel has gone:";
+    const how =
+      table.seed === null ? "Make the game again from its deal, then run this" : "Run this";
+    setText(trouble, `${cause} ${kept ? "Run the cell again" : `${how} in a cell`} to play on.`);
+    code.hidden = copy.hidden = kept;
+    setText(code, table.resume);
   }
 
-  /** `captioned` replaces Python's message. */
-  function update(before: Table, captioned: string | null) {
+  function update(before: Table) {
     const { table } = link;
-    caption = captioned;
-    setText(tally, tallyText(table));
-    const news = table.message?.id !== before.message?.id ? (table.message?.text ?? "") : "";
-    const spoken = `${announcement(before, table)} ${aloud(news)}`.trim();
+    setText(
+      tags,
+      [table.winnableOnly && "winnable", table.assisted && "assisted"].filter(Boolean).join(" · "),
+    );
+    unsaved.hidden = !table.trouble;
+    setText(unsaved, table.trouble ?? "");
+    const news = table.message?.id !== before.message?.id ? table.message?.text : "";
+    const caption = table.show?.caption !== before.show?.caption ? table.show?.caption : "";
+    const spoken = `${announcement(before, table)} ${aloud(news || caption || "")}`.trim();
     // A new node each time, so that the same words are announced again.
     if (spoken) voice.replaceChildren(h("span", {}, spoken));
     tick();
   }
 
-  return { element, update, tick };
+  return { message, tags, alerts: [unsaved, rescue, voice], update, tick };
 }

@@ -1,40 +1,65 @@
-// The banner for a game that is over, and what it offers next.
+// Under the table: how the game ended and what it offers next, or the buttons of a line on show.
 import { attributes, button, h, setText } from "./dom";
-import { clockText } from "./header";
 import type { Link } from "./link";
-import { type Action, movesOf } from "./protocol";
-import { plural } from "./words";
+import type { Action } from "./protocol";
+import { clockText, plural } from "./words";
 
 export function createOutcome(link: Link) {
   const [title, detail] = [h("b"), h("span")];
-  const offer = (text: string, action: Action) =>
-    button(text, { "data-offer": action.action }, () => link.send(action));
-  const afterLoss = [
-    offer("Undo", { action: "undo" }),
-    offer("Restart", { action: "restart" }),
-    offer("Could it have been won?", { action: "could-win" }),
-  ];
-  const again = attributes(offer("New deal", { action: "new" }), { class: "primary" });
-  const element = h(
-    "div",
-    { class: "outcome" },
-    h("div", { class: "words" }, title, detail),
-    h("div", { class: "group" }, ...afterLoss, again),
-  );
+  const words = h("span", { class: "outcome" }, title, " ", detail);
+  const offer = (text: string, action: Action, values = {}) =>
+    button(text, { "data-offer": action.action, ...values }, () => link.send(action));
+  const review = offer("Review", { action: "review" });
+  const again = offer("New deal", { action: "new" }, { class: "primary" });
+  const offers = h("div", { class: "offers" }, review, again);
 
-  function update(demonstrating: boolean) {
-    const { status, position, tally } = link.table;
-    const won = status === "won";
-    element.hidden = status === "playing" || demonstrating;
-    if (element.hidden) return;
-    setText(title, won ? "You won!" : "No moves left");
-    const facts = won
-      ? [plural(movesOf(link.table).length, "move"), clockText(tally.seconds)]
-      : [`Lost with ${plural(position.left, "card")} to go`];
-    facts.push(`${position.score} points`, ...(tally.assisted ? ["assisted"] : []));
-    setText(detail, facts.join(" · "));
-    for (const offered of afterLoss) offered.hidden = won;
+  let timer: number | undefined;
+  let playing = false;
+  const play = button("", { "data-offer": "play" }, () => run(!playing));
+  const step = (text: string, action: "undo" | "redo", name: string) =>
+    button(text, { "data-offer": name.toLowerCase(), "aria-label": name }, () => {
+      run(false);
+      link.send({ action });
+    });
+  const steps = [step("‹", "undo", "Back"), play, step("›", "redo", "Forward")];
+  const stepper = h("div", { class: "offers" }, ...steps, offer("Close", { action: "close" }));
+
+  function run(on: boolean) {
+    playing = on;
+    clearTimeout(timer);
+    setText(play, on ? "Pause" : "Play");
+    if (on) timer = window.setTimeout(advance, link.table.hint?.cards.length ? 900 : 450);
   }
 
-  return { element, update };
+  function advance() {
+    const { show } = link.table;
+    const more = !!show && show.at < show.last;
+    if (more && !link.pending.length) link.send({ action: "step", to: show.at + 1 });
+    run(more);
+  }
+
+  let kind: string | undefined;
+  function update(asked: boolean) {
+    const { status, position, played, clock, par, show, controls } = link.table;
+    // Only the view that asked for a line runs it, or two views would double its speed.
+    if (show?.kind !== kind || !show) run(show?.kind === "solver" && asked);
+    kind = show?.kind;
+    stepper.hidden = !show;
+    words.hidden = offers.hidden = status === "playing" || !!show;
+    review.hidden = !controls.includes("review");
+    again.hidden = !controls.includes("new");
+    if (words.hidden) return;
+    const won = status === "won";
+    setText(title, won ? "You won!" : "No moves left.");
+    const facts = won
+      ? [plural(played, "move"), clockText(clock.seconds)]
+      : [`Lost with ${plural(position.left, "card")} to go`];
+    facts.push(`${position.score}${par === null ? "" : ` of a possible ${par}`} points`);
+    setText(detail, facts.join(" · "));
+    attributes(detail, {
+      title: par === null ? null : "The most that this deal allows, seeing the stock",
+    });
+  }
+
+  return { words, buttons: [offers, stepper], update, pause: () => run(false) };
 }

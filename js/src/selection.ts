@@ -1,10 +1,18 @@
 // What to show as selected before Python answers. It knows no rule, only Python's legal moves.
-import type { Card, Gesture, Table } from "./protocol";
+import type { Card, Gesture, Move, Table } from "./protocol";
 
 type Known = Pick<Table, "deal" | "legal" | "playable" | "selected">;
 
-export const isLegal = (table: Known, cards: Card[]): boolean =>
-  table.legal.includes(cards.join(" ")) || table.legal.includes([...cards].reverse().join(" "));
+const allows = (table: Known, kind: Move["kind"], cards: Card[]) =>
+  table.legal.some(
+    (move) =>
+      move.kind === kind &&
+      move.cards.length === cards.length &&
+      move.cards.every((card) => cards.includes(card)),
+  );
+
+export const isLegal = (table: Known, cards: Card[]) => allows(table, "remove", cards);
+export const canStore = (table: Known, card: Card) => allows(table, "store", [card]);
 
 export const partnersOf = (table: Known, card: Card): Card[] =>
   table.playable.filter((other) => isLegal(table, [card, other]));
@@ -20,6 +28,8 @@ export function predict(table: Known, pending: Gesture[]): { selected: Card[]; l
       const alone = !selected.length || isLegal(table, [gesture.card]);
       cards = alone ? [gesture.card] : [...selected, gesture.card];
     }
+    const stored = gesture.action === "store" && (gesture.card ?? selected[0]);
+    if (stored && canStore(table, stored)) leaving.push(stored);
     const goes = isLegal(table, cards);
     if (goes) leaving.push(...cards);
     selected = !goes && gesture.action === "card" && cards.length === 1 ? cards : [];

@@ -1,6 +1,5 @@
-// Names for the eye and for a screen reader, and the Python that resumes a game.
-import type { Spot } from "./layout";
-import { type Card, movesOf, type Position, type Rules, type Table } from "./protocol";
+// Names for the eye and for a screen reader.
+import type { Card, Move, Position, Spot, Table } from "./protocol";
 
 export const RANKS = "A23456789TJQK";
 const RANK_NAMES: Record<string, string> = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
@@ -13,54 +12,47 @@ export const label = (card: Card) => `${rankLabel(card)}${SUIT_SIGNS[card.charAt
 export const spoken = (card: Card) =>
   `${RANK_NAMES[card.charAt(0)] ?? card.charAt(0)} of ${SUIT_NAMES[card.charAt(1)]}`;
 export const plural = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-export const cardsOf = (move: string): Card[] => move.split(" ").filter((w) => w.length === 2);
-export const moveLabel = (move: string) => cardsOf(move).map(label).join(" ") || move;
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function moveLabel({ kind, cards }: Move, name = label) {
+  return [...(kind === "remove" ? [] : [kind]), ...cards.map(name)].join(" ");
+}
 
 /** Spell out the cards in one of Python's messages. */
-export const aloud = (text: string) => text.replace(/\b[A2-9TJQK][cdhs]\b/g, spoken);
+export const aloud = (text: string) =>
+  text.replace(/(10|[A2-9JQK])([♣♦♥♠])/g, (_, rank: string, sign: string) =>
+    spoken(rank.replace("10", "T") + "cdhs".charAt("♣♦♥♠".indexOf(sign))),
+  );
 
-export function cardName(card: Card, spot: Spot, position: Position): string {
-  if (spot.area !== "pyramid") return `${spoken(card)}, top of the ${spot.area}`;
+export function clockText(time: number): string {
+  const [seconds, minutes] = [Math.floor(time), Math.floor(time / 60)];
+  const two = (n: number) => `${n % 60}`.padStart(2, "0");
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
+}
+
+export function cardName([card, where]: Spot, position: Position): string {
   const covers = position.covers[card] ?? [];
   const state = covers.length ? `covered by ${covers.map(spoken).join(" and ")}` : "exposed";
-  return `${spoken(card)}, row ${spot.y + 1}, ${state}`;
+  return `${spoken(card)}, ${where}, ${state}`;
 }
 
 /** What happened between two tables. */
 export function announcement(before: Table, after: Table): string {
-  const [old, now] = [before.position, after.position];
-  const moves = movesOf(after);
-  const gained = moves.length - movesOf(before).length;
-  const last = moves.at(-1) ?? "";
+  const gained = after.played - before.played;
+  const last = after.recent.at(-1);
+  const freed = after.playable.filter((card) => !before.playable.includes(card)).map(spoken);
   const parts: string[] = [];
   if (before.deal !== after.deal) parts.push("New deal.");
-  else if (before.history === after.history) return "";
+  else if (!gained) return "";
   else if (gained < 0) parts.push(`Took back ${plural(-gained, "move")}.`);
-  else if (gained !== 1) parts.push(`Now at move ${moves.length}.`);
-  else if (last === "draw") parts.push(`Drew ${aloud(now.waste.at(-1) ?? "")}.`);
-  else if (last === "redeal") parts.push(`Redealt, for pass ${now.pass}.`);
+  else if (gained !== 1 || !last) parts.push(`Now at move ${after.played}.`);
   else {
-    parts.push(`Removed ${cardsOf(last).map(spoken).join(" and ")}.`);
-    const freed = after.playable.filter((card) => !before.playable.includes(card));
-    if (freed.length) parts.push(`Now playable: ${freed.map(spoken).join(", ")}.`);
+    const cards = last.cards.map(spoken).join(" and ");
+    const done = { remove: `Removed ${cards}.`, store: `Stored ${cards}.`, draw: "Drew." };
+    parts.push({ ...done, redeal: `Redealt, for pass ${after.position.pass}.` }[last.kind]);
+    if (freed.length) parts.push(`Now playable: ${freed.join(", ")}.`);
   }
-  if (last === "draw" && now.stockTop && now.stockTop !== old.stockTop) {
-    parts.push(`The stock shows ${spoken(now.stockTop)}.`);
-  }
-  if (after.status === "won") parts.push(`You won, with ${now.score} points.`);
+  if (after.status === "won") parts.push(`You won, with ${after.position.score} points.`);
   if (after.status === "lost") parts.push("No moves are left. The game is lost.");
   return parts.join(" ");
-}
-
-export const sameRules = (a: Rules, b: Rules) =>
-  (Object.keys(a) as (keyof Rules)[]).every((option) => a[option] === b[option]);
-
-export const presetOf = (table: Table, rules: Rules): string | undefined =>
-  Object.entries(table.presets).find(([, preset]) => sameRules(preset, rules))?.[0];
-
-/** A typed deal has no seed, and the browser never has its cards, so only its moves can be given. */
-export function resumeLine(table: Table): string {
-  const play = table.history ? `game.play("${table.history}"); ` : "";
-  const start = table.source ? `import pyramid_widget as pw; game = ${table.source}; ` : "";
-  return `${start}${play}pw.PyramidWidget(game)`;
 }

@@ -1,25 +1,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { spots } from "../src/layout";
 import { createLink } from "../src/link";
-import type { Action, Gesture, Model, Position, Table } from "../src/protocol";
+import type { Action, Gesture, Model, Move, Position, Spot, Table } from "../src/protocol";
 import { partnersOf, predict } from "../src/selection";
-import { aloud, announcement, cardName, resumeLine } from "../src/words";
+import { aloud, announcement, cardName } from "../src/words";
 
+const spot = (card: string, where: string): Spot => [card, where, [0, 0, 0, 0], true];
 const position = {
-  pyramid: ["Kd", "6h", "7s"],
+  spots: [spot("Kd", "row 1"), spot("6h", "row 2"), spot("Kc", "waste 2")],
   covers: { Kd: ["6h", "7s"], "6h": [], "7s": [] },
-  waste: ["2c", "Kc"],
-  discard: ["Ah"],
-  stockTop: null,
 } as unknown as Position;
+const pair: Move = { kind: "remove", cards: ["6h", "7s"] };
 const table = {
   deal: 1,
   acks: {},
-  legal: ["6h 7s", "Kc", "draw"],
+  legal: [pair, { kind: "remove", cards: ["Kc"] }, { kind: "store", cards: ["6h"] }],
   playable: ["6h", "7s", "Kc"],
   selected: [],
-  history: "draw",
+  played: 1,
+  recent: [{ kind: "draw", cards: [] }],
   status: "playing",
   position,
 } as unknown as Table;
@@ -61,30 +60,29 @@ test("gestures are repeated until they are acknowledged", () => {
   assert.equal(link.offline, true);
 });
 
-test("only a pile's top card is live, and names say what covers a card", () => {
-  const all = spots(position);
-  const live = [...all].filter(([, spot]) => spot.live);
+test("a card that may only be stored is selected, and leaves for the store", () => {
+  const store: Gesture = { action: "store", client: "a", n: 2, deal: 1 };
+  assert.deepEqual(predict(table, clicks("6h")), { selected: ["6h"], leaving: [] });
+  assert.deepEqual(predict(table, [...clicks("6h"), store]), { selected: [], leaving: ["6h"] });
+});
+
+test("names say where a card is and what covers it", () => {
   assert.deepEqual(
-    live.map(([card, spot]) => cardName(card, spot, position)),
+    position.spots.map((each) => cardName(each, position)),
     [
       "king of diamonds, row 1, covered by 6 of hearts and 7 of spades",
       "6 of hearts, row 2, exposed",
-      "7 of spades, row 2, exposed",
-      "king of clubs, top of the waste",
+      "king of clubs, waste 2, exposed",
     ],
   );
 });
 
 test("moves are announced", () => {
-  const after = { ...table, history: "draw, 6h 7s", playable: ["Kd", "Kc"] };
+  const after = { ...table, played: 2, recent: [pair], playable: ["Kd", "Kc"] };
   assert.equal(
     announcement(table, after),
     "Removed 6 of hearts and 7 of spades. Now playable: king of diamonds.",
   );
   assert.equal(announcement(after, table), "Took back 1 move.");
-  assert.equal(aloud("Th is covered by Ac"), "10 of hearts is covered by ace of clubs");
-});
-
-test("a typed deal resumes from its moves alone", () => {
-  assert.equal(resumeLine({ ...table, source: null }), 'game.play("draw"); pw.PyramidWidget(game)');
+  assert.equal(aloud("10♥ is covered by A♣"), "10 of hearts is covered by ace of clubs");
 });

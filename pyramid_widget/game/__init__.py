@@ -30,6 +30,7 @@ from .game import (
     follow as follow,
     picked_as_winnable as picked_as_winnable,
     progress as progress,
+    this_deal as this_deal,
     view_of as view_of,
 )
 from .moves import (
@@ -75,10 +76,10 @@ from .text.typed_deals import DealLike as DealLike, read_deal as read_deal
 from .timeline import replay as replay
 from .view import (
     View,
-    caption as caption,
     dealt_after as dealt_after,
     pyramid_of as pyramid_of,
     scene_of as scene_of,
+    still_svg as still_svg,
     talon_of as talon_of,
     why_unplayable as why_unplayable,
 )

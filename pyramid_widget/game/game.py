@@ -382,6 +382,13 @@ def become(game: Game, other: Game) -> None:
     game._switch(other._timeline.copy())
 
 
+def this_deal(game: Game) -> Game:
+    """A game that moves with this one, but stays with its deal when this one deals again."""
+    alias = Game._of(game._timeline)
+    alias.lock = game.lock
+    return alias
+
+
 def progress(game: Game) -> tuple[View, int, int]:
     """The opening view, which is one object throughout a deal; the moves played; those undone."""
     timeline = game._timeline

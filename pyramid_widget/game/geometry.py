@@ -77,7 +77,7 @@ def _point(*numbers: float) -> Point:
 @cache
 def _plan(stock: str) -> _Plan:
     """The corners hold what they can. The rest goes beside the pyramid, or else beneath it."""
-    drop, tall_drop = 0.36 if stock == "columns" else 0.44, 0.62 if stock == "single" else 0.5
+    drop, tall_drop = {"single": (0.44, 0.62), "columns": (0.36, 0.5)}.get(stock, (0.52, 0.5))
     margins = {"single": (0, 0), "columns": (_STEP / 2, _STEP / 2)}
     margin, tall_margin = margins.get(stock, (_STEP, 0))
     pyramid = [
@@ -93,7 +93,7 @@ def _plan(stock: str) -> _Plan:
     if stock == "single":
         home, piles, tall_height = _point(0, 0, 0, 0), [_point(_STEP, 0, _STEP, 0)], tall_foot
     elif stock == "threes":
-        piles, fan = [_point(_STEP, 0, 2.5 * _STEP, tall_below)], (3, 0.52, 0)
+        piles, fan = [_point(_STEP, 0, 2.5 * _STEP, tall_below)], (3, 0.57, 0)
     elif stock == "spread":
         home = _point(0, 1.1 + _LABEL, _STEP, tall_below)
         piles = [_point(i * _STEP, 0, (2.5 + i) * _STEP, tall_below) for i in range(3)]

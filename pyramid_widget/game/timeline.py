@@ -63,6 +63,7 @@ class Timeline:
             which = f"move {len(views) + 1} ({moves[len(views)]}): " if len(moves) > 1 else ""
             raise IllegalMoveError(f"{which}{error}") from None
         if views:
+            self.assisted |= self.at < len(self.line)
             self.line[self.at :] = moves
             self.views[self.at + 1 :] = views
             self.at += len(moves)
@@ -78,7 +79,8 @@ class Timeline:
                 else f"there is no move to {verb}"
             )
         self.at += steps
-        self.assisted |= steps < 0
+        # Looking back over a win is no help.
+        self.assisted |= steps < 0 and self.views[-1].status != "won"
 
     def copy(self) -> Timeline:
         """An independent timeline."""

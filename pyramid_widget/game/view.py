@@ -268,7 +268,7 @@ class View:
             raise ValueError(
                 f"cannot mark {' '.join(sorted(hidden))}: the picture does not show it"
             )
-        return Picture(as_svg(scene, self.exposed, marked, theme, caption(self), str(self)))
+        return Picture(as_svg(scene, self.exposed, marked, theme, [caption(self)], str(self)))
 
     def __str__(self) -> str:
         return as_text(self.pyramid, scene_of(self), caption(self))
@@ -366,6 +366,11 @@ def talon_of(view: View) -> Talon:
 def scene_of(view: View) -> Scene:
     """Where a view's cards and piles lie on a table."""
     return arrange(view._pyramid, view._talon, view._discard)
+
+
+def still_svg(view: View, advice: str) -> str:
+    """A view's picture, with a line of advice beneath it."""
+    return as_svg(scene_of(view), view.exposed, (), "egypt", [caption(view), advice], str(view))
 
 
 def why_unplayable(view: View, card: Card) -> str | None:

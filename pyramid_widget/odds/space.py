@@ -14,8 +14,8 @@ BOTTOM_ROW = range(STOCK_SIZE, STOCK_SIZE + 7)
 
 def ranks_that_pair(view: View) -> set[int]:
     """The ranks that would give the stock's next card a partner. A draw covers the waste's top."""
-    partners = [*pyramid_of(view).exposed, *view.waste[-1:] * view.rules.stock_face_up]
-    return {KING - card.rank for card in partners}
+    tops = view.waste[-1:] if view.rules.stock_face_up else ()
+    return {KING - card.rank for card in (*pyramid_of(view).exposed, *tops, view.stored) if card}
 
 
 class Space:

@@ -1,17 +1,14 @@
-"""The widget: traits, and the traffic between a ``Dealer`` and the browser."""
+"""The widget: its arguments, traits and methods."""
 
 from __future__ import annotations
 
 import contextlib
-import json
 import math
 import time
+import weakref
 from collections.abc import Iterable, Iterator
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import traitlets
 
 from ..game import (
@@ -19,36 +16,58 @@ from ..game import (
     DealLike,
     Game,
     InvalidMoveError,
-    MoveLike,
+    PathLike,
     Rules,
     SeedLike,
+    as_rules,
     follow,
-    read_line,
+    warn,
 )
-from ..odds import Event, Variable
-from ..odds.variables import as_event, as_variable
+from ..odds import Event, Variable, as_event, as_variable
 from .dealer import Dealer
-from .panel import Pin, describe_odds
+from .gestures import as_controls, perform
+from .journal import Journal, Shelf
+from .keeper import Keeper
+from .odds_panel import Pin, describe_odds
+from .predictions import Predictions
+from .reopening import mark_for
+from .replaying import Replayable, steps_for
+from .starting import fresh_game, last_game
 from .still import still_pictures
-from .throttle import Throttle
+from .transport import Transport
 
-#: Python alone writes these, and they travel in one message.
-_TRUTH = ("_table", "selected", "status", "score")
-#: The browser may write these.
-_OPTIONS = ("show_odds", "show_values", "show_partners", "winnable_only", "theme")
+#: The traits that the browser may write, each with the control that allows it.
+_SWITCHES = {
+    "show_odds": "odds",
+    "show_chance": "odds",
+    "show_values": "options",
+    "show_partners": "options",
+    "winnable_only": "new",
+    "difficulty": "new",
+    "theme": "options",
+}
+#: The switches of a journal's first game.
+_NEWCOMER = {"winnable_only": True}
 
 
 class _Selection(traitlets.List):  # type: ignore[type-arg]  # not generic in older traitlets
     """A list trait whose assignment clicks the cards."""
 
     def __set__(self, board: Any, names: Any) -> None:
-        board._select(names)
+        PyramidWidget._select(board, names)
 
 
-class PyramidWidget(anywidget.AnyWidget):
+class PyramidWidget(Transport):
     """A board for a game. Clicks change the game, and the board follows the game.
 
     Give it a ``Game``, or ``Game``'s arguments. Traits can be given as keywords too.
+
+    Args:
+        journal: a folder that keeps each game as it is played. With no game, seed or deal, the
+            board resumes the game in progress there.
+        controls: the controls to offer, from ``undo``, ``redo``, ``restart``, ``hint``,
+            ``solver-hint``, ``odds``, ``moves``, ``games``, ``new``, ``options`` and ``review``.
+            ``[]`` makes a quiz board. Cells can still do everything.
 
     Attributes:
         selected: the selected cards' names. Assigning it clicks those cards, from no selection.
@@ -57,30 +76,23 @@ class PyramidWidget(anywidget.AnyWidget):
         show_odds: whether the odds panel is open.
         show_values: whether aces and courts show 1, 11, 12 and 13.
         show_partners: whether the selected card's partners light up.
-        winnable_only: whether "New deal" deals only games that can be won.
+        winnable_only: whether the board deals only games that can be won.
         theme: ``"egypt"``, or ``"plain"`` for projectors and print.
     """
-
-    # Text and not a path, whose file watcher would keep every board alive.
-    _esm = (Path(__file__).with_name("static") / "board.js").read_text(encoding="utf-8")
 
     selected = _Selection().tag(sync=True)
     status = traitlets.Unicode("playing", read_only=True).tag(sync=True)
     score = traitlets.Int(0, read_only=True).tag(sync=True)
     show_odds = traitlets.Bool(False).tag(sync=True)
+    show_chance = traitlets.Bool(False).tag(sync=True)
     show_values = traitlets.Bool(False).tag(sync=True)
     show_partners = traitlets.Bool(False).tag(sync=True)
     winnable_only = traitlets.Bool(False).tag(sync=True)
+    difficulty = traitlets.Enum(["easy", "medium", "hard"], None, allow_none=True).tag(sync=True)
     theme = traitlets.Enum(["egypt", "plain"], "egypt").tag(sync=True)
 
-    # The browser's numbered gestures. Each write repeats those not yet acknowledged, so none is
-    # lost when the host merges writes.
-    _gestures = traitlets.Any(()).tag(sync=True)
-    # Worked out when it is sent, so a tight loop of moves pays for few of them.
-    # It is JSON text, which hosts pass on without walking or re-encoding it.
-    _table = traitlets.Unicode().tag(
-        sync=True, to_json=lambda _, board: json.dumps(board._describe(), separators=(",", ":"))
-    )
+    # ipywidgets 7 would display through this, and leave out the pictures.
+    _ipython_display_ = None
 
     def __init__(
         self,
@@ -89,30 +101,56 @@ class PyramidWidget(anywidget.AnyWidget):
         seed: SeedLike | None = None,
         deal: DealLike | None = None,
         rules: Rules | str | None = None,
+        journal: PathLike | Journal | None = None,
+        controls: Iterable[str] | None = None,
         **traits: Any,
     ) -> None:
-        if unknown := traits.keys() - {*_OPTIONS, "selected", "layout", "tooltip", "tabbable"}:
+        if unknown := traits.keys() - {*_SWITCHES, "selected", "layout", "tooltip", "tabbable"}:
             raise TypeError(
                 f"PyramidWidget has no option {min(unknown)!r}: "
-                f"the options are seed, deal, rules, {', '.join(_OPTIONS)}"
+                f"the options are seed, deal, rules, journal, controls, {', '.join(_SWITCHES)}"
             )
+        self._controls = as_controls(controls)
+        self._pins: dict[str, Pin] = {}
+        folder = journal.folder if isinstance(journal, Journal) else journal
+        shelf = None if folder is None else Shelf(Journal(folder).folder)
+        resend = weakref.WeakMethod(self._resend)
+        keeper = Keeper(shelf, lambda: (resend() or (lambda: None))())
+        traits = self._valid(keeper.switches()) | traits
+        complaint = None
         if isinstance(game, Game):
             if any(argument is not None for argument in (seed, deal, rules)):
                 raise ValueError("give a game, or a seed, deal and rules to make one, not both")
         elif game is not None and seed is not None:
             raise ValueError("the seed is given twice")
+        elif game is None and seed is None and deal is None:
+            last, complaint = last_game(shelf) if shelf else (None, None)
+            traits = (_NEWCOMER if shelf and not last else {}) | traits
+            rules = as_rules(rules or (last.rules if last else "classic"))
+            resumes = last and last.status == "playing" and last.rules == rules
+            game = (
+                last if last and resumes else fresh_game(rules, traits.get("winnable_only", False))
+            )
         else:
             game = Game(seed if game is None else game, deal=deal, rules=rules or "classic")
         selected = traits.pop("selected", [])
-        self._dealer = Dealer(game)
-        self._pins: list[Pin] = []
-        self._throttle = Throttle(self._publish)
-        self._holds = 1
-        super().__init__(**{"winnable_only": game.winnable_only} | traits)
-        self._holds = 0
+        self._dealer = Dealer(game, keeper)
         with game.lock:
+            self._dealer.sit_at(game)
+            super().__init__(**{"winnable_only": game.winnable_only} | traits)
             follow(game, self._follow)
+            self.observe(self._keep_switches, list(_SWITCHES))
+            if complaint:
+                self._dealer.say(complaint, "refusal")
             self.selected = selected
+
+    def _valid(self, switches: dict[str, Any]) -> dict[str, Any]:
+        """Those of a journal's switches that this release knows."""
+        valid = {}
+        for name in switches.keys() & _SWITCHES.keys():
+            with contextlib.suppress(traitlets.TraitError):
+                valid[name] = getattr(type(self), name).validate(None, switches[name])
+        return valid
 
     @property
     def game(self) -> Game:
@@ -128,76 +166,77 @@ class PyramidWidget(anywidget.AnyWidget):
             self._dealer.sit_at(game)
             follow(game, self._follow)
 
-    def replay(
-        self, moves: MoveLike | Iterable[MoveLike] | None = None, delay: float = 0.5
-    ) -> None:
-        """Play moves from here, ``delay`` seconds apart; with none, the game so far from its start.
+    def replay(self, moves: Replayable = None, delay: float = 0.5) -> None:
+        """Play moves, a solution or a strategy from here, ``delay`` seconds apart.
 
-        If any move is illegal, none is played.
+        With none of those, it replays the game so far. If any move is illegal, none is played.
         """
         if not 0 <= delay < math.inf:
             raise ValueError(f"delay is a number of seconds from 0 up, not {delay!r}")
-        game = self.game
-        if moves is None:
-            steps = [game.restart, *[game.redo] * len(game.history)]
-        else:
-            line = read_line(moves)
-            game.copy().play(line)
-            steps = [partial(game.play, move) for move in line]
+        steps = steps_for(self.game, moves)
+        if isinstance(steps, str):
+            with self._changing():
+                self._dealer.say(f"There is nothing to replay: {steps}.")
+            warn(f"there is nothing to replay: {steps}")
+            return
         for number, step in enumerate(steps):
             time.sleep(delay if number else 0)
             step()
 
     def pin(self, event: Variable, label: str | None = None, *, given: Event | None = None) -> None:
-        """Keep an event's probability, or a variable's mean, on the odds panel."""
+        """Keep an event's probability, or a variable's mean, on the odds panel.
+
+        It replaces a pin with the same label, so a cell can be run again.
+        """
         event, given = as_variable(event), None if given is None else as_event(given)
         text = str(event) if given is None else f"{event}, given that {given}"
         with self._changing():
-            self._pins.append(Pin(str(label or text[0].upper() + text[1:]), event, given))
+            self._pins[str(label or text[0].upper() + text[1:])] = Pin(event, given)
 
     def unpin(self, event: Variable | None = None) -> None:
         """Take an event off the odds panel; with none, all of them."""
         with self._changing():
-            self._pins = [p for p in self._pins if event is not None and p.variable is not event]
+            pins = self._pins.items() if event is not None else ()
+            self._pins = {label: pin for label, pin in pins if pin.variable is not event}
+
+    def ask(self, event: Event | None, label: str | None = None) -> None:
+        """Have the player give an event's probability before each draw; ``None`` stops asking.
+
+        The board then shows the exact chance and, once the cards settle it, what happened.
+        """
+        with self._changing():
+            self._dealer.asking.ask(None if event is None else as_event(event), label, self.game)
+
+    @property
+    def predictions(self) -> Predictions:
+        """The answers to ``ask``: ``.table``, ``.brier``, ``.exact_brier`` and ``.plot()``."""
+        return Predictions(self._dealer.asking.rows)
 
     def close(self) -> None:
         """Remove the board's views and stop following the game."""
         if hasattr(self, "_dealer"):
             self.game.unobserve(self._follow)
+            self._dealer.keeper.flush()
         super().close()
-
-    # From the game and from cells
-
-    @contextlib.contextmanager
-    def _changing(self) -> Iterator[None]:
-        """Hold the game still, then bring the traits up to date and send them together."""
-        with self.game.lock:
-            self._holds += 1
-            try:
-                yield
-            finally:
-                try:
-                    self._update_traits()
-                finally:
-                    self._holds -= 1
-                    if not self._holds:
-                        self._throttle.request()
 
     def _update_traits(self) -> None:
         # Each is read afresh, since an observer of one may itself play a move.
         with contextlib.ExitStack() as stack:  # all three are set, even if an observer raises
             stack.callback(lambda: self.set_trait("status", self.game.status))
             stack.callback(lambda: self.set_trait("score", self.game.score))
-            stack.callback(lambda: self.set_trait("selected", list(self._dealer.selected)))
+            stack.callback(lambda: self.set_trait("selected", [*map(str, self._dealer.selected)]))
 
     def _follow(self, _game: Game) -> None:
         with self._changing():
             self._dealer.follow()
 
-    @traitlets.observe("show_odds")
-    def _resend(self, _change: object) -> None:
+    def _resend(self) -> None:
         with self._changing():
-            pass  # the table holds the odds only while they show
+            pass
+
+    def _keep_switches(self, _change: object) -> None:
+        self._dealer.keeper.keep_switches({name: getattr(self, name) for name in _SWITCHES})
+        self._resend()  # the table holds the odds only while they show
 
     def _select(self, names: str | Iterable[str]) -> None:
         try:
@@ -207,59 +246,44 @@ class PyramidWidget(anywidget.AnyWidget):
         with self._changing():
             self._dealer.selected = []
             for card in cards:
-                self._dealer.attempt(partial(self._dealer.click, card))
+                with self._dealer.refusing():
+                    self._dealer.click(card)
 
-    # From the browser
-
-    def set_state(self, sync_data: Any) -> None:
-        """Take the browser's gestures and options, and nothing else that it sends."""
-        if not isinstance(sync_data, dict):
-            return
-        with self._changing():
-            for name in sync_data.keys() & _OPTIONS:
-                with self._reporting():
-                    setattr(self, name, sync_data[name])
-            gestures = sync_data.get("_gestures")
-            for gesture in gestures if isinstance(gestures, list) else ():
-                if self._dealer.is_fresh(gesture):
-                    self._perform(gesture)
-
-    def _perform(self, gesture: dict[str, Any]) -> None:
-        if action := self._dealer.action_for(gesture, self.winnable_only):
-            with self._reporting():
-                self._dealer.attempt(action)
+    def _receive(self, traits: dict[str, Any], gestures: Iterator[dict[str, Any]]) -> None:
+        dealer = self._dealer
+        for name in traits.keys() & _SWITCHES.keys():
+            if _SWITCHES[name] not in self._controls:
+                self.send_state(name)
+                continue
+            with dealer.reporting():
+                setattr(self, name, traits[name])
+        for gesture in gestures:
+            with dealer.reporting():
+                with dealer.refusing():
+                    perform(dealer, gesture, self._controls, self._fresh_game)
                 self._update_traits()
 
-    @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._dealer.report(error)
-
-    # To the browser
-
-    def send_state(self, key: Any = None) -> None:
-        """Send traits, leaving the game's own to the throttle."""
-        keys = self.keys if key is None else [key] if isinstance(key, str) else list(key)
-        with self.game.lock:
-            super().send_state([name for name in keys if key is None or name not in _TRUTH])
-
-    def _publish(self) -> None:
-        with self.game.lock:
-            if self.comm is not None:
-                super().send_state(_TRUTH)
+    def _fresh_game(self, rules: Rules) -> Game:
+        return fresh_game(rules, self.winnable_only)
 
     def _describe(self) -> dict[str, Any]:
-        game = self.game
-        with game.lock:
-            views = game.views
-            odds = describe_odds(game.view, views, self._pins) if self.show_odds else None
-            return self._dealer.describe() | {"odds": odds}
+        dealer = self._dealer
+        # The odds would give away the answer to a question.
+        shown = self.show_odds and not dealer.asking.waiting and not dealer.show
+        odds = describe_odds(self.game.views, self._pins) if shown else None
+        return dealer.describe() | {"odds": odds, "controls": self._controls}
 
     def __repr__(self) -> str:
         return f"<PyramidWidget of {self.game!r}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        return bundle and (bundle[0] | still_pictures(self.game.view), bundle[1])
+        if not (bundle := super()._repr_mimebundle_(**kwargs)):
+            return None
+        shelf = self._dealer.keeper.shelf
+        advice = "Run it again to play on." if shelf else "Display the board again for a later one."
+        pictures, metadata = still_pictures(
+            self.game.view, f"The position when the cell ran. {advice}"
+        )
+        return bundle[0] | pictures, bundle[1] | metadata | mark_for(
+            shelf.folder if shelf else None
+        )

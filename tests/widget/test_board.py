@@ -1,7 +1,6 @@
 import asyncio
 import copy
 import gc
-import itertools
 import json
 import pickle
 import re
@@ -13,38 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 import ipywidgets
 import pytest
 import traitlets
-from hypothesis import given, settings, strategies as st
+from hypothesis import assume, given, settings, strategies as st
+from IPython.core.formatters import DisplayFormatter
 
 import pyramid_widget as pw
-from tests.helpers import games, twins
-
-
-class Browser:
-    """The other end of a board's comm."""
-
-    def __init__(self, board, client="a"):
-        self.board, self.client, self.numbers = board, client, itertools.count(1)
-        self.sent = []
-        board._send = self.receive
-
-    def receive(self, message, buffers=None):
-        state = message["state"]
-        self.sent.append({k: json.loads(v) if k == "_table" else v for k, v in state.items()})
-
-    @property
-    def table(self):
-        return json.loads(self.board.get_state("_table")["_table"])
-
-    def gesture(self, action, **more):
-        envelope = {"client": self.client, "n": next(self.numbers), "deal": self.table["deal"]}
-        return envelope | {"action": action} | more
-
-    def do(self, action, **more):
-        self.board.set_state({"_gestures": [self.gesture(action, **more)]})
-        return (self.table["message"] or {}).get("text")
-
-    def click(self, *cards):
-        return [self.do("card", card=card) for card in cards][-1]
+from pyramid_widget.odds import headline
+from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
+from tests.widget.browser import Browser
 
 
 @pytest.fixture
@@ -61,8 +35,8 @@ def test_clicks_select_pair_and_explain(browser):
     browser.click("6c")
     assert board.selected == []
     assert browser.click("6c", "5s") == "5 + 6 = 11, not 13"
-    assert browser.click("As") == "As is covered by 4h and 5s"
-    assert browser.click("9d") == "9d is not on the table"
+    assert browser.click("As") == "A♠ is covered by 4♥ and 5♠"
+    assert browser.click("9d") == "9♦ is not on the table"
     browser.click("6c", "7h", "Kh")
     assert (board.game.history, board.selected, board.score) == (("6c 7h", "Kh"), [], 10)
 
@@ -144,7 +118,7 @@ def test_a_malformed_message_changes_nothing(junk):
 
 
 @settings(max_examples=40)
-@given(games(40))
+@given(games(40, ALL_RULES + FAMILY_RULES))
 def test_unseen_cards_never_reach_the_browser(game):
     tables = []
     for twin in twins(game):
@@ -154,8 +128,8 @@ def test_unseen_cards_never_reach_the_browser(game):
             twin.draw()
             twin.undo()
         browser.do("hint")
-        tables.append(browser.table | {"tally": None})
-        browser.do("could-win")
+        tables.append(browser.table | {"clock": None})
+        browser.do("could-win") if twin.status == "playing" else None
         pictures = browser.board._repr_mimebundle_()[0]
         told = json.dumps([browser.table, pictures["text/plain"], pictures["image/svg+xml"]])
         assert not {*re.findall(r"\b\w\w\b", told)} & {*twin.view.unseen}
@@ -175,9 +149,9 @@ def test_a_tight_loop_sends_little_and_ends_right(threads, monkeypatch):
             game.play(game.legal_moves[-1])
         allowed = 12 + 31 * (time.monotonic() - start)
         for _ in range(200):
-            if browser.sent[-1]["_table"]["history"] != str(game.history):
+            if browser.sent[-1]["_table"]["played"] != len(game.history):
                 await asyncio.sleep(0.02)
-        assert browser.sent[-1]["_table"]["history"] == str(game.history)
+        assert browser.sent[-1]["_table"]["played"] == len(game.history)
         assert len(browser.sent) <= allowed
 
     if not threads:
@@ -216,34 +190,103 @@ def test_replay_checks_first_then_shows_each_move(browser):
         board.replay("Kh, Kh")
     board.replay(["Kh", "draw"], delay=0)
     board.replay(delay=0)
-    histories = [state["_table"]["history"] for state in browser.sent]
-    assert histories == ["Kh", "Kh, draw", "", "Kh", "Kh, draw"]
+    histories = [state["_table"]["played"] for state in browser.sent]
+    assert histories == [1, 2, 0, 1, 2]
 
 
-def test_hints_say_what_they_saw_and_wins_are_marked_as_assisted():
+def test_replay_takes_a_strategy_or_a_solution_and_says_when_there_is_nothing():
+    board = pw.PyramidWidget(pw.winnable_game(seed=7))
+    with pytest.warns(UserWarning, match="nothing to replay: no move has been played"):
+        board.replay()
+    board.replay(pw.solve(board.game.copy()), delay=0)
+    assert (board.status, board.game.assisted) == ("won", True)
+    board.game = pw.Game("1#0")
+    board.replay(pw.strategies.greedy, delay=0)
+    assert board.score == pw.simulate(pw.strategies.greedy, 1, seed=1).to_frame().score[0]
+    for nothing, why in ((pw.solve(board.game), "cannot be won"), (pw.strategies.greedy, "lost")):
+        with pytest.warns(UserWarning, match=f"nothing to replay: .*{why}"):
+            board.replay(nothing)
+
+
+def test_hints_say_what_they_saw_and_every_board_shows_the_game_as_assisted():
     browser = Browser(pw.PyramidWidget(pw.winnable_game(seed=7)))
     game = browser.board.game
-    game.play(pw.solve(game).moves)
-    game.undo()
-    game.redo()
-    browser.do("new")
-    assert game.winnable_only
+    other = Browser(pw.PyramidWidget(game))
+    assert not other.table["assisted"]
     assert browser.do("hint").startswith("Fair hint: ")
-    assert "seen the stock" in browser.do("solver-hint")
-    assert browser.table["hint"] in game.legal_moves
-    game.play(pw.solve(game).moves)
-    tally = browser.table["tally"]
-    assert [tally[name] for name in ("games", "wins", "assistedWins")] == [2, 2, 2]
+    assert other.sent[-1]["_table"]["assisted"]
+    assert browser.do("solver-hint") == "Solver's hint (it has seen the stock): 4♦ 9♣ keeps a win."
+    assert browser.table["hint"] == {"kind": "remove", "cards": ["4d", "9c"]}
+    browser.do("new")
+    assert (game.winnable_only, game.assisted) == (True, False)
+    assert re.fullmatch(r"\d{6}(#\d+)?", str(game.seed))
 
 
-def test_could_it_have_been_won_leaves_the_game_alone():
-    for stock, answer in (("9 2", "Yes"), ("3 2", "No")):
-        browser = Browser(pw.PyramidWidget(pw.Game.from_position("4", stock=stock)))
-        browser.board.game.play("draw, draw")
-        assert browser.do("could-win").startswith(answer)
-        assert (browser.board.status, len(browser.board.game.history)) == ("lost", 2)
-        frames = browser.table["demonstration"]
-        assert frames is None if answer == "No" else frames[-1]["position"]["left"] == 0
+def test_the_solvers_line_is_stepped_through_and_leaves_the_game_alone():
+    browser = Browser(pw.PyramidWidget(pw.Game.from_position("4", stock="9 2")))
+    game = browser.board.game
+    game.play("draw, draw")
+    browser.do("could-win")
+    shown = []
+    for action in ("redo", "redo", "redo", "undo", "stock", "restart", "undo"):
+        browser.do(action)
+        shown.append(browser.table["show"]["at"])
+        assert browser.table["position"]["left"] == (shown[-1] < 2)
+    assert shown == [1, 2, 2, 1, 1, 0, 0]
+    browser.do("close")
+    assert (browser.table["show"], game.status, game.assisted) == (None, "lost", False)
+
+
+def test_starting_a_game(browser):
+    game = browser.board.game
+    browser.board.winnable_only = True
+    for _ in range(2):
+        browser.do("new", seed="ada", rules="egypt")
+        assert (game.seed, str(game.rules), game.assisted) == ("ada", "egypt", False)
+    assert "needs passes=1" in browser.do("new", rules={"stock": "spread", "passes": 2})
+    browser.do("new", rules="casual", today=True)
+    assert game.deal == pw.winnable_game("casual", time.strftime("%F", time.gmtime())).deal
+
+
+def test_the_store_by_click_and_by_drop():
+    browser = Browser(pw.PyramidWidget(seed=7, rules="egypt"))
+    assert "choose a card first" in browser.do("store")
+    browser.click("6c")
+    browser.do("store")
+    assert "the store holds 6♣" in browser.do("store", card="5s")
+    browser.click("6c", "7h")
+    browser.do("store", card="5s")
+    assert browser.board.game.history == ("store 6c", "6c 7h", "store 5s")
+
+
+def test_python_enforces_a_quiz_board():
+    browser = Browser(pw.PyramidWidget(seed=7, controls=["redo"]))
+    board = browser.board
+    browser.click("Kh")
+    for action in ("undo", "restart", "hint", "solver-hint", "new", "could-win"):
+        assert "this board has no" in browser.do(action)
+    browser.do("jump", to=0)
+    browser.do("games", page=0)
+    board.set_state({"show_odds": True, "show_partners": True})
+    assert (board.game.history, board.game.assisted, board.show_partners) == (("Kh",), False, False)
+    assert [browser.table[name] for name in ("odds", "games", "hint")] == [None] * 3
+    with pytest.raises(ValueError, match="no control 'hints': they are undo"):
+        pw.PyramidWidget(controls=["hints"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        ("classic", "There is no redeal", "store"),
+        ("microsoft", "twice", "Click the stock"),
+        ("tut", "drawing can lead to no other move", "no redeal"),
+        ("giza", "Remove all 52", "redeal"),
+        ("egypt", "The store keeps one card", "52"),
+    ],
+)
+def test_help_is_for_the_rules_in_force(rules, said, unsaid):
+    text = " ".join(Browser(pw.PyramidWidget(rules=rules)).table["help"])
+    assert (said in text, unsaid in text, "You lose when" in text) == (True, False, True)
 
 
 @given(games())
@@ -255,10 +298,10 @@ def test_the_panel_agrees_with_the_odds(game):
     for card, rows in odds["partners"].items():
         rank = 13 - pw.Card(card).rank
         events = pw.next_card(rank=rank), pw.count(rank=rank, in_next=soon) >= 1
-        shown += zip(rows, events, strict=False)
+        shown += zip([] if isinstance(rows, str) else rows, events, strict=False)
     assert bool(shown) == bool(game.stock)
     for (_, text), event in shown:
-        assert text == pw.probability(event, game)._headline()
+        assert text == headline(pw.probability(event, game), chance=True)
 
 
 def test_the_odds_panel(browser):
@@ -272,7 +315,7 @@ def test_the_odds_panel(browser):
     assert odds["unseen"] == [2, 2, 3, 1, 1, 0, 1, 4, 1, 1, 2, 2, 2]
     assert odds["rows"][0] == ["The next card pairs", "1/2 = 50%"]
     assert odds["partners"]["5s"][0] == ["An eight comes next", "2/11 ≈ 18.2%"]
-    assert odds["record"] == [[13 / 24, 1], [13 / 24 + 12 / 23, 2]]
+    assert odds["record"] == [[1, 13 / 24, 1], [2, 13 / 24 + 12 / 23, 2]]
     assert "holds only 22" in odds["pins"][0][1]
     board.unpin()
     assert browser.table["odds"]["pins"] == []
@@ -282,8 +325,57 @@ def test_the_odds_panel(browser):
     "game", [pw.Game('it\'s "x"', rules=pw.Rules(None)), pw.winnable_game(seed=7)]
 )
 def test_the_resume_line_deals_the_same_game(game):
-    again = eval(Browser(pw.PyramidWidget(game)).table["source"], {"pw": pw})
-    assert again.to_code() == game.to_code()
+    game = game.copy()
+    game.play("draw, draw")
+    game.assisted = True
+    exec(Browser(pw.PyramidWidget(game)).table["resume"], names := {})
+    assert (names["game"].to_code(), names["game"].assisted) == (game.to_code(), True)
+
+
+@settings(max_examples=25)
+@given(games(25, [rules for rules in FAMILY_RULES if rules.stock in ("threes", "spread")]))
+def test_the_panel_asks_about_the_next_draw(game):
+    assume("draw" in game.legal_moves)
+    odds = Browser(pw.PyramidWidget(game, show_odds=True)).table["odds"]
+    partners = {13 - c.rank for c in game.exposed if not game.view.place(c).pile}
+    pairs = kings = 0
+    for share, view in game.view.outcomes("draw"):
+        ranks = {
+            new[-1].rank for old, new in zip(game.piles, view.piles, strict=True) if old != new
+        }
+        pairs, kings = pairs + share * bool(ranks & partners), kings + share * (13 in ranks)
+    assert [text for _, text in odds["rows"]] == [headline(p, True) for p in (pairs, kings)]
+
+
+def test_the_panel_counts_a_first_face_up_card_and_knows_what_a_draw_covers():
+    def odds(rules, moves=()):
+        board = pw.PyramidWidget(seed=7, rules=rules, show_odds=True)
+        board.game.play(moves)
+        return Browser(board).table["odds"]
+
+    assert odds("microsoft")["record"] == [[1, 13 / 24, 1]]
+    assert odds("classic", "draw")["partners"]["6s"] == "The next draw would cover it."
+    assert odds("microsoft", "draw")["partners"]["6s"] == [["A seven comes next", "0 = 0%"]]
+    assert "hides nothing" in odds("giza")["notes"][0]
+
+
+def test_a_pin_is_replaced_and_never_stops_the_game(browser):
+    board = browser.board
+    board.show_odds = True
+    for _ in range(2):
+        board.pin(pw.next_card(rank="K"))
+        board.pin(pw.Variable("broken", lambda _: 1 / 0))
+    board.game.draw()
+    assert browser.table["odds"]["pins"] == [
+        ["The next card is a king", "2/23 ≈ 8.7%"],
+        ["Broken", "division by zero"],
+    ]
+
+
+def test_it_displays_its_pictures_under_ipywidgets_7_too(monkeypatch):
+    monkeypatch.setattr(ipywidgets.Widget, "_ipython_display_", lambda _: None, raising=False)
+    data, _ = DisplayFormatter().format(pw.PyramidWidget(seed=7))
+    assert {"image/svg+xml", "image/png"} <= data.keys() and "text/html" not in data
 
 
 def test_bad_arguments():

@@ -77,12 +77,10 @@ def _outline(at: Point, style: str) -> str:
 def _face(card: Card, at: Point, paper: str, pip: bool) -> str:
     x, y = _corner(at)
     suit = SUIT_SYMBOLS[card.suit] + "\ufe0e"
-    large = f'<text x="{x + 27}" y="{y + 60}" font-size="32" text-anchor="middle">{suit}</text>'
-    return (
-        f'{_outline(at, paper)}<g fill="{"#b3171d" if card.color == "red" else "#16161d"}" '
-        f'font-weight="bold"><text x="{x + 4}" y="{y + 19}" font-size="17">'
-        f"{rank_label(card.rank)}{suit}</text>{large if pip else ''}</g>"
-    )
+    ink = f'fill="{"#b3171d" if card.color == "red" else "#16161d"}" font-weight="bold"'
+    index = f'<text x="{x + 4}" y="{y + 19}" font-size="17" {ink}>{rank_label(card.rank)}{suit}'
+    large = f'<text x="{x + 27}" y="{y + 60}" font-size="32" text-anchor="middle" {ink}>{suit}'
+    return f"{_outline(at, paper)}{index}</text>" + f"{large}</text>" * pip
 
 
 def as_svg(
@@ -90,7 +88,7 @@ def as_svg(
     exposed: Collection[Card],
     marked: Collection[Card],
     theme: str,
-    caption: str,
+    captions: Sequence[str],
     title: str,
 ) -> str:
     """The board as a picture. It uses no ids, which would collide between notebook outputs."""
@@ -98,7 +96,7 @@ def as_svg(
         raise ValueError(f"theme must be 'egypt' or 'plain', not {quote(theme)}")
     colors = _THEMES[theme]
     width, height = (side + _MARGIN for side in _corner(scene.size))
-    height += 22
+    height += 18 * len(captions) + 4
 
     def label(x: int, y: int, text: str, size: int) -> str:
         style = f'font-size="{size}" text-anchor="middle" fill="{colors.ink}"'
@@ -111,8 +109,10 @@ def as_svg(
         parts.append(_outline(slot.at, back if slot.size > len(slot.cards) else empty))
         if slot.area != "column":
             x, y = _corner(slot.at)
-            count = "" if slot.area == "store" else f" {slot.size}"
-            parts.append(label(x + _WIDTH // 2, y + _HEIGHT + 13, slot.area + count, 11))
+            several = f"{slot.size} card{'s' * (slot.size != 1)}"
+            words = f"{slot.area} {slot.size}" if slot.name == slot.area else several
+            words = "store" if slot.area == "store" else words
+            parts.append(label(x + _WIDTH // 2, y + _HEIGHT + 13, words, 11))
     for card, _, at, shows in scene.spots:
         paper = f'fill="{colors.covered}" stroke="{colors.edge}"'
         if card in marked:
@@ -120,7 +120,9 @@ def as_svg(
         elif card in exposed:
             paper = 'fill="#fff" stroke="#16161d" stroke-width="2"'
         parts.append(_face(card, at, paper, card in exposed) if shows else "")
-    parts.append(label(width // 2, height - 11, caption, min(12, 2 * width // (len(caption) + 8))))
+    for line, text in enumerate(reversed(captions)):
+        size = min(12, 2 * width // (len(text) + 8))
+        parts.append(label(width // 2, height - 11 - 18 * line, text, size))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" role="img">'

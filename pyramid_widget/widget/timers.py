@@ -1,4 +1,4 @@
-"""Limits how often the board is sent, because the server drops a flood of updates."""
+"""Doing things later, with threads or without."""
 
 from __future__ import annotations
 
@@ -13,8 +13,24 @@ _PER_SECOND = 30
 _BURST = 10
 
 
+def later(delay: float, call: Callable[[], object]) -> None:
+    """Call a function after a delay, on another thread if there can be one."""
+    try:
+        timer = threading.Timer(delay, call)
+        timer.daemon = True
+        timer.start()
+    except RuntimeError:  # Pyodide has no threads; its event loop runs when the cell ends
+        with contextlib.suppress(RuntimeError):
+            asyncio.get_running_loop().call_later(delay, call)
+            return
+        call()
+
+
 class Throttle:
-    """Calls ``send`` now if that keeps to the rate, and otherwise once, shortly."""
+    """Calls ``send`` now if that keeps to the rate, and otherwise once, shortly.
+
+    The server drops a flood of updates.
+    """
 
     def __init__(self, send: Callable[[], None]) -> None:
         self._send = send
@@ -32,18 +48,7 @@ class Throttle:
             self._send()
         elif not self._scheduled:
             self._scheduled = True
-            self._later(1 / _PER_SECOND)
-
-    def _later(self, delay: float) -> None:
-        try:
-            timer = threading.Timer(delay, self._fire)
-            timer.daemon = True
-            timer.start()
-        except RuntimeError:  # Pyodide has no threads; its event loop runs when the cell ends
-            with contextlib.suppress(RuntimeError):
-                asyncio.get_running_loop().call_later(delay, self._fire)
-                return
-            self._fire()
+            later(1 / _PER_SECOND, self._fire)
 
     def _fire(self) -> None:
         self._scheduled = False

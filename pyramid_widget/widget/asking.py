@@ -1,0 +1,125 @@
+"""Predict, then see: a question that the player answers before each draw."""
+
+from __future__ import annotations
+
+import contextlib
+import operator
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+from ..game import Game, IllegalMoveError, Move, View, percent, progress, talon_of
+from ..odds import Event, headline, next_card, probability
+from .predictions import Prediction, Predictions
+
+
+class _Open(NamedTuple):
+    """A forecast that waits for its cards."""
+
+    event: Event
+    question: str
+    view: View
+    move: int
+    guess: float
+    exact: Fraction
+
+    def outcome(self, now: View) -> bool | None:
+        """Whether it happened, if the cards turned since have settled that."""
+        turned = now.turned[len(self.view.turned) :]
+        first = len(talon_of(self.view).stock) + 1
+        shown = [next_card(rank=c.rank, suit=c.suit, at=at) for at, c in enumerate(turned, first)]
+        if not shown:
+            return None
+        chance = probability(self.event, self.view, reduce(operator.and_, shown))
+        return bool(chance) if chance in (0, 1) else None
+
+
+class Asking:
+    """One board's standing question, and the answers so far."""
+
+    def __init__(self) -> None:
+        self.rows: list[Prediction] = []
+        self._event: Event | None = None
+        self._open: list[_Open] = []
+        self._question = self._news = ""
+        self._view: View | None = None
+        self._exact: Fraction | None = None
+
+    def ask(self, event: Event | None, label: str | None, game: Game) -> None:
+        """Set the question. One that cannot be asked here is refused, unless no card is unseen."""
+        if event is not None and game.view.unseen:
+            probability(event, game)
+        self._event, self._view = event, None
+        self._question = str(label or f"What is the chance that {event}?")
+        self.follow(game)
+
+    def begin(self) -> None:
+        """Forget the forecasts that wait on another deal."""
+        self._open, self._news = [], ""
+
+    def follow(self, game: Game) -> None:
+        """Settle what the game now shows, and see whether the question can be asked."""
+        if (self._event is None and not self._open) or (view := game.view) == self._view:
+            return
+        waiting, self._open = self._open, []
+        for each in waiting:
+            if progress(game)[1] < each.move:
+                continue
+            if (happened := each.outcome(view)) is None:
+                self._open.append(each)
+                continue
+            self.rows.append(Prediction(each.question, each.move, each.guess, each.exact, happened))
+            self._news = (
+                f"{self._compared(each)} It {'happened' if happened else 'did not happen'}."
+            )
+        self._view, self._exact = view, None
+        # A player who has seen the next card has nothing to forecast.
+        if self._event is not None and view.unseen and view.legal_moves and not view.glimpsed:
+            with contextlib.suppress(ValueError):
+                self._exact = Fraction(probability(self._event, view))
+
+    def _answered(self) -> bool:
+        view = self._view
+        return any(
+            view and each.view.turned == view.turned and each.question == self._question
+            for each in self._open
+        )
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the player must answer before the next card turns."""
+        return self._exact is not None and not self._answered()
+
+    def check(self, move: Move) -> None:
+        """Refuse a click that would come out of turn."""
+        if self._exact is None or not self._view or move not in self._view.legal_moves:
+            return
+        if not talon_of(self._view).shows(move):
+            if self._answered():
+                raise IllegalMoveError("your forecast is for this position: draw first")
+        elif self.waiting:
+            raise IllegalMoveError("give your forecast before the next card turns")
+
+    def answer(self, guess: float, game: Game) -> None:
+        """Take the player's probability."""
+        if self._event is not None and self._exact is not None and self.waiting:
+            made = _Open(
+                self._event, self._question, game.view, progress(game)[1], guess, self._exact
+            )
+            self._open.append(made)
+            self._news = f"{self._compared(made)} Now draw."
+
+    @staticmethod
+    def _compared(made: _Open) -> str:
+        return f"You said {percent(made.guess)}. The exact chance: {headline(made.exact, True)}."
+
+    def describe(self) -> dict[str, Any] | None:
+        """For the browser, which learns the exact chance only after the player's answer."""
+        if self._event is None:
+            return None
+        idle = "There is nothing to forecast in this position." if self._exact is None else ""
+        return {
+            "question": self._question,
+            "waiting": self.waiting,
+            "lines": [self._news, idle, repr(Predictions(self.rows)) if self.rows else ""],
+        }

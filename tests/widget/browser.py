@@ -1,0 +1,32 @@
+"""A stand-in for the browser."""
+
+import itertools
+import json
+
+
+class Browser:
+    """The other end of a board's comm."""
+
+    def __init__(self, board, client="a"):
+        self.board, self.client, self.numbers = board, client, itertools.count(1)
+        self.sent = []
+        board._send = self.receive
+
+    def receive(self, message, buffers=None):
+        state = message["state"]
+        self.sent.append({k: json.loads(v) if k == "_table" else v for k, v in state.items()})
+
+    @property
+    def table(self):
+        return json.loads(self.board.get_state("_table")["_table"])
+
+    def gesture(self, action, **more):
+        envelope = {"client": self.client, "n": next(self.numbers), "deal": self.table["deal"]}
+        return envelope | {"action": action} | more
+
+    def do(self, action, **more):
+        self.board.set_state({"_gestures": [self.gesture(action, **more)]})
+        return (self.table["message"] or {}).get("text")
+
+    def click(self, *cards):
+        return [self.do("card", card=card) for card in cards][-1]
