@@ -11,26 +11,37 @@ from .canvas import (
     series_color as series_color,
 )
 from .distributions import Distribution, Sample
+from .intervals import Interval as Interval, wilson as wilson
+from .joints import Joint, joint
+from .playing import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
-from .questions import distribution, expectation, probability, sample
-from .space import ranks_that_pair as ranks_that_pair
+from .questions import distribution, expectation, probability
+from .sampling import sample
+from .space import deck, ranks_that_pair as ranks_that_pair
+from .trees import Tree, tree
 from .variables import Event, Variable, as_event as as_event, as_variable as as_variable
-from .vocabulary import count, draws_until, next_card, next_pairs, next_rank, open_removals
+from .vocabulary import card_at, count, draws_until, next_card, next_pairs, next_rank, open_removals
 
 __all__ = [
     "Answer",
     "Distribution",
     "Event",
+    "Joint",
     "Sample",
+    "Tree",
     "Variable",
+    "card_at",
     "count",
+    "deck",
     "distribution",
     "draws_until",
     "expectation",
+    "joint",
     "next_card",
     "next_pairs",
     "next_rank",
     "open_removals",
     "probability",
     "sample",
+    "tree",
 ]

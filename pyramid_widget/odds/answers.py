@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..game import Card, card_label, percent
 from .exact import Exact
 from .formulas import Formula
+from .limits import limited
 from .space import Space
 
 _CHIP = "display:inline-block;margin:2px;padding:1px 4px;border-radius:4px;"
@@ -33,7 +34,8 @@ def space_html(space: Space, marked: frozenset[Card]) -> str:
     if space.known:
         parts.append(f"Known, from the top of the stock:<br>{_chips(space.known, frozenset())}")
     if space.pool:
-        heading = "unseen cards" if space.view else "cards, before dealing"
+        heading = "cards of the deck" if space.is_deck else "cards, before dealing"
+        heading = "unseen cards" if space.view else heading
         heading += f", with the {len(marked)} that count marked" if marked else ""
         parts.append(f"The {len(space.pool)} {heading}:<br>{_chips(space.pool, marked)}")
     parts += [f"<i>{escape(note)}</i>" for note in space.notes]
@@ -84,7 +86,8 @@ class Answer(Exact):
 
     @cached_property
     def _formula(self) -> Formula:
-        return self._explain()
+        with limited(float("inf")):
+            return self._explain()
 
     def _headline(self) -> str:
         return headline(self, chance=self._question.startswith("P"))
@@ -94,7 +97,7 @@ class Answer(Exact):
         """The question, the formula with its numbers, and any caveats, as text."""
         formula = self._formula
         lines = [f"{self._question} = {self._headline()}", f"{formula.words}: {formula.numbers}"]
-        return "\n".join([*lines, *self._space.notes])
+        return "\n".join([*lines, *(f"  {step}" for step in formula.steps), *self._space.notes])
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(self.working if len(printer.stack) <= 1 else str(self))
@@ -104,5 +107,6 @@ class Answer(Exact):
         return (
             f"<div>{escape(self._question)} = <b>{self._headline()}</b></div>"
             f'<div style="margin-top:6px">{formula.words}:<br><code>{formula.numbers}</code></div>'
+            + "".join(f'<div style="margin-left:1em">{escape(s)}</div>' for s in formula.steps)
             + space_html(self._space, formula.marked)
         )

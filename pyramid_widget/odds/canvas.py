@@ -15,12 +15,12 @@ _SERIES = (LAPIS, GOLD, "#2a9d8f", "#8e4585", "#7fb2e5", "#6b4423", "#f08a5d", "
 _SPELT_BY_NAME = ("HANGUL SYLLABLE ", "HIRAGANA LETTER ", "KATAKANA LETTER ")
 
 
-def axes(ax: Axes | None, height: float = 3.8) -> Axes:
+def axes(ax: Axes | None, height: float = 3.8, width: float = 7) -> Axes:
     """The axes given, or new ones."""
     if ax is None:
         import matplotlib.pyplot as plt
 
-        _, ax = plt.subplots(figsize=(7, height), layout="constrained")
+        _, ax = plt.subplots(figsize=(width, height), layout="constrained")
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -10,6 +10,7 @@ from math import comb, factorial
 from typing import Any
 
 from ..game import Card
+from .limits import tick
 from .terms import (
     NEVER,
     Atom,
@@ -23,16 +24,13 @@ from .terms import (
     substitute,
 )
 
-_MAX_STEPS = 3_000_000
-#: A step costs as much again for each so many atoms in what is left of the term.
-_ATOMS_A_STEP = 25
 _Partial = tuple[int, ...]
 
 
 def exact_table(term: Term, pool: Sequence[Card]) -> dict[Number, Fraction]:
     """Each value's probability when the pool's cards come in a uniformly random order."""
     atoms = atoms_of(term)
-    few_stretches = len(_stretches(atoms)) <= 4
+    few_stretches = len(stretches_of(atoms)) <= 4
     by_class = few_stretches and all(isinstance(atom, Total) for atom in atoms)
     weights = (_by_class if by_class else _by_place)(term, pool)
     total = sum(weights.values())
@@ -43,21 +41,14 @@ def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[Card]]:
     """The pool, grouped so that the atoms cannot tell the cards of a group apart."""
     groups = defaultdict(list)
     for card in pool:
+        tick()
         groups[tuple(atom.weights[card.number] for atom in atoms)].append(card)
     return [groups[key] for key in sorted(groups, reverse=True)]
 
 
-def _stretches(atoms: Sequence[Atom]) -> Counter[tuple[bool, ...]]:
+def stretches_of(atoms: Sequence[Atom]) -> Counter[tuple[bool, ...]]:
     """How many places each combination of the atoms looks at."""
     return Counter(tuple(place in atom.places for atom in atoms) for place in places_of(atoms))
-
-
-def _spend(steps: int) -> None:
-    if steps > _MAX_STEPS:
-        raise ValueError(
-            "this combines too many different cards and places to count exactly: "
-            "ask about fewer, or estimate it with sample()"
-        )
 
 
 def _shares(cards: int, room: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], int]]:
@@ -73,13 +64,12 @@ def _shares(cards: int, room: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...]
 def _by_class(term: Term, pool: Sequence[Card]) -> Counter[Term]:
     """Deal one class of cards at a time into the places. Quick when there are many classes."""
     atoms = atoms_of(term)
-    stretches = _stretches(atoms)
+    stretches = stretches_of(atoms)
     classes = _classes(atoms, pool)
     room = (*stretches.values(), len(pool) - stretches.total())
     shares = cache(lambda cards, room: list(_shares(cards, room)))
     states: Counter[tuple[Term, _Partial, tuple[int, ...]]] = Counter()
     states[term, (0,) * len(atoms), room] = 1
-    steps = 0
     for index, group in enumerate(classes):
         later = [other[0].number for other in classes[index + 1 :]]
         done = [not any(atom.weights[number] for number in later) for atom in atoms]
@@ -103,7 +93,7 @@ def _by_class(term: Term, pool: Sequence[Card]) -> Counter[Term]:
                 )
                 left = tuple(a - b for a, b in zip(room, share, strict=True))
                 states[(*settle(rest, added), left)] += count * ways
-                _spend(steps := steps + 1 + len(atoms) // _ATOMS_A_STEP)
+                tick()
     return _by_value(states)
 
 
@@ -129,7 +119,6 @@ def _by_place(term: Term, pool: Sequence[Card]) -> Counter[Term]:
     states[term, (0,) * len(atoms_of(term)), sum(1 << c.number for c in pool)] = factorial(
         len(pool)
     )
-    steps = 0
     for place in places_of(atoms_of(term)):
         turn = cache(_turn)
         before, states = states, Counter()
@@ -146,7 +135,7 @@ def _by_place(term: Term, pool: Sequence[Card]) -> Counter[Term]:
                     if after is not rest:
                         others = merged(atoms_of(after), others)
                     states[after, added, others] += count * choices.bit_count() // left.bit_count()
-                    _spend(steps := steps + 1 + len(atoms) // _ATOMS_A_STEP)
+                    tick()
     return _by_value(states)
 
 

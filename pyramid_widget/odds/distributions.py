@@ -5,22 +5,29 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 from html import escape
-from math import comb
+from itertools import accumulate
+from math import comb, fsum, sqrt
+from numbers import Real
 from typing import TYPE_CHECKING
 
-from ..game import percent
+from ..game import percent, quote
 from .answers import Answer, Working, decimal, headline, space_html
 from .exact import Exact
-from .formulas import Formula, counted_cards, expectation_formula, only_count
+from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count
+from .intervals import Interval, student, wilson
+from .limits import limited
 from .plots import Chart, plot_distribution
 from .space import Space
 from .terms import NEVER, Number, Term, Total
+from .variables import exact_number
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 
-def _shown(value: Number) -> str:
+def shown(value: Number) -> str:
+    """A value in a table."""
     return "never" if value == NEVER else str(value)
 
 
@@ -42,6 +49,7 @@ class Distribution:
     __iter__ = None  # or Python would iterate by indexing, for ever
 
     @property
+    @limited()
     def mean(self) -> Answer:
         """The expectation."""
         if NEVER in self.table:
@@ -49,7 +57,7 @@ class Distribution:
                 f"{self._name} has no expectation: with probability {self.table[NEVER]} the card "
                 "never comes. Rule that out, as in given=draws_until(...) <= 24"
             )
-        value = sum((Fraction(x) * chance for x, chance in self.table.items()), Fraction())
+        value = mean_of(self.table)
         working = Working(
             f"E({self._name})",
             self._space,
@@ -58,13 +66,39 @@ class Distribution:
         return Answer(value, _working=working)
 
     @property
+    @limited()
     def variance(self) -> Answer:
         """The variance."""
         mean = self.mean
-        square = sum((Fraction(x) ** 2 * chance for x, chance in self.table.items()), Fraction())
+        square = mean_of(self.table, 2)
         formula = Formula("E(X²) − E(X)²", f"{square} − ({mean})²")
         working = Working(f"Var({self._name})", self._space, lambda: formula)
         return Answer(square - mean**2, _working=working)
+
+    @property
+    def std(self) -> float:
+        """The standard deviation: the variance's square root, and so not exact."""
+        return sqrt(self.variance)
+
+    def cdf(self, value: Number) -> Fraction:
+        """The probability of this value or less."""
+        if not isinstance(value, Real) or value != value:
+            raise TypeError(f"cdf takes a number, not {quote(value)}")
+        limit = -NEVER if value == -NEVER else exact_number(value)
+        return sum((chance for x, chance in self.table.items() if x <= limit), Exact())
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a value: ``value``, ``probability`` and ``cumulative``, as pandas' own numbers."""
+        import pandas as pd
+
+        chances = self.table.values()
+        return pd.DataFrame(
+            {
+                "value": [x if isinstance(x, int) else float(x) for x in self.table],
+                "probability": list(map(float, chances)),
+                "cumulative": list(map(float, accumulate(chances))),
+            }
+        )
 
     @property
     def binomial(self) -> dict[Number, Fraction]:
@@ -93,15 +127,16 @@ class Distribution:
     def _moments(self) -> list[str]:
         if NEVER in self.table:
             return []
-        return [f"mean {headline(self.mean, False)}", f"variance {headline(self.variance, False)}"]
+        mean, variance = headline(self.mean, False), headline(self.variance, False)
+        return [f"mean {mean}", f"variance {variance}", f"standard deviation {decimal(self.std)}"]
 
     def __repr__(self) -> str:
-        rows = [f"  {_shown(x)}: {p} ({percent(p)})" for x, p in self.table.items()]
+        rows = [f"  {shown(x)}: {p} ({percent(p)})" for x, p in self.table.items()]
         return "\n".join([self._name, *rows, *self._moments(), *self._space.notes])
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<tr><td>{_shown(x)}</td><td>{p}</td><td>{percent(p)}</td></tr>"
+            f"<tr><td>{shown(x)}</td><td>{p}</td><td>{percent(p)}</td></tr>"
             for x, p in self.table.items()
         )
         term, pool = self._term, self._space.pool
@@ -121,8 +156,19 @@ class Sample:
         seed: the seed that repeats them.
     """
 
-    def __init__(self, name: str, values: tuple[Number, ...], seed: int | str, space: Space):
+    _is_event, _undecided, _played = False, 0, False  # for pickles that lack them
+
+    def __init__(
+        self,
+        name: str,
+        values: tuple[Number, ...],
+        seed: int | str,
+        space: Space,
+        is_event: bool = False,
+        undecided: int = 0,
+    ) -> None:
         self.values, self.seed = values, seed
+        self._is_event, self._undecided, self._played = is_event, undecided, bool(space.played)
         self._name, self._notes = name, space.notes
 
     def __len__(self) -> int:
@@ -138,6 +184,31 @@ class Sample:
         """The share of the reshuffles that gave each value."""
         return {x: Exact(n, len(self)) for x, n in sorted(Counter(self.values).items())}
 
+    @property
+    def interval(self) -> Interval:
+        """The mean's 95% interval: Wilson's for an event, and Student's t for any other variable.
+
+        An event's is widened to allow for any games that the solver left undecided.
+        """
+        n, mean = len(self), self.mean
+        if self._is_event:
+            hits, spare = self.values.count(1), self._undecided
+            return Interval(
+                wilson(max(hits - spare, 0), n).low, wilson(min(hits + spare, n), n).high
+            )
+        if n < 2 or mean == NEVER:
+            why = "needs at least 2 values" if n < 2 else "needs a mean, and some waits never ended"
+            raise ValueError(f"an interval {why}")
+        return student(mean, sqrt(fsum((x - mean) ** 2 for x in self.values) / (n - 1)), n)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the share of the reshuffles that gave each value, beside anything on ``ax``."""
+        label = f"{len(self):,} reshuffles"
+        chart = Chart(f"{self._name} ({label})", {label: self.table}, {}, self._notes)
+        return plot_distribution(chart, ax, "share of the reshuffles")
+
     def __repr__(self) -> str:
         line = f"Estimate for {self._name}: {decimal(self.mean)} over {len(self):,} reshuffles"
+        if self._played and self._is_event:
+            line += f"\n95% Wilson interval: {self.interval}"
         return "\n".join([line, *self._notes])

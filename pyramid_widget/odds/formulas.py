@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import comb, perm
 from typing import NamedTuple
 
 from ..game import Card
 from .counting import exact_table
+from .limits import TooLargeError, limited, tick
 from .terms import (
     NEVER,
     Apply,
@@ -17,7 +19,6 @@ from .terms import (
     Term,
     Total,
     Wait,
-    apply,
     atoms_of,
     evaluate,
     is_number,
@@ -27,16 +28,26 @@ from .terms import (
 
 
 class Formula(NamedTuple):
-    """A rule in words, the same with numbers, and the unseen cards that it counts."""
+    """A rule in words, the same with numbers, the unseen cards it counts, and lines beneath."""
 
     words: str
     numbers: str
     marked: frozenset[Card] = frozenset()
+    steps: tuple[str, ...] = ()
 
 
 def chance_of(term: Term, pool: Sequence[Card]) -> Fraction:
     """The probability that an event's term is true."""
     return exact_table(term, pool).get(1, Fraction())
+
+
+def mean_of(table: Mapping[Number, Fraction], power: int = 1) -> Fraction:
+    """Each value, or a power of it, times its probability, summed."""
+    total = Fraction()
+    for value, chance in table.items():
+        tick()
+        total += Fraction(value) ** power * chance
+    return total
 
 
 def counted_cards(term: Term, pool: Sequence[Card]) -> frozenset[Card]:
@@ -67,18 +78,19 @@ def probability_formula(term: Term, pool: Sequence[Card], value: Fraction) -> Fo
 
         if isinstance(atom, Total):
             return _hypergeometric(holds, marked, n, len(places))
-        if len(marked) >= atom.wanted:
+        if isinstance(atom, Wait) and len(marked) >= atom.wanted:
             last = len(places)
             return _waiting(lambda t: holds(t if t <= last else NEVER), atom.wanted, marked, n)
     if isinstance(term, Apply) and term.op == "~":
         return Formula("1 − P(the opposite)", f"1 − {1 - value}", marked)
     if isinstance(term, Apply) and term.op in ("&", "|") and len(term.args) == 2:
-        a, b = (chance_of(arg, pool) for arg in term.args)
-        if term.op == "|":
-            both = chance_of(apply("&", *term.args), pool)
-            return Formula("P(A) + P(B) − P(A and B)", f"{a} + {b} − {both}", marked)
-        if a:
-            return Formula("P(A) × P(B given A)", f"{a} × {value / a}", marked)
+        with suppress(TooLargeError), limited():  # a part may be harder than the whole
+            a = chance_of(term.args[0], pool)
+            if term.op == "|":
+                b = chance_of(term.args[1], pool)
+                return Formula("P(A) + P(B) − P(A and B)", f"{a} + {b} − {a + b - value}", marked)
+            if a:
+                return Formula("P(A) × P(B given A)", f"{a} × {value / a}", marked)
     orders = perm(n, len(places))
     words = f"favourable ways / all ways to fill the {len(places)} places involved"
     return Formula(words, f"{value * orders}/{orders}", marked)
@@ -115,7 +127,7 @@ def _waiting(
     if len(good) == 1 and wanted == 1 and good[0] <= 6:
         misses = [f"{n - k - i}/{n - i}" for i in range(good[0] - 1)]
         numbers = " × ".join([*misses, f"{k}/{n - len(misses)}"])
-        return Formula("a miss on each earlier draw, then a hit", numbers, marked)
+        return Formula("a miss on each earlier card, then a hit", numbers, marked)
     if good and good == list(waits[: len(good)]):
         return _hypergeometric(lambda x: x >= wanted, marked, n, good[-1])
     if good and good == list(waits[-len(good) :]):
@@ -132,7 +144,7 @@ def expectation_formula(
     marked = frozenset() if term is None else counted_cards(term, pool)
     k, n = len(marked), len(pool)
     if isinstance(term, Total) and only_count(term):
-        words = "cards drawn × favourable cards / unseen cards"
+        words = "linearity, with an indicator for each card: cards × favourable / unseen"
         return Formula(words, f"{len(term.places)} × {k}/{n}", marked)
     if isinstance(term, Wait) and len(term.places) == n and NEVER not in table:
         words, numbers = "(unseen cards + 1) / (favourable cards + 1)", f"({n} + 1) / ({k} + 1)"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import pairwise
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from .canvas import RED, as_written, axes, legend, series_color
+from ..game import percent
+from .canvas import LAPIS, RED, as_written, axes, legend, series_color
 from .terms import NEVER, Number
 
 if TYPE_CHECKING:
@@ -89,10 +91,41 @@ def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
     return ax, alone
 
 
-def plot_distribution(chart: Chart, ax: Axes | None) -> Axes:
+def plot_distribution(chart: Chart, ax: Axes | None, height: str = "probability") -> Axes:
     """A chart of probabilities."""
     ax, alone = add_chart(chart, ax)
     name = fill(shorten(chart.name, 240, placeholder=" …"), 80)
     as_written(ax.set_xlabel(name if alone else "value"))
-    ax.set_ylabel("probability")
+    ax.set_ylabel(height if alone else "probability")
+    return ax
+
+
+def plot_heat_map(
+    cells: Sequence[Sequence[Fraction]],
+    ticks: Sequence[Sequence[str]],
+    names: Sequence[str],
+    notes: Sequence[str],
+    ax: Axes | None,
+) -> Axes:
+    """A table of probabilities, laid out as it prints. An impossible cell is blank."""
+    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.ticker import PercentFormatter
+
+    ax = axes(ax, 4.6)
+    shades = [[float(p) or float("nan") for p in row] for row in cells]
+    colors = LinearSegmentedColormap.from_list("", ["#e9eff9", LAPIS])
+    image = ax.imshow(shades, cmap=colors, vmin=0, aspect="auto", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax, label="probability", format=PercentFormatter(1))
+    for axis, labels, name in zip((ax.yaxis, ax.xaxis), ticks, names, strict=True):
+        step = len(labels) // 15 + 1
+        axis.set_ticks(range(0, len(labels), step), labels[::step])
+        as_written(axis.set_label_text(fill(shorten(name, 150, placeholder=" …"), 50)))
+    if len(cells) <= 14 and len(cells[0]) <= 9:
+        dark = max(map(max, cells)) * 3 / 5
+        for y, row in enumerate(cells):
+            for x, p in enumerate(row):
+                text = "0" if not p else "<0.01%" if p < 1e-4 else percent(p)
+                ink = "white" if p > dark else "black"
+                ax.text(x, y, text, ha="center", va="center", size=8, color=ink)
+    as_written(ax.set_title(fill(" ".join(notes).strip(), 90), fontsize="small"))
     return ax

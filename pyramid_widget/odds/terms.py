@@ -11,9 +11,13 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from ..game import Card
+from ..game import Card, Seed
+from .limits import TooLargeError, tick
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Number = int | Fraction | float
 #: The wait for a card that is not in the stock.
@@ -22,6 +26,7 @@ NEVER = math.inf
 UNDEFINED = math.nan
 #: The value of ``apply("given", condition, term)`` where the condition fails.
 EXCLUDED = -math.inf
+_MOST_BITS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +55,35 @@ class Wait:
         return hits[self.wanted - 1] if len(hits) >= self.wanted else NEVER
 
 
-Atom = Total | Wait
+class Referee(Protocol):
+    """Settles an event by playing. An order is a row of indexes into the sorted unseen cards.
+
+    Before dealing, that is a whole deal.
+    """
+
+    #: How many orders to judge at a time.
+    size: int
+    #: What a sample must say about it.
+    notes: tuple[str, ...]
+
+    def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:
+        """These members of a seed's series of uniform orders."""
+
+    def verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
+        """For each order, 1 if the event happens, 0 if not, and 2 if that is undecided."""
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    """1 or 0, as a referee finds. It can be sampled, but not counted."""
+
+    referee: Referee
+    weights: ClassVar[tuple[int, ...]] = ()
+    places: ClassVar[range] = range(0)
+
+
+Atom = Total | Wait | Played
+_ATOMS = (Total, Wait, Played)
 
 
 class Apply:
@@ -59,6 +92,7 @@ class Apply:
     __slots__ = ("_hash", "args", "atoms", "op")
 
     def __init__(self, op: str, args: tuple[Term, ...]) -> None:
+        tick()
         self.op, self.args = op, args
         self.atoms = tuple(dict.fromkeys(atom for arg in args for atom in atoms_of(arg)))
         self._hash = hash((op, args))
@@ -71,12 +105,29 @@ class Apply:
 
 
 Term = Number | Atom | Apply
+_UNKNOWN = (Apply, *_ATOMS)
+
+
+def _check_size(value: Any, power: int = 1) -> None:
+    """One operation on a vast number could outlast any limit on time."""
+    bits = max(abs(value.numerator), value.denominator).bit_length() - 1
+    if bits * power > _MOST_BITS:
+        raise TooLargeError("this makes numbers of over 30,000 digits: use a smaller power")
+
+
+def _power(value: Any, power: int) -> Any:
+    if value != NEVER:
+        _check_size(value, power)
+    return value**power
+
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": lambda a, b: a / b if NEVER in (abs(a), abs(b)) else Fraction(a) / Fraction(b),
-    "**": lambda a, b: a**b,
+    "**": _power,
+    "abs": abs,
+    "draws": lambda cards, each: NEVER if cards == NEVER else -(-cards // each),
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -89,20 +140,23 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 
 def is_number(term: Term) -> bool:
     """Whether nothing about the term is left to chance."""
-    return not isinstance(term, (Apply, Total, Wait))
+    return not isinstance(term, _UNKNOWN)
 
 
 def atoms_of(term: Term) -> tuple[Atom, ...]:
     """The atoms in a term, each once, from the left."""
     if isinstance(term, Apply):
         return term.atoms
-    return (term,) if isinstance(term, (Total, Wait)) else ()
+    return (term,) if isinstance(term, _ATOMS) else ()
 
 
 def _tidy(value: Any) -> Number:
-    if value != value or value == EXCLUDED:
-        return UNDEFINED
-    return int(value) if value != NEVER and value == int(value) else value
+    if isinstance(value, float):
+        return UNDEFINED if value != value or value == EXCLUDED else (NEVER if value else 0)
+    if type(value) is not int or value.bit_length() > _MOST_BITS:
+        tick()
+        _check_size(value)
+    return int(value) if value.denominator == 1 else value
 
 
 def apply(op: str, *args: Term) -> Term:
@@ -116,6 +170,8 @@ def apply(op: str, *args: Term) -> Term:
         return _gather(op, flat)
     if not all(map(is_number, args)):
         return Apply(op, args)
+    if op == "pair":  # two variables' values, which no other operator takes
+        return UNDEFINED if UNDEFINED in args else args  # type: ignore[return-value]
     try:
         return UNDEFINED if UNDEFINED in args else _tidy(_OPERATORS[op](*args))
     except ZeroDivisionError:
@@ -147,17 +203,18 @@ def substitute(term: Term, values: Mapping[Atom, Number]) -> Term:
         if values.keys().isdisjoint(term.atoms):
             return term
         return apply(term.op, *[substitute(arg, values) for arg in term.args])
-    return values.get(term, term) if isinstance(term, (Total, Wait)) else term
+    return values.get(term, term) if isinstance(term, _ATOMS) else term
 
 
 def evaluate(term: Term, order: Sequence[Card]) -> Number:
     """The term's value if the unseen cards come in this order."""
-    return as_number(substitute(term, {atom: atom.value(order) for atom in atoms_of(term)}))
+    atoms = [atom for atom in atoms_of(term) if not isinstance(atom, Played)]
+    return as_number(substitute(term, {atom: atom.value(order) for atom in atoms}))
 
 
 def as_number(term: Term) -> Number:
     """A term that has no atom left."""
-    assert not isinstance(term, (Apply, Total, Wait))
+    assert not isinstance(term, _UNKNOWN)
     return term
 
 

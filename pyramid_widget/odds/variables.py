@@ -5,9 +5,10 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from ..game import quote, whole_number
+from .limits import tick
 from .space import Space
 from .sums import product_of, sum_of
 from .terms import NEVER, Term, apply, as_number, is_number
@@ -15,6 +16,7 @@ from .terms import NEVER, Term, apply, as_number, is_number
 V = TypeVar("V", bound="Variable")
 #: The ``op`` of ``draws_until``.
 WAIT = "wait"
+_NUMBER = "number"
 _MAX_PARTS = 200_000
 _MAX_TEXT = 1000
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -33,10 +35,19 @@ _WORDS = {
 }
 
 
+class Summand(NamedTuple):
+    """One term of a sum, and what it is multiplied by."""
+
+    factor: Fraction
+    name: str
+    is_event: bool
+    term: Term
+
+
 class Variable:
     """A number that depends on the order of the unseen cards, such as ``count(...)``.
 
-    Variables take ``+ - * / **``. Comparing one gives an ``Event``.
+    Variables take ``+ - * / **`` and ``abs``. Comparing one gives an ``Event``.
     """
 
     __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
@@ -49,7 +60,9 @@ class Variable:
         leaf: Callable[[Space], Term] | None = None,
         op: str = "",
         parts: tuple[Variable, ...] = (),
+        indicators: Callable[[Space], list[tuple[str, Term]]] | None = None,
     ) -> None:
+        self._indicators = indicators
         self._text, self._leaf, self._op, self._parts = text, leaf, op, parts
         self._size += sum(map(Variable._count, parts))
         self._waits = op == WAIT or (
@@ -84,6 +97,41 @@ class Variable:
                     note_the_last_draw(space)
         return apply(op, *terms)
 
+    def __summands__(self, space: Space) -> list[Summand]:
+        """The terms of which it is a weighted sum; none if it is not one."""
+        summands, pending = [], [(Fraction(1), self)]
+        while pending:
+            tick()
+            factor, part = pending.pop()
+            if inner := Variable._opened(part, space):
+                pending += [(factor * scale, each) for scale, each in reversed(inner)]
+            elif events := Variable._events(part, space):
+                summands += [Summand(factor, name, True, term) for name, term in events]
+            elif part is not self:
+                is_event = isinstance(part, Event)
+                summands.append(Summand(factor, str(part), is_event, part.__term__(space)))
+        return summands
+
+    def _events(self, space: Space) -> list[tuple[str, Term]]:
+        return self._indicators(space) if self._indicators else []
+
+    def _constant(self, space: Space) -> Fraction | None:
+        """Its value, if it is a plain number other than 0 or infinity."""
+        value = as_number(self.__term__(space)) if self._op == _NUMBER else 0
+        return None if value in (0, NEVER) else Fraction(value)
+
+    def _opened(self, space: Space) -> list[tuple[Fraction | int, Variable]]:
+        """Its operands and their factors, if it is a sum, a difference or a multiple."""
+        if self._op not in ("+", "-", "*", "/"):
+            return []
+        a, b = self._parts
+        if self._op in ("+", "-"):
+            return [(1, a), (1 if self._op == "+" else -1, b)]
+        if scale := Variable._constant(b, space):
+            return [(scale if self._op == "*" else 1 / scale, a)]
+        scale = Variable._constant(a, space)
+        return [(scale, b)] if scale and self._op == "*" else []
+
     def _chain(self) -> tuple[list[Variable], list[Variable]]:
         """The operands of a run of one operator, found without recursion; and those subtracted."""
         alike = ("+", "-") if self._op in ("+", "-") else (self._op,)
@@ -101,7 +149,7 @@ class Variable:
 
     def _may_pass_the_stock(self, limit: Term, space: Space) -> bool:
         """Whether comparing it with ``limit`` may ask about draws that do not exist."""
-        within = self._op == WAIT and is_number(limit) and as_number(limit) <= space.size
+        within = self._op == WAIT and is_number(limit) and as_number(limit) <= space.draws
         return self._waits and not within
 
     def _beside(self, op: str, first: bool) -> str:
@@ -164,6 +212,9 @@ class Variable:
     def __neg__(self) -> Variable:
         return self._join(Variable, "*", -1, self)
 
+    def __abs__(self) -> Variable:
+        return Variable(f"|{self}|", op="abs", parts=(self,))
+
     def __lt__(self, other: Operand) -> Event:
         return self._join(Event, "<", self, other)
 
@@ -205,14 +256,18 @@ def as_variable(value: object) -> Variable:
     """Accept a variable, an event or a plain number."""
     if isinstance(value, Variable):
         return value
+    number = exact_number(value)
+    text = f"{number}" if len(str(value)) > 12 else str(value)
+    return Variable(text, lambda _: apply("+", number), _NUMBER)
+
+
+def exact_number(value: object) -> Fraction | float:
+    """Accept a plain number, or infinity."""
     if not isinstance(value, numbers.Real) or value != value or value == -NEVER:
         raise TypeError(
             f"expected a variable such as count(rank=6, in_next=5), or a number, not {quote(value)}"
         )
-    number = NEVER if value == NEVER else _exactly(value)
-    return Variable(
-        f"{number}" if len(str(value)) > 12 else str(value), lambda _: apply("+", number)
-    )
+    return NEVER if value == NEVER else _exactly(value)
 
 
 def _exactly(value: numbers.Real) -> Fraction:
@@ -240,11 +295,9 @@ def as_event(value: object) -> Event:
 def note_the_last_draw(space: Space) -> None:
     """Have the answer say that a wait is counted no further than the stock goes."""
     exist = {0: "No draw exists", 1: "Only 1 draw exists"}.get(
-        space.size, f"Only {space.size} draws exist"
+        space.draws, f"Only {space.draws} draws exist"
     )
-    note = (
-        f"{exist} before the stock runs out. "
+    space.note(
+        f"{exist} before the {space.noun} runs out. "
         "A card that has not come by then counts as never coming."
     )
-    if note not in space.notes:
-        space.notes = (*space.notes, note)

@@ -1,32 +1,10 @@
-"""95% confidence intervals for a proportion, and for the difference of two."""
+"""95% confidence intervals for the difference of two proportions."""
 
 from __future__ import annotations
 
 from math import hypot, sqrt
-from typing import NamedTuple
 
-from ..game import percent
-
-
-class Interval(NamedTuple):
-    """A 95% confidence interval. ``value in interval`` says whether it covers the value."""
-
-    low: float
-    high: float
-
-    def __contains__(self, value: object) -> bool:
-        return bool(self.low <= value <= self.high)  # type: ignore[operator]
-
-    def __str__(self) -> str:
-        return f"{percent(self.low)} to {percent(self.high)}"
-
-
-def wilson(wins: int, n: int) -> Interval:
-    """Wilson's score interval."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(wins, n).proportion_ci(method="wilson")
-    return Interval(float(low), float(high))
+from ..odds import Interval as Interval, wilson as wilson
 
 
 def difference(first: int, second: int, n: int, correlation: float = 0.0) -> Interval:

@@ -1,0 +1,58 @@
+"""How much work one question may take before it is refused."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+
+_IN_A_BROWSER = sys.platform == "emscripten"
+#: Of the processor's time, so that a busy machine answers what an idle one does.
+SECONDS = 10.0 if _IN_A_BROWSER else 2.4
+_worked = time.monotonic if _IN_A_BROWSER else time.thread_time
+
+
+class TooLargeError(ValueError):
+    """A question cannot be counted within the limit."""
+
+
+class _Clock(threading.local):
+    #: The processor time at which to stop.
+    stop = inf
+    #: The wall time before which that cannot have come. It is far cheaper to read.
+    look = inf
+
+
+_clock = _Clock()
+
+
+def tick() -> None:
+    """Refuse the question if its time is up. Every loop that a question can lengthen calls this."""
+    if time.monotonic() > _clock.look:
+        left = _clock.stop - _worked()
+        if left <= 0:
+            raise TooLargeError(
+                "this combines too many different cards and places to count exactly: ask about "
+                "fewer, or estimate it with sample(). A sum's expectation() needs no such count"
+            )
+        _clock.look = time.monotonic() + left
+
+
+@contextmanager
+def limited(seconds: float | None = None) -> Iterator[None]:
+    """Bound the time and the depth of the work inside. An enclosing limit still holds."""
+    before = _clock.stop, _clock.look
+    _clock.stop = min(_clock.stop, _worked() + (SECONDS if seconds is None else seconds))
+    _clock.look = -inf
+    try:
+        yield
+    except RecursionError:
+        raise ValueError(
+            "this nests too many different operations inside one another: a chain of + and -, "
+            "or of one of * & |, may be long, but brackets can go only about 200 deep"
+        ) from None
+    finally:
+        _clock.stop, _clock.look = before
