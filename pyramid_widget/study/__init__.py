@@ -8,8 +8,10 @@ from .intervals import wilson as wilson
 from .pooling import Pool, plot_intervals, pool
 from .running import simulate, winnability
 from .runs import SOLVER as SOLVER, Runs
+from .shuffles import riffle
 from .submissions import HandIn as HandIn, hand_ins as hand_ins
 from .tournaments import Tournament, tournament
+from .winning import can_be_won, wins
 
 __all__ = [
     "Comparison",
@@ -17,12 +19,15 @@ __all__ = [
     "Runs",
     "StrategyError",
     "Tournament",
+    "can_be_won",
     "compare",
     "fair_hint",
     "plot_intervals",
     "pool",
+    "riffle",
     "simulate",
     "strategies",
     "tournament",
     "winnability",
+    "wins",
 ]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
-from ..game import Rules, SeedLike, as_rules, as_seed, member, whole_number
+from ..game import Rules, SeedLike, as_rules, as_seed, whole_number
 from .batches import LOST, UNDECIDED, WON, Strategy
+from .deals import Deals, DealsLike, Shuffle, about, as_deals, opener, part_of
 from .intervals import Interval, difference, paired_difference
 from .running import playing, run, solving, winnability
 from .runs import Runs
@@ -82,7 +84,7 @@ class Comparison:
 
     @property
     def differing(self) -> pd.DataFrame:
-        """The deals that one side won and the other lost: ``seed`` and ``winner``."""
+        """The deals that one side won and the other lost: ``seed`` or ``deal``, and ``winner``."""
         import pandas as pd
 
         a, b = self.first.outcomes, self.second.outcomes
@@ -90,7 +92,7 @@ class Comparison:
         names = self._names()
         return pd.DataFrame(
             {
-                "seed": [member(self.first.seed, i) for i in deals],
+                **opener(self.first.deals, deals),
                 "winner": [names[0] if a[i] == WON else names[1] for i in deals],
             },
             index=deals,
@@ -103,7 +105,7 @@ class Comparison:
         a, b = self._names()
         lines = [
             f"{a}: {self.first.wins:,} wins, and {b}: {self.second.wins:,}, "
-            f"on the same {self.n:,} deals (rules: {self.first.rules}; seed: {self.first.seed!r})",
+            f"on the same {self.n:,} deals (rules: {self.first.rules}; {about(self.first.deals)})",
             f"difference in win rate: {100 * self.difference:+.2f} percentage points",
             f"95% interval, paired: {points(self.paired)}",
             f"95% interval, as if unpaired: {points(self.unpaired)}",
@@ -129,15 +131,36 @@ def compare(
     seed: SeedLike | None = None,
     n_jobs: int = 1,
     *,
+    deals: DealsLike | None = None,
+    shuffle: Shuffle | None = None,
     progress: bool = True,
 ) -> Comparison:
     """Play two strategies on the same deals. Arguments are as in ``simulate``.
 
     Either side may instead be ``winnability``, or a finished run or study, which then sets
-    ``n``, ``rules`` and ``seed``. After an interrupt, the deals that both finished are compared.
+    the rules and the deals. After an interrupt, the deals that both finished are compared.
     """
-    (one, other), asked = on_the_same_deals([first, second], n, rules, seed, n_jobs, progress)
+    (one, other), asked = on_the_same_deals(
+        [first, second], n, rules, seed, n_jobs, deals, shuffle, progress
+    )
     return Comparison(one, other, asked)
+
+
+def _deals_for(
+    finished: Sequence[Runs],
+    n: int | None,
+    seed: SeedLike | None,
+    deals: DealsLike | None,
+    shuffle: Shuffle | None,
+) -> Deals:
+    """The deals asked for. What the arguments leave open, the finished runs settle."""
+    if not finished or deals is not None:
+        return as_deals(n, seed, deals, shuffle)
+    n = min(runs.n for runs in finished) if n is None else whole_number("n", n)
+    seed = finished[0].seed if seed is None else as_seed(seed)
+    if shuffle is not None:
+        return as_deals(n, seed, None, shuffle)
+    return replace(part_of(finished[0].deals, 0, n), seed=seed, numbers=range(n))
 
 
 def on_the_same_deals(
@@ -146,31 +169,32 @@ def on_the_same_deals(
     rules: Rules | str | None,
     seed: SeedLike | None,
     n_jobs: int,
+    deals: DealsLike | None,
+    shuffle: Shuffle | None,
     progress: bool,
     names: Sequence[str] = (),
 ) -> tuple[list[Runs], int]:
     """Each side's results on the deals that all finished, and how many deals were asked for."""
     finished = [side for side in sides if isinstance(side, Runs)]
-    if finished:
-        n = min(runs.n for runs in finished) if n is None else n
-        rules = finished[0].rules if rules is None else rules
-        seed = finished[0].seed if seed is None else seed
-    n = whole_number("n", 1000 if n is None else n)
-    rules, seed = as_rules("classic" if rules is None else rules), as_seed(seed)
+    if finished and rules is None:
+        rules = finished[0].rules
+    rules = as_rules("classic" if rules is None else rules)
+    chosen = _deals_for(finished, n, seed, deals, shuffle)
+    n = len(chosen)
     for runs in finished:
-        if (runs.rules, runs.seed) != (rules, seed) or runs.n < n:
+        if runs.rules != rules or part_of(runs.deals, 0, n) != chosen:
             raise ValueError(
-                f"all sides must play the same deals, but {runs.name} has n={runs.n}, "
-                f"rules {runs.rules} and seed {runs.seed!r}, not n={n}, rules {rules} and "
-                f"seed {seed!r}"
+                f"all sides must play the same deals, but {runs.name} has (n={runs.n}; rules: "
+                f"{runs.rules}; {about(runs.deals)}), which differs from (n={n}; rules: {rules}; "
+                f"{about(chosen)})"
             )
     jobs = [
-        solving(rules, seed)
+        solving(rules)
         if side is winnability  # type: ignore[comparison-overlap]
-        else playing(side, n, rules, seed, n_jobs, names[place] if names else None)
+        else playing(side, n, rules, n_jobs, names[place] if names else None)
         for place, side in enumerate(sides)
         if not isinstance(side, Runs)
     ]
-    played = run(jobs, n, rules, seed, n_jobs, progress) if jobs else []
+    played = run(jobs, chosen, rules, n_jobs, progress) if jobs else []
     reached = played[0].n if played else n
     return [side.head(reached) if isinstance(side, Runs) else played.pop(0) for side in sides], n

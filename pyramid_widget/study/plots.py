@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..game import Rules, Seed, percent
 from ..odds import GOLD, LAPIS, RED, Chart, add_chart, as_written, axes, legend, series_color
 from .batches import UNDECIDED, WON
+from .deals import UNIFORM
 from .intervals import Interval, wilson
 
 #: With more rows than this, a plot is too tall to name them all.
@@ -30,6 +31,7 @@ class Result(Protocol):
     name: str
     rules: Rules
     seed: Seed
+    shuffle: str
     wins: int
     n: int
 
@@ -47,8 +49,12 @@ def _short(name: str) -> str:
     return name if len(name) <= 40 else f"{name[:24]}…{name[-15:]}"
 
 
+def _shuffle(runs: Result) -> str:
+    return "" if runs.shuffle == UNIFORM else f", {_short(runs.shuffle)}"
+
+
 def _about(runs: Result) -> str:
-    return f"{_short(runs.name)}, {runs.rules} rules, {runs.n:,} deals"
+    return f"{_short(runs.name)}, {runs.rules} rules{_shuffle(runs)}, {runs.n:,} deals"
 
 
 def plot_running(runs: Result, ax: Axes | None) -> Axes:
@@ -63,7 +69,8 @@ def plot_running(runs: Result, ax: Axes | None) -> Axes:
     top = max(3 * high[-1], ax.get_ylim()[1] if earlier else 0.1)
     band = None if earlier else "95% Wilson interval"
     ax.fill_between(deals, low, high, color=color, alpha=0.2, lw=0, label=band)
-    label = f"win rate of {_short(runs.name)}, {runs.rules} (ends at {percent(runs.wins / runs.n)})"
+    who = f"{_short(runs.name)}, {runs.rules}{_shuffle(runs)}"
+    label = f"win rate of {who} (ends at {percent(runs.wins / runs.n)})"
     ax.plot(deals, wins / deals, color=color, label=label, gid=_RUNNING)
     ax.set(xscale="log", xlabel="deals so far (log scale)", ylabel="win rate")
     ax.set_ylim(0, min(1, top))
@@ -132,7 +139,9 @@ def plot_intervals(
         covering += (covers := true_value in runs.interval)
         _interval(ax, row, runs, covers)
     _rate_line(ax, true_value)
-    ax.set_title(f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}")
+    title = f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}"
+    shuffles = {_shuffle(runs) for _, runs in named}
+    as_written(ax.set_title(title + (shuffles.pop() if len(shuffles) == 1 else "")))
     return ax
 
 
@@ -143,5 +152,5 @@ def plot_ranking(named: Sequence[tuple[str, Result]], ax: Axes | None) -> Axes:
         _interval(ax, row, runs, plain=True)
     best = named[0][1]
     _rate_line(ax, best.wins / best.n)
-    ax.set_title(f"the same {best.n:,} deals, {best.rules} rules")
+    as_written(ax.set_title(f"the same {best.n:,} deals, {best.rules} rules{_shuffle(best)}"))
     return ax

@@ -6,11 +6,12 @@ import os
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..game import InvalidSaveError, PathLike, Rules, Seed
+from ..game import InvalidSaveError, PathLike
+from .deals import GIVEN, UNIFORM
 from .result_files import NotResultsError, read_runs
 from .runs import Rate, Runs
 from .submissions import HandIn, hand_ins
@@ -42,12 +43,14 @@ class Pool(Rate):
             sum(part.unknown for part in parts),
             sum(part.n for part in parts),
         )
-        self.runs, self.skipped = runs, tuple(skipped)
+        self.runs, self.skipped, self.shuffle = runs, tuple(skipped), parts[0].shuffle
 
     def _lines(self) -> list[str]:
         mixed = len({part.name for part in self.runs.values()}) > 1
         note = " of different strategies, so this is no one strategy's rate" if mixed else ""
         total = f"pooled from {len(self.runs)} run{'s' * (len(self.runs) > 1)}{note}"
+        if self.shuffle != UNIFORM:
+            total += f"; shuffle: {self.shuffle}, not the uniform one"
         return [*super()._lines(), total, *(f"skipped: {line}" for line in _few(self.skipped))]
 
     def to_frame(self) -> pd.DataFrame:
@@ -72,7 +75,10 @@ def _few(skipped: Sequence[str]) -> list[str]:
 
 def _labelled(runs: list[Runs]) -> list[tuple[str, Runs]]:
     """Label runs by what differs among them, and number those that are still alike."""
-    facts = [(run.name, str(run.rules), f"seed {run.seed}", f"{run.n:,} deals") for run in runs]
+    facts = [
+        (run.name, str(run.rules), run.shuffle, f"seed {run.seed}", f"{run.n:,} deals")
+        for run in runs
+    ]
     labels: list[tuple[str, ...]] = [()] * len(runs)
     for column in zip(*facts, strict=True):
         longer = [(*label, fact) for label, fact in zip(labels, column, strict=True)]
@@ -100,9 +106,9 @@ def plot_intervals(
 ) -> Axes:
     """Draw many runs' intervals against one true value, or else their pooled rate.
 
-    A dict's keys label the runs. Otherwise their strategies, rules, seeds or lengths do.
+    A dict's keys label the runs. Otherwise their strategies, rules, shuffles, seeds or lengths do.
     """
-    from . import plots
+    from .plots import plot_intervals as draw
 
     runs = [runs] if isinstance(runs, Runs) else runs
     named = list(runs.items()) if isinstance(runs, Mapping) else _labelled(list(runs))
@@ -110,7 +116,7 @@ def plot_intervals(
         raise ValueError("there are no runs to plot")
     if true_value is not None and not 0 <= true_value <= 1:
         raise ValueError(f"true_value is a proportion from 0 to 1, not {true_value}")
-    return plots.plot_intervals(named, None if true_value is None else float(true_value), ax)
+    return draw(named, None if true_value is None else float(true_value), ax)
 
 
 class _Entry(NamedTuple):
@@ -122,8 +128,8 @@ class _Entry(NamedTuple):
 def _entries(file: HandIn, data: bytes) -> list[_Entry]:
     unsigned = re.sub(r"(?i)(\.[ct]sv)?\.\w+$", "", str(file.name))
     return [
-        _Entry(file.path, student or unsigned, Runs(name, rules, seed, won, details, len(won)))
-        for student, name, rules, seed, won, details in read_runs(data)
+        _Entry(file.path, student or unsigned, Runs(name, rules, deals, won, details, len(won)))
+        for student, name, rules, deals, won, details in read_runs(data)
     ]
 
 
@@ -155,23 +161,25 @@ def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str
     return entries, bad, others
 
 
-def _one_set_of_rules(entries: list[_Entry], bad: list[str], skip_bad: bool) -> list[_Entry]:
-    """The entries under the commonest rules. With a tie there is no telling which were meant."""
-    groups: dict[Rules, list[_Entry]] = defaultdict(list)
+def _all_alike(
+    noun: str, of: Callable[[Runs], object], entries: list[_Entry], bad: list[str], skip_bad: bool
+) -> list[_Entry]:
+    """The entries with the commonest rules, or shuffle. A tie does not say which was meant."""
+    groups: dict[object, list[_Entry]] = defaultdict(list)
     for entry in entries:
-        groups[entry.runs.rules].append(entry)
+        groups[of(entry.runs)].append(entry)
     if len(groups) < 2:
         return entries
     most, *rest = sorted(groups.values(), key=len, reverse=True)
     if skip_bad and len(most) > len(rest[0]):
         bad += [
-            f"{entry.path} has the rules {entry.runs.rules}, but most have {most[0].runs.rules}"
+            f"{entry.path} has the {noun} {of(entry.runs)}, but most have {of(most[0].runs)}"
             for group in rest
             for entry in group
         ]
         return most
-    mix = (f"{rules} in {', '.join(e.path for e in group)}" for rules, group in groups.items())
-    bad.append(f"the rules are mixed: {'; '.join(mix)}")
+    mix = (f"{kind} in {', '.join(e.path for e in group)}" for kind, group in groups.items())
+    bad.append(f"the {noun.removesuffix('s')}s are mixed: {'; '.join(mix)}")
     return [] if skip_bad else entries
 
 
@@ -182,10 +190,11 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
         folder: a folder, a zip, a file or a list of those. Subfolders and zips inside are read too.
             Files of other kinds are named in a warning, and in the result's ``skipped``.
         skip_bad: pool the good files, and name the bad in the same way. Of runs that share deals
-            the first counts, and of mixed rules the commonest.
+            the first counts, and of mixed rules or shuffles the commonest.
 
     Raises:
-        InvalidSaveError: naming every damaged file, any mix of rules, and runs that share deals.
+        InvalidSaveError: naming every damaged file, any mix of rules or of shuffles, and runs that
+            share deals.
     """
     folder = folder if isinstance(folder, str | os.PathLike | Runs) else list(folder)
     if any(isinstance(part, Runs) for part in (folder if isinstance(folder, list) else [folder])):
@@ -194,15 +203,21 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
         )
     entries, bad, others = _read(folder)
     runs: dict[str, Runs] = {}
-    first: dict[Seed, str] = {}
-    for path, student, part in _one_set_of_rules(entries, bad, skip_bad):
-        if part.seed in first:
+    entries = _all_alike("rules", lambda part: part.rules, entries, bad, skip_bad)
+    entries = _all_alike("shuffle", lambda part: part.shuffle, entries, bad, skip_bad)
+    first: dict[object, str] = {}
+    for path, student, part in entries:
+        given = part.shuffle == GIVEN
+        marks: list[object] = list(part.deals) if given else [part.seed]
+        if earlier := next((first[mark] for mark in marks if mark in first), None):
+            shared = "some deals" if given else f"seed {part.seed!r}, and so the same deals"
             bad.append(
-                f"{first[part.seed]} and {path} are duplicates: they share seed {part.seed!r}, "
-                f"and so the same deals{'; only the first counts' * skip_bad}"
+                f"{earlier} and {path} are duplicates: they share {shared}"
+                + "; only the first counts" * skip_bad
             )
         else:
-            first[part.seed], runs[_unused(student, runs)] = path, part
+            first |= dict.fromkeys(marks, path)
+            runs[_unused(student, runs)] = part
     if not runs or (bad and not skip_bad):
         problems = bad or ["there are no CSV files of results", *others[:10]]
         advice = "\nTo pool the good files without these, pass skip_bad=True." if runs else ""

@@ -1,4 +1,4 @@
-"""Results as CSV, written and read so as to survive a spreadsheet. See ``docs/formats.md``."""
+"""Results as CSV, written and read to survive a spreadsheet. See ``docs/simulation.md``."""
 
 from __future__ import annotations
 
@@ -15,21 +15,26 @@ from ..game import (
     PRESETS,
     PathLike,
     Rules,
-    Seed,
     as_seed,
     decode,
+    is_basic,
+    member,
     quote,
     write_atomically,
 )
 from .batches import LOST, UNDECIDED, WON
+from .deals import UNIFORM, Deals, numbers_of
+from .shuffles import riffle_named
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-FORMAT = "pyramid-results-v1"
+VERSION_1, VERSION_2 = "pyramid-results-v1", "pyramid-results-v2"
 DETAILS = ("moves", "cards_left", "score")
 COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
+#: What version 2 adds, at the end.
+_DEALING = ("shuffle", "deal")
 _OUTCOMES = {
     word: outcome
     for outcome, words in {
@@ -47,6 +52,10 @@ class Results(Protocol):
     name: str
     rules: Rules
 
+    @property
+    def deals(self) -> Deals:
+        """The deals that were played."""
+
     def to_frame(self) -> pd.DataFrame:
         """A row a deal."""
 
@@ -57,9 +66,20 @@ class SavedRun(NamedTuple):
     student: str
     strategy: str
     rules: Rules
-    seed: Seed
+    deals: Deals
     outcomes: NDArray[Any]
     details: NDArray[Any] | None
+
+
+class _Run(NamedTuple):
+    """What all the rows of one run agree on."""
+
+    student: str
+    strategy: str
+    rules: Rules
+    series: str
+    n: int
+    shuffle: str
 
 
 class NotResultsError(ValueError):
@@ -72,21 +92,32 @@ def _as_text(text: str) -> str:
     return text if plain or not text else f"'{text}"
 
 
-def _check(seed: str) -> str:
-    return f"c{zlib.crc32(seed.encode()):08x}"
+def _check(*cells: str) -> str:
+    text = "\n".join(cells)
+    return f"c{zlib.crc32(text.encode()):08x}"
 
 
 def write_runs(runs: Results, path: PathLike, student: str) -> None:
     """A row a game, each complete in itself, so that sorting does no harm."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    deals = runs.deals
+    first_version = deals.shuffle == UNIFORM and is_basic(runs.rules)
+    writer.writerow(COLUMNS if first_version else COLUMNS + _DEALING)
+    shuffle = unicodedata.normalize("NFC", deals.shuffle)
     who = _as_text(str(student)), _as_text(runs.name), str(runs.rules)
     frame = runs.to_frame()
     won = frame["won"].astype("Int8").astype("string").fillna("undecided").tolist()
     details = frame.reindex(columns=list(DETAILS), fill_value="").to_numpy().tolist()
-    for seed, outcome, numbers in zip(frame["seed"].tolist(), won, details, strict=True):
-        writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), _check(seed), FORMAT])
+    cards = frame["deal"].tolist() if "deal" in frame else [""] * len(won)
+    for index, (outcome, numbers, deal) in enumerate(zip(won, details, cards, strict=True)):
+        seed = member(deals.seed, index)
+        end = (
+            (_check(seed), VERSION_1)
+            if first_version
+            else (_check(seed, shuffle, deal), VERSION_2, shuffle, deal)
+        )
+        writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), *end])
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 
@@ -122,7 +153,9 @@ def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
 
 def _whole(row: dict[str, str], column: str) -> int:
     text = row[column].lstrip("'")
-    if match := re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", text):
+    if match := re.fullmatch(r"([0-9]{1,19})(?:[.,]0{1,2})?", text):
+        if int(match[1]) >= 2**63:
+            raise ValueError(f"{column} is too large: {quote(row[column])}")
         return int(match[1])
     if re.fullmatch(r"[1-9][0-9]{0,2}([\s.,'’][0-9]{3}){1,2}", text):
         return int(re.sub(r"\D", "", text))
@@ -144,19 +177,28 @@ def _rules(text: str) -> Rules:
         raise ValueError(f"{quote(text)} is not a set of rules") from None
 
 
-def _game(row: dict[str, str]) -> tuple[tuple[str, str, Rules, str, int], int, tuple[int, ...]]:
-    """Which run a row belongs to, its index there, and its outcome and details."""
-    if row["format"].lower() != FORMAT:
-        newer = re.fullmatch(r"pyramid-results-v([2-9]|\d\d+)", row["format"])
+def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
+    """Which run a row belongs to, its index there, its outcome and details, and any cards."""
+    version = row["format"].lower()
+    if version not in (VERSION_1, VERSION_2):
+        newer = re.fullmatch(r"pyramid-results-v([3-9]|\d\d+)", version)
         advice = "upgrade pyramid-widget to read it" if newer else "the row is cut short or edited"
-        raise ValueError(f"its format is {quote(row['format'])}, not {FORMAT!r}: {advice}")
-    student, strategy, seed = (
-        unicodedata.normalize("NFC", row[name].removeprefix("'"))
-        for name in ("student", "strategy", "seed")
-    )
-    if _check(seed) != row["check"].lower():
         raise ValueError(
-            f"the seed {quote(seed)} is not the one that was saved: a spreadsheet or an edit "
+            f"its format is {quote(row['format'])}, not {VERSION_1!r} or {VERSION_2!r}: {advice}"
+        )
+    student, strategy, seed, shuffle, deal = (
+        unicodedata.normalize("NFC", row.get(name, "").removeprefix("'"))
+        for name in ("student", "strategy", "seed", *_DEALING)
+    )
+    if version == VERSION_1:
+        shuffle, deal = UNIFORM, ""
+    elif not shuffle:
+        raise ValueError("it does not say its shuffle: a column was deleted, or the row cut short")
+    checked = [seed] if version == VERSION_1 else [seed, shuffle, " ".join(deal.split())]
+    if _check(*checked) != row["check"].lower():
+        rest = ", its shuffle or its deal" if version == VERSION_2 else ""
+        raise ValueError(
+            f"the seed {quote(seed)}{rest} is not the one that was saved: a spreadsheet or an edit "
             "changed it. Use the original file, or save as 'CSV UTF-8'"
         )
     outcome = _OUTCOMES.get(re.sub(r"[.,]0+$", "", row["won"].lower().lstrip("'")))
@@ -166,30 +208,33 @@ def _game(row: dict[str, str]) -> tuple[tuple[str, str, Rules, str, int], int, t
     if details and (details[1] == 0) != (outcome == WON):
         raise ValueError(f"won is {row['won']}, but cards_left is {details[1]}")
     series, _, index = seed.rpartition("#")
-    run = student, strategy, _rules(row["rules"]), series, _whole(row, "games")
-    return run, int(index), (outcome, *details)
+    run = _Run(student, strategy, _rules(row["rules"]), series, _whole(row, "games"), shuffle)
+    from_the_seed = shuffle == UNIFORM or riffle_named(shuffle)
+    return run, int(index), (outcome, *details), b"" if from_the_seed else numbers_of(deal)
 
 
 def read_runs(data: bytes) -> list[SavedRun]:
     """Each run in a file, or a ``ValueError`` whose message reads on from the file's name."""
     import numpy as np
 
-    found: dict[tuple[str, str, Rules, str, int], dict[int, tuple[int, ...]]] = defaultdict(dict)
+    found: dict[_Run, dict[int, tuple[int, ...]]] = defaultdict(dict)
+    listed: dict[_Run, dict[int, bytes]] = defaultdict(dict)
     try:
         for line, row in _rows(data):
             try:
-                run, index, game = _game(row)
+                run, index, game, cards = _game(row)
                 if index in found[run]:
                     raise ValueError(f"the deal {quote(row['seed'])} is there twice")
             except ValueError as error:
                 raise ValueError(f"line {line}: {error}") from None
-            found[run][index] = game
+            found[run][index], listed[run][index] = game, cards
     except csv.Error as error:
         raise ValueError(f"cannot be read as CSV: {error}") from None
     if not found:
         raise ValueError("holds no games")
     runs = []
-    for (student, strategy, rules, series, n), games in found.items():
+    for run, games in found.items():
+        student, strategy, rules, series, n, shuffle = run
         if len(games) != n or max(games) >= n:
             raise ValueError(
                 f"has {len(games):,} rows that agree on the run with seed {quote(series)}, "
@@ -197,8 +242,10 @@ def read_runs(data: bytes) -> list[SavedRun]:
             )
         if len({len(game) for game in games.values()}) > 1:
             raise ValueError("has moves, cards_left and score in only some rows")
-        table = np.array([games[index] for index in range(n)], np.int32)
+        table = np.array([games[index] for index in range(n)], np.int64)
         details = table[:, 1:] if table.shape[1] > 1 else None
         outcomes = table[:, 0].astype(np.int8)
-        runs.append(SavedRun(student, strategy, rules, as_seed(series), outcomes, details))
+        cards = b"".join([listed[run][index] for index in range(n)])
+        deals = Deals(as_seed(series), range(n), shuffle, cards)
+        runs.append(SavedRun(student, strategy, rules, deals, outcomes, details))
     return runs

@@ -5,9 +5,11 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from ..game import PathLike, Rules, Seed, member, percent, whole_number
+from ..game import PathLike, Rules, Seed, percent, whole_number
 from .batches import UNDECIDED, WON
+from .deals import UNIFORM, Deals, about, opener
 from .intervals import Interval, wilson
+from .result_files import DETAILS, write_runs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
 
 #: The ``name`` of a winnability study.
 SOLVER = "solver (sees the stock)"
-DETAILS = ("moves", "cards_left", "score")
 
 
 class Rate:
@@ -28,7 +29,10 @@ class Rate:
         n: how many deals there were.
         rules: the rules that they were played under.
         name: the strategy's name.
+        shuffle: ``"uniform"``, or how else the deals were made, such as ``"riffle(3)"``.
     """
+
+    shuffle = UNIFORM
 
     def __init__(self, name: str, rules: Rules, wins: int, unknown: int, n: int) -> None:
         self.name, self.rules, self.wins, self.unknown, self.n = name, rules, wins, unknown, n
@@ -65,32 +69,42 @@ class Rate:
 
 
 class Runs(Rate):
-    """What ``simulate`` and ``winnability`` return. Deal ``i`` has the seed ``f"{seed}#{i}"``.
+    """What ``simulate`` and ``winnability`` return.
 
     Attributes:
-        seed: the seed of the series.
+        seed: the seed of the series: deal ``i`` is made from ``f"{seed}#{i}"``. For given deals it
+            is only a label.
     """
+
+    _listed = b""
 
     def __init__(
         self,
         name: str,
         rules: Rules,
-        seed: Seed,
+        seed: Seed | Deals,
         outcomes: NDArray[Any],
         details: NDArray[Any] | None,
         asked: int,
     ) -> None:
         wins, unknown = (int((outcomes == kind).sum()) for kind in (WON, UNDECIDED))
         super().__init__(name, rules, wins, unknown, len(outcomes))
-        self.seed = seed
+        if isinstance(seed, Deals):
+            self.shuffle, self._listed, seed = seed.shuffle, seed.listed[: 52 * self.n], seed.seed
+        self.seed: Seed = seed
         self._outcomes, self._details, self._asked = outcomes, details, asked
 
     def _lines(self) -> list[str]:
         lines = super()._lines()
-        lines[2] += f"; seed: {self.seed!r}"
+        lines[2] += f"; {about(self.deals)}"
         if self.n < self._asked:
             lines.append(f"interrupted after {self.n:,} of {self._asked:,} deals")
         return lines
+
+    @property
+    def deals(self) -> Deals:
+        """The deals in order, each as its 52 cards. ``deals=`` takes them, to play them again."""
+        return Deals(self.seed, range(self.n), self.shuffle, self._listed)
 
     @property
     def outcomes(self) -> NDArray[Any]:
@@ -103,16 +117,18 @@ class Runs(Rate):
         """The results of the first ``n`` deals alone."""
         n = whole_number("n", n)
         details = None if self._details is None else self._details[:n]
-        return Runs(self.name, self.rules, self.seed, self._outcomes[:n], details, min(n, self.n))
+        return Runs(self.name, self.rules, self.deals, self._outcomes[:n], details, min(n, self.n))
 
     def to_frame(self) -> pd.DataFrame:
         """A row a deal: ``seed``, ``won`` and, if played, ``moves``, ``cards_left``, ``score``.
 
-        ``Game(seed=row.seed, rules=runs.rules)`` reopens a row. An undecided deal's ``won`` is NA.
+        For given deals or another shuffle, ``deal`` holds the cards, in place of ``seed``. So
+        ``Game(row.get("seed"), deal=row.get("deal"), rules=runs.rules)`` reopens any row.
+        An undecided deal's ``won`` is NA.
         """
         import pandas as pd
 
-        frame = pd.DataFrame({"seed": [member(self.seed, i) for i in range(self.n)]})
+        frame = pd.DataFrame(opener(self.deals, range(self.n)))
         frame["won"] = self._outcomes == WON
         if self.unknown:
             frame["won"] = frame["won"].astype("boolean").mask(self._outcomes == UNDECIDED)
@@ -136,6 +152,4 @@ class Runs(Rate):
 
     def save(self, path: PathLike, student: str = "") -> None:
         """Write a CSV for ``pool``. With no ``student``, the file's name stands for one."""
-        from .result_files import write_runs
-
         write_runs(self, path, student)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..game import Rules, SeedLike, percent, quote
 from .batches import Strategy, name_of
 from .comparing import Comparison, on_the_same_deals
+from .deals import DealsLike, Shuffle, about
 from .running import winnability
 from .runs import SOLVER, Runs
 
@@ -83,7 +84,7 @@ class Tournament:
     def _lines(self) -> list[str]:
         best = self._best
         lines = [
-            f"on the same {self.n:,} deals (rules: {best.rules}; seed: {best.seed!r})",
+            f"on the same {self.n:,} deals (rules: {best.rules}; {about(best.deals)})",
             "differences are in percentage points; each interval is 95% taken alone",
         ]
         lines += [
@@ -143,6 +144,8 @@ def tournament(
     seed: SeedLike | None = None,
     n_jobs: int = 1,
     *,
+    deals: DealsLike | None = None,
+    shuffle: Shuffle | None = None,
     progress: bool = True,
 ) -> Tournament:
     """Play strategies on the same deals, and rank them. Arguments are as in ``compare``.
@@ -152,6 +155,6 @@ def tournament(
     """
     named = _named(strategies)
     results, asked = on_the_same_deals(
-        list(named.values()), n, rules, seed, n_jobs, progress, list(named)
+        list(named.values()), n, rules, seed, n_jobs, deals, shuffle, progress, list(named)
     )
     return Tournament(dict(zip(named, results, strict=True)), asked)

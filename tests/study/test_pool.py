@@ -85,7 +85,7 @@ def test_studies_pool_with_their_undecided_deals(tmp_path):
         (lambda rows: rows + rows[:1], "line 42: .* is there twice"),
         (lambda rows: [row | {"won": "1"} for row in rows], "line .*: won is 1, but cards_left"),
         (lambda rows: [row | {"score": "a"} for row in rows], "line 2: score should be a whole"),
-        (lambda rows: [row | {"format": "pyramid-results-v2"} for row in rows], ".*upgrade"),
+        (lambda rows: [row | {"format": "pyramid-results-v3"} for row in rows], ".*upgrade"),
         (lambda rows: [], "holds no games"),
     ],
 )

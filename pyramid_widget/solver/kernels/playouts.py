@@ -45,11 +45,10 @@ def _mix(z: Any) -> Any:
 
 
 @kernel
-def _shuffle(series: np.uint64, index: int, cards: Ints, start: int) -> None:
+def _shuffle(series: np.uint64, index: int, size: int, cards: Ints, start: int) -> None:
     state = _mix(series + np.uint64(index + 1))
-    for i in range(52):
+    for i in range(size):
         cards[start + i] = i
-    size = 52
     while size > 1:
         state += _GAMMA
         product = _signed(_mix(state) >> np.uint64(32)) * size
@@ -65,12 +64,10 @@ def _signed(bits: Any) -> Any:
     return np.int64(bits)
 
 
-def deal_ranks(series: np.uint64, first: int, ranks: Ints) -> None:
-    """Fill ``ranks`` with a series' deals from number ``first`` on, 52 numbers apiece."""
-    for i in range(len(ranks) // 52):
-        _shuffle(series, first + i, ranks, 52 * i)
-    for i in range(len(ranks)):
-        ranks[i] = ranks[i] // 4 + 1
+def deal(series: np.uint64, first: int, size: int, cards: Ints) -> None:
+    """Fill ``cards`` with a series' shuffles of ``range(size)``, from number ``first`` on."""
+    for i in range(len(cards) // size):
+        _shuffle(series, first + i, size, cards, size * i)
 
 
 @kernel
@@ -131,9 +128,12 @@ def _numbers(bits: int, cards: Ints) -> np.uint64:
 
 
 def play(
-    p: Ints, passes: int, greedy: bool, series: np.uint64, first: int, scratch: Ints, out: Ints
+    p: Ints, passes: int, greedy: bool, cards: Ints, start: Ints, scratch: Ints, out: Ints
 ) -> None:
-    """Play a series' deals from number ``first`` on. ``passes`` is 0 for no limit.
+    """Play games from their ``cards``: 52 numbers apiece, with -1 for no card.
+
+    ``passes`` is 0 for no limit. A short talon lies at the end of its 24 places. ``start`` holds
+    the talon's places where the stock and the unseen cards begin, and then the pass.
 
     Each game leaves three numbers in ``out``: its moves, its cards left and its score.
 
@@ -141,12 +141,12 @@ def play(
     interrupt waits: once no removal is left, the remaining passes are counted and not played.
     """
     for game in range(len(out) // 3):
-        _shuffle(series, first + game, scratch, 0)
         for i in range(52):
+            scratch[i] = cards[52 * game + i]
             scratch[_RANKS + i] = scratch[i] // 4 + 1
         left = at_last_redeal = prepare(p, scratch, _RANKS)
-        cursor = seen = moves = score = 0
-        pass_number = 1
+        cursor, seen, pass_number = start[0], start[1], start[2]
+        moves = score = 0
         while not is_won(p, left):
             seen = max(seen, min(cursor + p[FACE_UP], EMPTY))
             end = _removals(p, left, cursor, scratch)

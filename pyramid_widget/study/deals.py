@@ -1,0 +1,194 @@
+"""Which deals a study plays: a seed's series under some shuffle, or deals that were given."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
+from itertools import islice
+from os import PathLike
+from typing import TYPE_CHECKING, Any, overload
+
+from ..game import (
+    DECK,
+    Card,
+    DealLike,
+    Game,
+    InvalidDealError,
+    Seed,
+    SeedLike,
+    as_seed,
+    first_state,
+    member,
+    quote,
+    read_deal,
+    shuffled,
+    whole_number,
+)
+from ..solver import PLAIN, fastest, load_playouts
+from .shuffles import Riffle, riffle, riffle_named, riffled
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Shuffle = Callable[[str], DealLike]
+DealsLike = Iterable[DealLike | Game | int]
+UNIFORM, GIVEN = "uniform", "given deals"
+_MOST_LISTED = 1_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Deals(Sequence[tuple[Card, ...]]):
+    """A study's deals in order, each as its 52 cards."""
+
+    #: The series' seed. For given deals it is only a label.
+    seed: Seed
+    #: Which members of the series these are.
+    numbers: range
+    #: How they were shuffled, in words.
+    shuffle: str = UNIFORM
+    #: Their cards' numbers, 52 apiece, unless the seed and the shuffle's name settle them.
+    listed: bytes = b""
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[Card, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[Card, ...]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[Card, ...] | list[tuple[Card, ...]]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        number = self.numbers[index]
+        if self.listed:
+            start = 52 * (number - self.numbers.start)
+            return tuple([DECK[card] for card in self.listed[start : start + 52]])
+        if shuffle := riffle_named(self.shuffle):
+            return shuffle(member(self.seed, number))
+        return tuple(shuffled(DECK, first_state(member(self.seed, number))))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} deals; {about(self)}>"
+
+
+def about(deals: Deals) -> str:
+    """Where deals came from, for a result to print."""
+    if deals.shuffle == GIVEN:
+        return "given deals, which may not be a uniform sample"
+    other = "" if deals.shuffle == UNIFORM else f"; shuffle: {deals.shuffle}, not the uniform one"
+    return f"seed: {deals.seed!r}{other}"
+
+
+def part_of(deals: Deals, start: int, stop: int) -> Deals:
+    """Some of the deals, which keep their numbers."""
+    listed = deals.listed[52 * start : 52 * stop]
+    return replace(deals, numbers=deals.numbers[start:stop], listed=listed)
+
+
+def uniform_orders(size: int, seed: Seed, numbers: range) -> NDArray[Any]:
+    """A row for each of these members of a series: its shuffle of ``range(size)``."""
+    import numpy as np
+
+    engine = fastest()
+    if engine is PLAIN or not size:
+        rows = [shuffled(range(size), first_state(member(seed, i))) for i in numbers]
+        return np.array(rows, np.int64)
+    cards = np.empty(size * len(numbers), np.int64)
+    engine.entry(load_playouts().deal)(np.uint64(first_state(seed)), numbers.start, size, cards)
+    return cards.reshape(-1, size)
+
+
+def cards_of(deals: Deals) -> NDArray[Any]:
+    """A row of 52 card numbers for each deal."""
+    import numpy as np
+
+    if deals.listed:
+        return np.frombuffer(deals.listed, np.uint8).reshape(-1, 52)
+    if shuffle := riffle_named(deals.shuffle):
+        return riffled(shuffle, deals.seed, deals.numbers)
+    return uniform_orders(52, deals.seed, deals.numbers)
+
+
+def opener(deals: Deals, indexes: Iterable[int]) -> dict[str, list[str]]:
+    """The one column that reopens these deals. A seed would open another game, unless uniform."""
+    if deals.shuffle == UNIFORM:
+        return {"seed": [member(deals.seed, deals.numbers[i]) for i in indexes]}
+    cards = cards_of(deals)
+    return {"deal": [" ".join([DECK[card] for card in cards[i].tolist()]) for i in indexes]}
+
+
+def numbers_of(deal: DealLike) -> bytes:
+    """A deal as ``Deals.listed`` holds it."""
+    return bytes([card.number for card in read_deal(deal)])
+
+
+def _listed(deals: Iterable[Any], source: str) -> bytes:
+    found = bytearray()
+    for index, deal in enumerate(deals):
+        try:
+            is_number = hasattr(deal, "__index__") and not isinstance(deal, Iterable)
+            if is_number or (isinstance(deal, str) and re.fullmatch(r".{0,99}#[0-9]+", deal)):
+                deal = Game(deal)
+            if isinstance(deal, Game) and not (deal := deal.deal):
+                raise InvalidDealError("it is a position, not a whole deal")
+            found += numbers_of(deal)
+        except InvalidDealError as error:
+            raise InvalidDealError(f"{source.format(index)}: {error}") from None
+    return bytes(found)
+
+
+def _check_length(n: int) -> None:
+    if n > _MOST_LISTED:
+        raise ValueError(f"deals= and a shuffle of your own take at most {_MOST_LISTED:,} deals")
+
+
+def _given(deals: DealsLike, n: int | None) -> Deals:
+    if not isinstance(deals, Deals):
+        if isinstance(deals, str | bytes | PathLike | Mapping) or not isinstance(deals, Iterable):
+            raise TypeError(
+                f"deals is a list of deals, games or seeds, not {quote(deals)}: "
+                "put a single one in brackets"
+            )
+        if hasattr(deals, "columns"):
+            raise TypeError("deals takes one column of a table, such as frame.deal or frame.seed")
+        _check_length(n or (len(deals) if isinstance(deals, Sized) else 0))
+        items = list(islice(deals, n or _MOST_LISTED + 1))
+        _check_length(len(items))
+        if not items:
+            raise ValueError("deals is empty")
+        if isinstance(items[0], Card):
+            raise TypeError("deals is a list of deals, but this is one deal: put it in brackets")
+        listed = _listed(items, "deals[{}]")
+        deals = Deals(f"given-{zlib.crc32(listed[:52]):08x}", range(len(items)), GIVEN, listed)
+    if n and n > len(deals):
+        raise ValueError(f"n is {n:,}, but only {len(deals):,} deals were given: leave n out")
+    return part_of(deals, 0, n or len(deals))
+
+
+def as_deals(
+    n: int | None, seed: SeedLike | None, deals: DealsLike | None, shuffle: Shuffle | None
+) -> Deals:
+    """The deals that a study's arguments ask for."""
+    n = None if n is None else whole_number("n", n)
+    if deals is not None:
+        if seed is not None or shuffle is not None:
+            raise ValueError(
+                f"give deals or a {'seed' if shuffle is None else 'shuffle'}, not both"
+            )
+        return _given(deals, n)
+    seed, numbers = as_seed(seed), range(n or 1000)
+    if shuffle is None or isinstance(shuffle, Riffle):
+        return Deals(seed, numbers, UNIFORM if shuffle is None else repr(shuffle))
+    if not callable(shuffle) or shuffle is riffle:  # type: ignore[comparison-overlap]
+        raise TypeError(
+            f"shuffle is a function from a seed to a deal, like pw.riffle(3), not {quote(shuffle)}"
+        )
+    # It is called once a deal, here, so every player meets the same cards even if it is not
+    # repeatable.
+    _check_length(len(numbers))
+    name = getattr(getattr(shuffle, "func", shuffle), "__name__", type(shuffle).__name__)
+    made = (shuffle(member(seed, number)) for number in numbers)
+    label = f"{name}()" if name.isidentifier() else "your own"
+    return Deals(seed, numbers, label, _listed(made, "what the shuffle returned for deal {}"))

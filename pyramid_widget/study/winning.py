@@ -1,0 +1,82 @@
+"""Winning as an event, for ``sample``."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..game import DECK, Rules, Seed, View, as_rules, whole_number
+from ..odds import Event, played_event
+from ..solver import DEFAULT_MAX_NODES
+from .batches import (
+    Strategy,
+    check_strategy,
+    games_a_batch,
+    name_of,
+    play_orders,
+    solve_orders,
+    verdicts_a_batch,
+)
+from .deals import uniform_orders
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class _Referee:
+    """Plays a strategy on each order of the unseen cards; with no strategy, solves each."""
+
+    def __init__(
+        self, strategy: Strategy | None, rules: Rules | None, max_nodes: int, view: View | None
+    ) -> None:
+        if view and rules and rules != view.rules:
+            raise ValueError(
+                f"this asks about the rules {rules}, but the game has {view.rules}: "
+                "leave rules= out to ask about this game, or the game to ask about all deals"
+            )
+        self.strategy, self.max_nodes, self.view = strategy, max_nodes, view
+        self.rules = view.rules if view else rules or Rules()
+        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy, self.rules)
+        self.notes: tuple[str, ...] = ()
+        if not view and not rules:
+            self.notes += ("The rules are classic, since none were given.",)
+        if not view and self.rules.stock != "single":
+            self.notes += (
+                "Before dealing, the stock is the 24 cards outside the pyramid, one to a draw.",
+            )
+        if strategy is None and (not view or view.unseen[1:]):
+            self.notes += (
+                "The solver sees each reshuffled stock, so no fair player's chance is higher.",
+            )
+
+    def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:
+        return uniform_orders(len(self.view.unseen if self.view else DECK), seed, numbers)
+
+    def verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
+        if self.strategy is None:
+            return solve_orders(self.max_nodes, self.rules, self.view, orders)
+        return play_orders(self.strategy, self.rules, self.view, orders)
+
+
+def _event(text: str, strategy: Strategy | None, rules: Rules | str | None, nodes: int) -> Event:
+    chosen = None if rules is None else as_rules(rules)
+    text += "" if chosen is None else f" under {chosen} rules"
+    referee = partial(_Referee, strategy, chosen, nodes)
+    return played_event(text, (id(strategy), chosen, nodes), referee)
+
+
+def wins(strategy: Strategy, rules: Rules | str | None = None) -> Event:
+    """The event that a strategy wins, for ``sample``: from a game's position, or over all deals.
+
+    ``rules`` is for all deals, and defaults to ``classic``. A game has its own.
+    """
+    check_strategy(strategy)
+    return _event(f"{name_of(strategy)} wins", strategy, rules, 0)
+
+
+def can_be_won(rules: Rules | str | None = None, *, max_nodes: int = DEFAULT_MAX_NODES) -> Event:
+    """The event that the solver finds a win, *seeing each reshuffled stock*. See ``wins``.
+
+    A game that is undecided at ``max_nodes`` counts as lost, and the sample says how many were.
+    """
+    return _event("the game can be won", None, rules, whole_number("max_nodes", max_nodes))
