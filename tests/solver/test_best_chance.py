@@ -14,6 +14,7 @@ from pyramid_widget.solver.kernels.relaxed import MEMO_SIZE
 from pyramid_widget.solver.kernels.shapes import shape_table
 from tests.helpers import (
     ALL_RULES,
+    FAMILY_RULES,
     WITHOUT_NUMBA,
     part_played,
     play_randomly,
@@ -25,7 +26,7 @@ from tests.helpers import (
 
 def plain_expectimax(view, memo):
     """Every legal move, every unseen card, and no short cuts."""
-    key = view.pyramid, view.waste, view.stock, view.unseen, view.pass_number
+    key = view.pyramid, view.piles, view.stored, view.stock, view.unseen, view.pass_number
     if key not in memo:
         chances = [after_move(view, move, memo) for move in view.legal_moves]
         memo[key] = max(chances, default=Fraction(view.status == "won"))
@@ -38,11 +39,14 @@ def after_move(view, move, memo):
     return sum(share * plain_expectimax(after, memo) for share, after in view.outcomes(move))
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.parametrize("rules", ALL_RULES + FAMILY_RULES, ids=str)
 def test_against_plain_expectimax(rules):
     rng = random.Random(str(rules))
-    for _ in range(25 if rules.passes == 1 else 6):
-        game = small_position(rng, rules, talon=6 if rules.passes == 1 else 4)
+    count, talon = (25, 6) if rules.passes == 1 else (6, 4)
+    if rules in FAMILY_RULES:
+        count, talon = (5, 5) if rules.passes == 1 else (2, 3)
+    for _ in range(count):
+        game = small_position(rng, rules, talon=talon)
         play_randomly(game, rng, rng.randint(0, 2))
         memo = {}
         chance = pw.best_chance(game)
@@ -111,6 +115,7 @@ def test_past_the_limit_it_gives_true_bounds(position, max_nodes):
     exact, bounds = pw.best_chance(game).exact, pw.best_chance(game, max_nodes=max_nodes)
     assert bounds.low <= exact <= bounds.high
     assert bounds.exact is None
+    assert bounds.low <= bounds.estimate[0] <= exact <= bounds.estimate[1] <= bounds.high
     assert "bounds only" in repr(bounds)
     assert "picked for being winnable" in bounds._repr_html_()
 
@@ -143,7 +148,9 @@ CHANCES = """
         for move in pw.solve(game).moves:
             if len(game.view.unseen) > 6:
                 game.play(move)
-        print(*(pw.best_chance(game, max_nodes=nodes) for nodes in (200, 20_000)))
+        for nodes in (200, 20_000):
+            chance = pw.best_chance(game, max_nodes=nodes)
+            print([(each.low, each.high) for each in (chance, *chance.after.values())])
 """
 
 
