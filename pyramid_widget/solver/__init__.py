@@ -14,6 +14,7 @@ from .search import (
     DEFAULT_MAX_NODES as DEFAULT_MAX_NODES,
     Problem as Problem,
     any_win as any_win,
+    cards_in_play as cards_in_play,
     first_look as first_look,
     load_playouts as load_playouts,
     parameters as parameters,

@@ -39,18 +39,20 @@ def full_line(
 
 
 def line_of_steps(view: View, unseen: tuple[Card, ...], steps: Sequence[int]) -> Iterator[Move]:
-    """The moves that the steps of ``kernels.piles`` stand for."""
+    """The moves that the steps of ``kernels.piles`` stand for, and any turns left out between."""
     cards = cards_in_play(view, unseen)
     for step in map(int, steps):
-        for card in _cards_at(cards, stored_by(step)):
-            yield storing(card)
-            view = dealt_after(view, storing(card), unseen)
-        if step & (PLACED | HELD | TURN):
-            held = [view.stored] if step & HELD and view.stored else []
-            move = (
-                view.legal_moves[-1]
-                if step & TURN
-                else removal(*_cards_at(cards, step & PLACED), *held)
-            )
+        stored = _cards_at(cards, stored_by(step))
+        held = stored or [card for card in [view.stored] if card]
+        wanted = [storing(card) for card in stored]
+        if step & PLACED:
+            wanted.append(removal(*_cards_at(cards, step & PLACED), *held * bool(step & HELD)))
+        for move in wanted:
+            while move not in (legal := view.legal_moves):
+                yield legal[-1]
+                view = dealt_after(view, legal[-1], unseen)
             yield move
             view = dealt_after(view, move, unseen)
+        if step & TURN:
+            yield (turn := view.legal_moves[-1])
+            view = dealt_after(view, turn, unseen)

@@ -6,13 +6,24 @@ The basic rules have kernels tuned for them; all others go to the search over pi
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 from types import ModuleType
 from typing import NamedTuple
 
-from ..game import PLACES, STOCK_SIZE, STYLES, Card, Rules, View, is_basic, pyramid_of, talon_of
+from ..game import (
+    KING,
+    PLACES,
+    STOCK_SIZE,
+    STYLES,
+    Card,
+    Rules,
+    View,
+    is_basic,
+    pyramid_of,
+    talon_of,
+)
 from .kernels import bitboard, pile_shortest, pile_verdict, piles, shortest, verdict
 from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
@@ -25,6 +36,7 @@ FIRST_LOOK = 1 << 11
 _VERDICTS = {WON: True, LOST: False, PAUSED: None}
 _MEMO_SIZE = max(MEMO_SIZE, AT_HAND_SIZE)
 _KNOWN_STOCKS = "single", "threes", "spread", "columns"
+_PARTS = [set(some) for size in range(1, 6) for some in combinations(range(1, 7), size)]
 
 
 class Problem(NamedTuple):
@@ -158,16 +170,9 @@ def slice_size(engine: Engine) -> int:
     return 400 if engine is PLAIN else 100_000
 
 
-def any_win(
-    problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
-) -> Outcome:
-    """Search for a win.
-
-    Without ``wait``, it never waits for a compile: it starts uncompiled, and starts again compiled
-    if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
-    """
+def _slices(engine: Engine, problem: Problem, max_nodes: int) -> Iterator[Outcome]:
+    """How the search for a win stands after each slice, up to its end."""
     kernel = _verdict_kernel(problem.rules)
-    engine = fastest() if wait else quick_engine(problem.rules)
     p, decide = _parameters_of(engine, problem), engine.entry(kernel.decide)
     work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
     room, nodes = FIRST_LOOK, 0
@@ -177,19 +182,67 @@ def any_win(
         limit = min(max_nodes, room, nodes + slice_size(engine))
         decide(p, ranks, problem.cursor, work, table, memo, limit, result)
         nodes = int(work[kernel.NODES])
-        if result[0] == WON:
-            return Outcome(True, nodes, work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]])
-        if result[0] == LOST or nodes >= max_nodes or time.monotonic() > deadline:
-            return Outcome(_VERDICTS[result[0]], nodes)
-        if engine is PLAIN and not wait:
-            warm_for(problem.rules)
-            if quick_engine(problem.rules) is not PLAIN:
-                return any_win(problem, max_nodes, deadline=deadline)
+        line = work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]] if result[0] == WON else ()
+        yield Outcome(_VERDICTS[result[0]], nodes, line)
+        if result[0] != PAUSED or nodes >= max_nodes:
+            return
         if nodes >= room:
             room *= 4
             old, table = table, engine.zeros(4 * len(table))
             engine.entry(kernel.rehash)(old, table)
         ranks = engine.zeros(0)
+
+
+def _in_part(problem: Problem, couples: set[int]) -> Problem:
+    """The easier position in which every card is a king, but for these couples of ranks."""
+    kept = {0, *couples, *(KING - rank for rank in couples)}
+    return problem._replace(
+        ranks=[rank if rank in kept else KING for rank in problem.ranks],
+        stored=problem.stored if problem.stored in kept else 0,
+    )
+
+
+def _slices_and_parts(engine: Engine, problem: Problem, max_nodes: int) -> Iterator[Outcome]:
+    """``_slices``, which each time that its table fills looks for a part that is lost by itself.
+
+    A few couples of ranks are usually to blame for a loss over piles, and the others only multiply
+    the positions. Where kings regroup the draws, though, a part is no smaller than the whole.
+    """
+    regroups = problem.rules.stock == "threes" and problem.redeals
+    room, parts = FIRST_LOOK, [] if is_basic(problem.rules) or regroups else [*_PARTS]
+    for whole in _slices(engine, problem, max_nodes):
+        yield whole
+        if whole.winnable is None and room == whole.nodes < max_nodes:
+            slow: list[set[int]] = []
+            for couples in parts.copy():
+                if any(smaller < couples for smaller in slow):
+                    continue
+                for part in _slices(engine, _in_part(problem, couples), room):
+                    yield whole._replace(winnable=False) if part.winnable is False else whole
+                if part.winnable:
+                    parts.remove(couples)
+                else:
+                    slow.append(couples)
+            room *= 4
+
+
+def any_win(
+    problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
+) -> Outcome:
+    """Search for a win.
+
+    Without ``wait``, it never waits for a compile: it starts uncompiled, and starts again compiled
+    if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
+    """
+    engine = fastest() if wait else quick_engine(problem.rules)
+    for found in _slices_and_parts(engine, problem, max_nodes):
+        if found.winnable is not None or found.nodes >= max_nodes or time.monotonic() > deadline:
+            break
+        if engine is PLAIN and not wait:
+            warm_for(problem.rules)
+            if quick_engine(problem.rules) is not PLAIN:
+                return any_win(problem, max_nodes, deadline=deadline)
+    return found
 
 
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
 from ..game import (
-    PLACES,
+    DRAW,
+    REDEAL,
+    STYLES,
     Game,
     Move,
+    Rules,
     View,
     bits_of,
     dealt_after,
@@ -15,11 +21,24 @@ from ..game import (
     talon_of,
     view_of,
 )
-from ..solver import ENDLESS, Engine, Hint, any_win, first_look, full_line, problem_of, quick_engine
+from ..solver import (
+    ENDLESS,
+    Engine,
+    Hint,
+    Problem,
+    any_win,
+    cards_in_play,
+    first_look,
+    full_line,
+    problem_of,
+    quick_engine,
+)
 
 _TRIALS = 12
 _TRIAL_NODES = 120
 _KNOWN_NODES = 100_000
+# How greed ranks what is not a removal. A removal is worth 0 or more.
+_FREEING, _TURNING, _IDLE = -2000, -3000, -4000
 
 
 def unfinished(game: Game | View) -> View:
@@ -40,58 +59,128 @@ def position_hash(view: View) -> int:
     )
 
 
-def by_greed(view: View) -> list[Move]:
-    """The legal moves, greediest first. ``playouts`` ranks them the same way."""
+def _greed(view: View, move: Move) -> int:
     place_of = pyramid_of(view).place_of
+    if move.kind == "remove":
+        places = [100 + place_of[card] for card in move.cards if card in place_of]
+        return sum(places) if len(move.cards) == 2 else 1000
+    if move.kind != "store":
+        return _TURNING
+    if talon_of(view).shows(move):
+        return _IDLE
+    after = view.after(move)
+    if after.status == "won":
+        return 2000
+    freed = {m for m in after.legal_moves if m.kind == "remove"}.difference(view.legal_moves)
+    return _FREEING if freed else _IDLE
 
-    def greed(move: Move) -> int:
-        if len(move.cards) < 2:
-            return 1000 if move.cards else -1
-        return sum([100 + place_of[card] for card in move.cards if card in place_of])
 
+def _next_pass(view: View) -> Iterator[View]:
+    """The views that a redeal and then draws alone lead to."""
+    view = view.after(REDEAL)
+    yield view
+    while DRAW in view.legal_moves:
+        yield (view := view.after(DRAW))
+
+
+def _greeds(view: View) -> dict[Move, int]:
+    """The legal moves, greediest first, each with its worth."""
+    greeds = {move: _greed(view, move) for move in view.legal_moves}
+    if view.rules.store and REDEAL in greeds and max(greeds.values()) == _TURNING:
+        later = (_greed(ahead, move) for ahead in _next_pass(view) for move in ahead.legal_moves)
+        if not any(greed > _TURNING for greed in later):
+            greeds[REDEAL] = _IDLE - 1  # only storing can change anything
+    return dict(sorted(greeds.items(), key=itemgetter(1), reverse=True))
+
+
+def by_greed(view: View) -> list[Move]:
+    """The legal moves, greediest first. ``playouts`` ranks them the same way.
+
+    Removals come first, then storing that frees one, the draw or redeal, and other storing.
+    """
     moves = view.legal_moves
-    return list(moves) if len(moves) == 1 else sorted(moves, key=greed, reverse=True)
+    return list(moves if len(moves) == 1 else _greeds(view))
+
+
+def _plain_move(view: View, moves: Sequence[Move]) -> tuple[Move, str] | None:
+    """A move that is right with no search, and why."""
+    if len(moves) == 1:
+        return moves[0], "it is the only move"
+    rules, turns = view.rules, STYLES[view.rules.stock].turns
+    regroups = turns > 1 and view.pass_number != rules.passes
+    for move in moves:
+        if move.kind == "remove" and len(move.cards) == 1:
+            if not regroups:
+                return move, "removing a king never hurts"
+            if move.cards[0] in pyramid_of(view):
+                return move, "removing a king from the pyramid never hurts"
+    if rules.passes is None and view.unseen and len(view.waste) % turns == 0:
+        return DRAW, "it shows more cards, and with no limit on passes every move comes round again"
+    return None
 
 
 def advise(view: View, engine: Engine, deadline: float = float("inf")) -> tuple[Move, str]:
     """The expert's move, and why."""
-    moves = by_greed(view)
-    if len(moves) == 1:
-        return moves[0], "it is the only move"
-    if len(moves[0].cards) == 1:
-        return moves[0], "removing a king never hurts"
+    greeds = _greeds(view)
+    moves = list(greeds)
+    if plain := _plain_move(view, moves):
+        return plain
     if not view.unseen:
-        found = any_win(problem_of(view, ()), _KNOWN_NODES, wait=False, deadline=deadline)
-        if found.winnable:
-            move = next(full_line(view, (), found.removals, names_kings=False))
-            return move, "you have seen every card, and this keeps a win"
-        verdict = "no win is in sight" if found.winnable is None else "no win is left"
-        return moves[0], f"{verdict}, so take what points there are"
-    scores = [_trial_score(view, move, engine) for move in moves]
+        return _knowing_all(view, moves, deadline)
+    # Storing a card of the pyramid can wait until that frees a removal.
+    tried = [m for m in moves if greeds[m] != _IDLE or m.cards[0] not in pyramid_of(view)]
+    ranks, state = [card.rank for card in view.unseen], position_hash(view)
+    orders = [shuffled(ranks, mix(state ^ i)) for i in range(_TRIALS)]
+    scores = [_trial_score(view, move, orders, engine) for move in tried]
     best = max(scores)
     if not best[0]:
         return moves[0], "the cards left cannot win in any order, so take what points there are"
-    trials = f"{_TRIALS} trial shuffles of the unseen cards"
-    reason = "no move did better" if scores.count(best) > 1 else "it did best"
-    if scores.count(best) == 1 and sum(hopeful for hopeful, _ in scores) == 1:
-        return moves[scores.index(best)], "any other move leaves a card without a partner"
-    return moves[scores.index(best)], f"{reason} in {trials}"
+    move = tried[scores.index(best)]
+    if tried == moves and sum(hopeful for hopeful, _ in scores) == 1:
+        return move, "any other move leaves a card without a partner"
+    others = "no move" if tried == moves else "no move worth trying"
+    reason = f"{others} did better" if scores.count(best) > 1 else "it did best"
+    return move, f"{reason} in {_TRIALS} trial shuffles of the unseen cards"
 
 
-def _trial_score(view: View, move: Move, engine: Engine) -> tuple[bool, int]:
+def _knowing_all(view: View, moves: Sequence[Move], deadline: float) -> tuple[Move, str]:
+    found = any_win(problem_of(view, ()), _KNOWN_NODES, wait=False, deadline=deadline)
+    if found.winnable:
+        move = next(full_line(view, (), found.removals, names_kings=False))
+        return move, "you have seen every card, and this keeps a win"
+    if found.winnable is None and view.rules.passes is None:
+        # Where other positions of the round are decided, turning here could go on for ever.
+        moves = [move for move in moves if move.cards]
+    verdict = "no win is in sight" if found.winnable is None else "no win is left"
+    return moves[0], f"{verdict}, so take what points there are"
+
+
+def _at_hand(problem: Problem) -> Problem:
+    """An easier position, in which the order of the cards outside the pyramid does not matter."""
+    rules = problem.rules
+    pair_outside = rules.stock_face_up or rules.store or STYLES[rules.stock].piles > 1
+    goal = "pyramid" if pair_outside else rules.goal
+    easier = Rules(None, overlap=rules.overlap, goal=goal, store=rules.store)
+    return Problem(easier, ENDLESS, problem.ranks, 0, stored=problem.stored)
+
+
+def _trial_score(
+    view: View, move: Move, orders: Sequence[Sequence[int]], engine: Engine
+) -> tuple[bool, int]:
     """Whether a win is conceivable after the move, and how the trial shuffles then went."""
-    unseen, state = view.unseen, position_hash(view)
-    problem = problem_of(dealt_after(view, move, unseen), ())
+    unseen = view.unseen
+    after = dealt_after(view, move, unseen)
+    problem = problem_of(after, after.unseen)
     # A card that the move turns up is as unknown as the rest.
-    known = [*view.waste, *talon_of(view).stock]
-    start = PLACES + len(known) - sum(card in known for card in move.cards)
-    head, gap = problem.ranks[:start], [0] * (52 - start - len(unseen))
-    ranks = [card.rank for card in unseen]
-    at_hand = problem._replace(redeals=ENDLESS)
-    if first_look(engine, at_hand, engine.array([*head, *ranks, *gap]), _TRIAL_NODES) == [False]:
-        return False, 0
-    trials = [r for i in range(_TRIALS) for r in (*head, *shuffled(ranks, mix(state ^ i)), *gap)]
+    source = {card: 52 + i for i, card in enumerate(unseen)}
+    cards = cards_in_play(after, after.unseen)
+    deal = itemgetter(*[source.get(card, i) if card else i for i, card in enumerate(cards)])
+    trials = [rank for order in orders for rank in deal([*problem.ranks, *order])]
     verdicts = first_look(engine, problem, engine.array(trials), _TRIAL_NODES)
+    if True not in verdicts:
+        easier = first_look(engine, _at_hand(problem), engine.array(problem.ranks), _TRIAL_NODES)
+        if easier == [False]:
+            return False, 0
     # A win that is slow to find is one that a fair player is likely to miss.
     return True, 3 * verdicts.count(True) + verdicts.count(None)
 
@@ -108,5 +197,5 @@ def fair_hint_by(game: Game | View, deadline: float) -> Hint:
         return Hint(None, f"the game is {view.status}.", saw_stock=False)
     if isinstance(owner := getattr(game, "game", game), Game):
         owner.assisted = True
-    move, reason = advise(view, quick_engine(), deadline)
+    move, reason = advise(view, quick_engine(view.rules), deadline)
     return Hint(move, f"{move}, because {reason}.", saw_stock=False)

@@ -7,7 +7,7 @@ game can be replayed from its seed.
 from __future__ import annotations
 
 from ..game import Move, View
-from ..solver.kernels.engine import fastest
+from ..solver import fastest
 from . import advice as _advice
 
 __all__ = ["expert", "greedy", "random"]
@@ -23,7 +23,8 @@ def random(view: View) -> Move:
 def greedy(view: View) -> Move:
     """Remove whatever can go, and draw only when nothing can.
 
-    Kings come first, then pairs within the pyramid, then whichever reaches lowest in it.
+    Kings come first, then pairs within the pyramid, then whichever reaches lowest in it. It
+    stores a card only to make a removal, or when nothing else could ever change the position.
     """
     view = _advice.unfinished(view)
     return _advice.by_greed(view)[0]

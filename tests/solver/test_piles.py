@@ -82,10 +82,21 @@ def test_the_kernel_plays_a_game_as_views_do(rules):
 
 
 def test_under_threes_a_king_may_have_to_stay():
-    rules = pw.Rules(passes=2, stock="threes")
-    game = pw.Game.from_position("6", stock="2 3 K 4 5 7 8", rules=rules)
-    game.play(["draw", "draw", "draw", "redeal"])
+    game = pw.Game.from_position("6", stock="2 3 K 4 5 7 8", rules=pw.Rules(2, stock="threes"))
     assert pw.solve(game).winnable
+    game = pw.Game.from_position("6 / 9 --", stock="2 3 K 5 8 7 Q J 4", rules="tut")
+    game.play(["draw", "draw", "draw", "redeal", "draw"])
+    assert "never hurts" not in pw.fair_hint(game).reason
+    game.play(pw.fair_hint(game))
+    assert game.history[-1] == "draw" and pw.solve(game).winnable
+    game.undo()
+    game.play(game.legal_moves[0])
+    assert pw.solve(game).winnable is False
+
+
+@pytest.mark.parametrize(("rules", "seed"), [("egypt", 796), ("egypt", 237), ("giza", 86)])
+def test_a_part_that_is_lost_settles_a_long_search(rules, seed):
+    assert pw.solve(pw.Game(seed, rules=rules), max_nodes=20_000).winnable is False
 
 
 @pytest.mark.parametrize(

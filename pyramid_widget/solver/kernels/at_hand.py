@@ -8,6 +8,8 @@ least that a player must leave unscored there, which is nothing exactly when tha
 from __future__ import annotations
 
 from .bitboard import (
+    CURSOR,
+    EMPTY,
     KINGS,
     OF_RANK,
     OVERLAP,
@@ -16,11 +18,14 @@ from .bitboard import (
     TALON,
     WHOLE_DECK,
     exposed,
+    is_last_pass,
     slot_of,
+    unburied,
+    waste_of,
     without,
 )
 from .engine import Ints, count_bits, kernel, lowest
-from .piles import HELD, STORE, held_rank, played, removals, storable, storing
+from .piles import HELD, PILE_COUNT, STORE, TURNS, held_rank, played, removals, storable, storing
 from .relaxed import CACHE
 
 # The array ``memo`` is a cache of results, followed by the search's stacks.
@@ -132,7 +137,36 @@ def least_unscored(p: Ints, state: int, memo: Ints) -> int:
 
 
 @kernel
-def is_lost(p: Ints, cards: int, memo: Ints) -> bool:
+def _reachable(p: Ints, cards: int, time: int) -> int:
+    """Drop the cards of a lone waste that can never be dug out, where no store helps.
+
+    Redeals do not regroup the first three cards of ``threes``, so those are a pile for good; and so
+    are the next three, once the first can never move.
+    """
+    cursor = time & CURSOR
+    if p[STORE] or p[PILE_COUNT] > 1:
+        return cards
+    if is_last_pass(p, time):
+        return unburied(p, cards, cursor)
+    rest = cards & TALON if p[TURNS] > 1 else 0
+    while rest:
+        group = 0
+        for _ in range(p[TURNS]):
+            group |= rest & -rest
+            rest &= rest - 1
+        drawn = waste_of(group, cursor)
+        if drawn and drawn != group:
+            break
+        buried = group & ~unburied(p, cards & PYRAMID | group, EMPTY)
+        cards ^= buried
+        if buried != group:
+            break
+    return cards
+
+
+@kernel
+def is_lost(p: Ints, cards: int, time: int, memo: Ints) -> bool:
     """Whether even the easier game cannot be won."""
-    state = state_of(p, cards)
-    return state < 0 or least_unscored(p, state, memo) > 0
+    reachable = _reachable(p, cards, time)
+    state = -1 if p[WHOLE_DECK] and reachable != cards else state_of(p, reachable)
+    return state < 0 or (state & TALON != 0 and least_unscored(p, state, memo) > 0)

@@ -88,7 +88,7 @@ class _Compiled(Engine):
             jit.register(_unregistered.pop())
         if function not in self._entries:
             self._entries[function] = jit.compile_entry(function)
-            mark_warm(function, self)
+            _warm.add(function)
 
     def zeros(self, size: int) -> Ints:
         return cast(Ints, self._numpy.zeros(size, "int64"))
@@ -152,12 +152,6 @@ _FOR_HINTS = f"{__package__}.verdict:decide", f"{__package__}.verdict:rehash"
 
 def _name(function: Callable[..., Any]) -> str:
     return f"{function.__module__}:{function.__name__}"
-
-
-def mark_warm(function: Callable[..., Any], engine: Engine) -> None:
-    """Note that a kernel is compiled in this process."""
-    if engine is not PLAIN:
-        _warm.add(function)
 
 
 def without_waiting(function: Callable[..., Any]) -> Engine:

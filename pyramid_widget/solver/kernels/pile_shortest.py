@@ -125,7 +125,7 @@ def _add(p: Ints, work: Ints, nodes: Ints, table: Ints, memo: Ints, parent: int,
     slot = _find(nodes, table, cards, time)
     if table[slot] and nodes[4 * table[slot] + 2] >> 32 <= cost:
         return
-    if step != TURN and is_lost(p, cards, memo) and not is_cleared(p, cards):
+    if step != TURN and is_lost(p, cards, time, memo) and not is_cleared(p, cards):
         return
     needed = 0 if is_cleared(p, cards) else _moves_needed(p, cards, time)
     bucket = _BUCKETS + max(cost + needed, work[_BOUND])

@@ -3,8 +3,9 @@
 It has ``verdict``'s entries. Three cards a draw regroup when one is taken, so here an earlier
 cursor does not dominate a later one; only fewer redeals at the same cursor do.
 
-Invariant: a position in the table is on the line or has no win. With a redeal left the bare turn is
-tried last, so that a player who asks again after each move is never sent round in a circle.
+Invariant: a position in the table is on the line, has no win, or has the time ``NEVER``.
+With a redeal left the bare turn is tried last, so that a player who asks again after each move is
+never sent round in a circle.
 """
 
 from __future__ import annotations
@@ -12,22 +13,31 @@ from __future__ import annotations
 from .at_hand import is_lost
 from .bitboard import (
     CURSOR,
+    FACE_UP,
     KINGS,
     LOST,
+    NEVER,
     OF_RANK,
+    PARTNERS,
     PAUSED,
     PYRAMID,
+    TALON,
     WON,
+    cycle,
+    exposed,
     is_last_pass,
     slot_of,
+    waste_of,
 )
-from .engine import Ints, count_bits, kernel
+from .engine import Ints, count_bits, highest, kernel, lowest
 from .piles import (
     APEX,
     HELD,
     MOST_STEPS,
+    PILE_COUNT,
     PLACED,
     TURN,
+    can_turn,
     could_have_come_first,
     first_time,
     held_rank,
@@ -37,6 +47,7 @@ from .piles import (
     prepare_piles,
     regroups,
     steps,
+    storable,
     stored_by,
     time_after,
 )
@@ -45,8 +56,9 @@ from .relaxed import forget
 #: A line has at most 28 removals and as many storings, with less than a round of turns between.
 LONGEST = 56 * 26
 # Sections of the array ``work``, which lets a search pause and go on.
-NODES, LENGTH, _DEPTH = 0, 1, 2
-LINE = 3
+NODES, LENGTH, _DEPTH, _SALT, _PATIENCE = range(5)
+_PROMISES = 5
+LINE = _PROMISES + MOST_STEPS
 _FRAMES = LINE + LONGEST  # by depth: the cards, the time, and the top of the stack
 _STACK = _FRAMES + 3 * LONGEST
 #: Steps wait on the stack only at a removal, a storing or a turn of the last pass.
@@ -97,11 +109,12 @@ def _harmless(p: Ints, cards: int, free: int, safe: int) -> int:
 
 
 @kernel
-def _promise(p: Ints, step: int, time: int) -> int:
-    """How early to try a step."""
+def _promise(p: Ints, step: int, time: int, salt: int) -> int:
+    """How early to try a step. The ``salt`` stirs those that are much alike."""
     if step & TURN:
         return int((step == TURN) == is_last_pass(p, time))
-    return 2 + 2 * count_bits(step & (PYRAMID | HELD)) + (0 if stored_by(step) else 8)
+    promise = 2 + 2 * count_bits(step & (PYRAMID | HELD)) + (0 if stored_by(step) else 8)
+    return promise + slot_of(step ^ salt, 8) if salt else promise
 
 
 @kernel
@@ -111,17 +124,46 @@ def _expand(p: Ints, work: Ints, top: int, cards: int, time: int, last: int) -> 
     work[top] = _harmless(p, cards, free, PYRAMID if regroups(p, time) else PLACED)
     if work[top]:
         return top + 1
-    n = top
+    n = 0
     for i in range(top, steps(p, cards, time, free, APEX, work, top)):
         step = work[i]
         if not could_have_come_first(step, last):
-            promise, at = _promise(p, step, time), n
-            while at > top and _promise(p, work[at - 1], time) > promise:
-                work[at] = work[at - 1]
+            promise, at = _promise(p, step, time, work[_SALT]), n
+            while at and work[_PROMISES + at - 1] > promise:
+                work[top + at], work[_PROMISES + at] = work[top + at - 1], work[_PROMISES + at - 1]
                 at -= 1
-            work[at] = step
+            work[top + at], work[_PROMISES + at] = step, promise
             n += 1
-    return n
+    return top + n
+
+
+@kernel
+def _next_use(p: Ints, cards: int, time: int) -> int:
+    """Turn on until a lone waste shows a card that can be played. -1 if it never does."""
+    rest = exposed(cards)
+    if p[PILE_COUNT] > 1 or p[FACE_UP] or storable(p, cards, TALON):
+        return time
+    wanted = p[KINGS] | p[OF_RANK + 13 - held_rank(cards)]
+    while rest:
+        wanted |= p[PARTNERS + lowest(rest)]
+        rest &= rest - 1
+    for _ in range(cycle(cards) + 1):
+        waste = waste_of(cards, time & CURSOR)
+        if waste and wanted >> highest(waste) & 1:
+            return time
+        if not can_turn(p, cards, time):
+            break
+        time = time_after(p, cards, time, TURN)
+    return -1
+
+
+@kernel
+def _start_over(work: Ints, table: Ints, depth: int, nodes: int) -> None:
+    """Leave the line for another, in case an early step was wrong. What is refuted stays so."""
+    for frame in range(_FRAMES + 6, _FRAMES + 3 * depth + 3, 3):
+        table[find(table, key_of(work[frame], work[frame + 1])) + 1] = NEVER
+    work[_STACK], work[_FRAMES + 5] = 0, _STACK + 1
+    work[_SALT], work[_PATIENCE] = nodes * 0x9E3779B1, nodes + 150 + nodes // 16
 
 
 @kernel
@@ -138,6 +180,10 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
         if nodes >= limit:
             result = PAUSED
             break
+        if nodes >= work[_PATIENCE]:
+            _start_over(work, table, depth, nodes)
+            depth = 1
+            continue
         top = work[frame + 2] = top - 1
         step = work[LINE + depth - 1] = work[top]
         cards = played(p, work[frame], step)
@@ -145,11 +191,15 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             work[LENGTH] = depth
             result = WON
             break
-        if step != TURN and is_lost(p, cards, memo):
-            continue
         time = time_after(p, cards, work[frame + 1], step)
+        if step & TURN:
+            time = _next_use(p, cards, time)
+            if time < 0:
+                continue
         slot = find(table, key_of(cards, time))
         if table[slot] and table[slot + 1] <= time:
+            continue
+        if step != TURN and is_lost(p, cards, time, memo):
             continue
         table[slot], table[slot + 1] = key_of(cards, time), time
         nodes += 1
@@ -180,5 +230,5 @@ def decide(
             # The line opens with a step that does nothing.
             work[NODES], work[_DEPTH], work[_STACK], work[_FRAMES + 2] = 0, 1, 0, _STACK
             work[_FRAMES + 3], work[_FRAMES + 4] = cards, first_time(p, cards, cursor)
-            work[_FRAMES + 5] = _STACK + 1
+            work[_FRAMES + 5], work[_SALT], work[_PATIENCE] = _STACK + 1, 0, 200
         results[i] = search(p, work, table, memo, limit)
