@@ -19,9 +19,9 @@ from .piled import Finisher, Piled
 
 #: The fair player's weights, in ``fair_play``'s order, fitted by ``tests.benchmarks.fair_player``.
 WEIGHTS = {
-    "one pass": (0, 20, 10, 10, -10, -5, 1, 4, 2, 6, -2, -4, 2, 2, 2, 2),
-    "redeals": (0, 20, 10, 10, -10, -5, 1, 4, 2, 6, -2, -4, 2, 2, 2, 2),
-    "store": (0, 20, 10, 10, -10, -5, 1, 4, 2, 6, -2, -4, 2, 2, 2, 2),
+    "one pass": (227, 124, 9, 0, 0, 0, 3, 14, 50, 37, 1, 12, -5, 0, 0, 34),
+    "redeals": (-24, 60, 30, 128, -96, -105, 3, 12, 6, 18, -6, -12, 6, 21, -21, 6),
+    "store": (60, 57, 43, 128, -96, -105, 6, 41, 22, 42, -15, -1, 22, 21, -21, 26),
 }
 #: Reshuffles come in batches of this many, so that an interrupt gets through.
 _BATCH, _PLAIN_BATCH = 64, 4

@@ -1,48 +1,45 @@
 """Fits the fair player's weights: ``python -m tests.benchmarks.fair_player casual microsoft``.
 
-It climbs one weight at a time, by the wins on reshuffles of openings under the rules named, which
-must share their weights. The rates that it prints last are from other deals.
+An evolution strategy moves them toward the variants that win most reshuffles of fresh openings,
+under the rules named, which must share their weights. The rates printed are from other deals.
 """
 
 import itertools
 import sys
 
+import numpy as np
+
 import pyramid_widget as pw
 from pyramid_widget.solver import fastest, reshuffles
 from pyramid_widget.solver.piled import is_plainly_lost
 
-DEALS = 400
+ROUNDS, VARIANTS = 60, 16
 
 
-def openings(names, series):
+def openings(names, series, count):
     views = (pw.Game(f"{series}#{i}", rules=names[i % len(names)]).view for i in itertools.count())
-    return list(itertools.islice(itertools.filterfalse(is_plainly_lost, views), DEALS))
+    return list(itertools.islice(itertools.filterfalse(is_plainly_lost, views), count))
 
 
 def win_rate(views, weights):
-    reshuffles.WEIGHTS[reshuffles.weights_for(views[0].rules)] = weights
-    wins = games = 0
-    for i, view in enumerate(views):
-        player = reshuffles.Reshuffles(view, fastest())
-        player.batch = 64 if view.rules.passes == 1 and not view.rules.store else 12
-        wins += player.fair(None, i % 50 * player.batch).bit_count()
-        games += player.batch
-    return wins / games
+    reshuffles.WEIGHTS[reshuffles.weights_for(views[0].rules)] = [round(w) for w in weights]
+    players = (reshuffles.Reshuffles(view, fastest()) for view in views)
+    return np.mean([player.fair(None, 0).bit_count() / player.batch for player in players])
 
 
 def main(*names):
-    views, others = openings(names, "fit"), openings(names, "check")
-    first = weights = reshuffles.WEIGHTS[reshuffles.weights_for(views[0].rules)]
-    best = win_rate(views, weights)
-    for stride in (8, 4, 2):
-        for i, sign in itertools.product(range(len(weights)), (1, -1)):
-            while True:
-                tried = (*weights[:i], weights[i] + sign * stride, *weights[i + 1 :])
-                if (rate := win_rate(views, tried)) <= best * 1.001:
-                    break
-                weights, best = tried, rate
-        print(weights, f"{best:.2%}", flush=True)
-    print(f"of hopeful openings: {win_rate(others, first):.2%} -> {win_rate(others, weights):.2%}")
+    others, rng = openings(names, "check", 1000), np.random.default_rng(1)
+    weights = np.array(reshuffles.WEIGHTS[reshuffles.weights_for(others[0].rules)], float)
+    spread = np.array([20] * 6 + [2] + [8] * 9)
+    print(f"{win_rate(others, weights):.2%} of hopeful openings at first")
+    deals = 80 if win_rate(others, weights) > 0.1 else 300
+    for turn in range(1, ROUNDS + 1):
+        views = openings(names, f"fit{turn}", deals)
+        variants = weights + spread * rng.standard_normal((VARIANTS, len(weights)))
+        ranked = np.argsort([win_rate(views, variant) for variant in variants])
+        weights += (1 - 0.7 * turn / ROUNDS) * (variants[ranked[-5:]].mean(0) - variants.mean(0))
+        if turn % 20 == 0:
+            print(tuple(map(round, weights)), f"{win_rate(others, weights):.2%}", flush=True)
 
 
 if __name__ == "__main__":
