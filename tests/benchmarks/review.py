@@ -38,7 +38,7 @@ def finished(seed, rules, strategy):
 
 def warm():
     for rules in ("casual", "egypt"):
-        pw.review(finished(0, rules, pw.strategies.greedy), progress=False)
+        reviewing.review(finished(0, rules, pw.strategies.greedy), progress=False)
         repr(pw.best_chance(part_played(9, rules), max_nodes=1))
 
 
@@ -64,8 +64,12 @@ def reviews(count=40, names=tuple(PRESETS), strategies=("greedy", "expert")):
     row("rules", "player", "mean", "worst", "exact rows", "mistakes a game", "luck a game")
     for rules in names:
         for name in strategies:
-            games = (finished(f"luck#{i}", rules, getattr(pw.strategies, name)) for i in range(count))
-            found, times = zip(*(timed(pw.review, g, progress=False) for g in games), strict=True)
+            games = (
+                finished(f"luck#{i}", rules, getattr(pw.strategies, name)) for i in range(count)
+            )
+            found, times = zip(
+                *(timed(reviewing.review, g, progress=False) for g in games), strict=True
+            )
             steps = [step for each in found for step in each.steps]
             luck = [sum(step.luck for step in each.steps) for each in found]
             row(
@@ -92,12 +96,14 @@ def verdicts(count=60):
                 trial = game.view.sample_game(seed)
                 trial.play(move)
                 with mock.patch.object(appraisal, "quick_chance", return_value=None):
-                    found = pw.review(trial, progress=False)
+                    found = reviewing.review(trial, progress=False)
                 moves += 1
                 short.append(float(exact.exact) - found.opening)
                 if better := found.steps[0].better:
                     called.append(exact.after[better].exact <= exact.after[move].exact)
-        row(rules, len(covered), sum(covered), f"{mean(short):.3f}", moves, len(called), sum(called))
+        row(
+            rules, len(covered), sum(covered), f"{mean(short):.3f}", moves, len(called), sum(called)
+        )
 
 
 def deals(count=20):

@@ -24,10 +24,8 @@ from .bitboard import (
     RANK,
     REDEALS,
     TALON,
-    WHOLE_DECK,
     WON,
     is_last_pass,
-    unburied,
     waste_of,
 )
 from .engine import Ints, count_bits, kernel, lowest
@@ -35,8 +33,6 @@ from .piles import (
     APEX,
     HELD,
     MOST_STEPS,
-    PILE_COUNT,
-    STORE,
     TURN,
     TURNS,
     first_time,
@@ -124,13 +120,9 @@ def _score(p: Ints, weights: Ints, cards: int, time: int, free: int, step: int) 
 
 @kernel
 def is_doomed(p: Ints, cards: int, time: int, memo: Ints) -> bool:
-    """Whether the easier game is lost, once any cards buried for good in the waste are dropped."""
-    if p[PILE_COUNT] == 1 and not p[STORE] and is_last_pass(p, time):
-        reachable = unburied(p, cards, time & CURSOR)
-        if reachable != cards and p[WHOLE_DECK]:
-            return True
-        cards = reachable
-    return is_lost(p, cards, memo)
+    """Whether the easier game is lost, in whatever order the stock lies."""
+    # With a redeal left ``is_lost`` reads the stock's order. As the last pass starts it does not.
+    return is_lost(p, cards, time if is_last_pass(p, time) else p[REDEALS] * (CURSOR + 1), memo)
 
 
 @kernel
