@@ -13,6 +13,10 @@ _IN_A_BROWSER = sys.platform == "emscripten"
 #: Of the processor's time, so that a busy machine answers what an idle one does.
 SECONDS = 10.0 if _IN_A_BROWSER else 2.4
 _worked = time.monotonic if _IN_A_BROWSER else time.thread_time
+TOO_MANY = (
+    "this combines too many different cards and places to count exactly: ask about fewer, "
+    "or estimate it with sample(). The expectation() of a sum needs no such count"
+)
 
 
 class TooLargeError(ValueError):
@@ -34,10 +38,7 @@ def tick() -> None:
     if time.monotonic() > _clock.look:
         left = _clock.stop - _worked()
         if left <= 0:
-            raise TooLargeError(
-                "this combines too many different cards and places to count exactly: ask about "
-                "fewer, or estimate it with sample(). A sum's expectation() needs no such count"
-            )
+            raise TooLargeError(TOO_MANY)
         _clock.look = time.monotonic() + left
 
 

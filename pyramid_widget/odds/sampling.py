@@ -19,6 +19,8 @@ from .variables import Event, Variable, note_the_last_draw
 _MAX_RESHUFFLES = 10**7
 #: How long to spend on a condition's probability, which only warns of a hopeless one.
 _SECONDS_FOR_THE_CONDITION = 0.5
+#: Where that probability is not known, how many reshuffles to judge it by.
+_FAIR_TRIAL = 20_000
 
 
 def _batches(question: Question, seed: Seed) -> Iterator[tuple[int, list[Number], int]]:
@@ -53,13 +55,14 @@ def sample(
     n, seed = whole_number("n", n), as_seed(seed)
     _check_effort(n, n)
     values: list[Number] = []
-    tried = undecided = 0
+    tried, undecided, affordable = 0, 0, False
     with limited(float("inf")):
         question = Question(variable, game, given)
         space = question.space
         if not any(isinstance(atom, Played) for atom in atoms_of(question.condition)):
             with suppress(TooLargeError), limited(_SECONDS_FOR_THE_CONDITION):
                 _check_effort(n, n / question.share)
+                affordable = True
         batches = (
             played_batches(question.term, space, seed, n)
             if space.played
@@ -71,14 +74,13 @@ def sample(
                 tried, undecided = tried + used, undecided + unsure
                 if len(values) >= n:
                     break
-                # Even allowing for bad luck so far, the condition is too rare.
-                if max(n, 1000) * tried > _MAX_RESHUFFLES * (1.5 * len(values) + 10):
-                    _check_effort(n, n * tried / len(values) if values else 0)
-                    if not values and tried >= _MAX_RESHUFFLES / max(n, 10):
+                if not affordable and tried >= _FAIR_TRIAL:
+                    if not values:
                         raise ValueError(
                             f"none of {tried:,} reshuffles met the condition, "
                             f"that {space.worded(given)}: it is impossible here, or too rare"
                         )
+                    _check_effort(n, n * tried / (len(values) + 3))  # 3 allows for bad luck
         except KeyboardInterrupt:
             if not values:
                 raise

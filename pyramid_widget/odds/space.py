@@ -86,6 +86,8 @@ class Space:
     """Turns questions about the cards into terms over those that are unseen."""
 
     def __init__(self, source: Source) -> None:
+        if source is deck:  # type: ignore[comparison-overlap]
+            raise TypeError("deck is a function: write deck()")
         self.is_deck = isinstance(source, Deck)
         self.view = view = None if source is None or isinstance(source, Deck) else view_of(source)
         #: The stock's top cards that the player knows, in order.

@@ -11,6 +11,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from ..game import Card, Seed
@@ -94,7 +95,7 @@ class Apply:
     def __init__(self, op: str, args: tuple[Term, ...]) -> None:
         tick()
         self.op, self.args = op, args
-        self.atoms = tuple(dict.fromkeys(atom for arg in args for atom in atoms_of(arg)))
+        self.atoms = tuple(dict.fromkeys(chain.from_iterable(map(atoms_of, args))))
         self._hash = hash((op, args))
 
     def __hash__(self) -> int:
@@ -151,6 +152,8 @@ def atoms_of(term: Term) -> tuple[Atom, ...]:
 
 
 def _tidy(value: Any) -> Number:
+    if type(value) is bool:
+        return int(value)
     if isinstance(value, float):
         return UNDEFINED if value != value or value == EXCLUDED else (NEVER if value else 0)
     if type(value) is not int or value.bit_length() > _MOST_BITS:
@@ -166,9 +169,8 @@ def apply(op: str, *args: Term) -> Term:
             return Apply(op, args)
         return UNDEFINED if args[0] is UNDEFINED else args[1] if args[0] else EXCLUDED
     if op in ("+", "&", "|"):
-        flat = [a for arg in args for a in (arg.args if _is(arg, op) else (arg,))]  # type: ignore[union-attr]
-        return _gather(op, flat)
-    if not all(map(is_number, args)):
+        return _gather(op, args)
+    if type(args[0]) in _UNKNOWN or type(args[-1]) in _UNKNOWN:
         return Apply(op, args)
     if op == "pair":  # two variables' values, which no other operator takes
         return UNDEFINED if UNDEFINED in args else args  # type: ignore[return-value]
@@ -178,13 +180,12 @@ def apply(op: str, *args: Term) -> Term:
         return UNDEFINED
 
 
-def _is(term: Term, op: str) -> bool:
-    return isinstance(term, Apply) and term.op == op
-
-
-def _gather(op: str, args: list[Any]) -> Term:
-    known = [arg for arg in args if is_number(arg)]
-    rest: list[Term] = [arg for arg in args if not is_number(arg)]
+def _gather(op: str, args: Sequence[Any]) -> Term:
+    known: list[Any] = []
+    rest: list[Term] = []
+    for arg in args:
+        for each in arg.args if type(arg) is Apply and arg.op == op else (arg,):
+            (rest if type(each) in _UNKNOWN else known).append(each)
     identity = int(op == "&")
     if op == "+":
         folded = _tidy(sum(known))
@@ -197,13 +198,22 @@ def _gather(op: str, args: list[Any]) -> Term:
     return rest[0] if len(rest) == 1 else Apply(op, tuple(rest))
 
 
-def substitute(term: Term, values: Mapping[Atom, Number]) -> Term:
-    """The term once these atoms are known."""
-    if isinstance(term, Apply):
-        if values.keys().isdisjoint(term.atoms):
-            return term
+def substitute(
+    term: Term, values: Mapping[Atom, Number], memo: dict[Term, Term] | None = None
+) -> Term:
+    """The term once these atoms are known. ``memo`` keeps parts' results for the same values."""
+    if not isinstance(term, Apply):
+        return values.get(term, term)  # type: ignore[arg-type]
+    if values.keys().isdisjoint(term.atoms):
+        return term
+    if memo is None:
         return apply(term.op, *[substitute(arg, values) for arg in term.args])
-    return values.get(term, term) if isinstance(term, _ATOMS) else term
+    args = []
+    for arg in term.args:
+        if (known := memo.get(arg)) is None:
+            known = memo[arg] = substitute(arg, values, memo)
+        args.append(known)
+    return apply(term.op, *args)
 
 
 def evaluate(term: Term, order: Sequence[Card]) -> Number:

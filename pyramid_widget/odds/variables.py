@@ -51,6 +51,7 @@ class Variable:
     """
 
     __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
+    _indicators: Callable[[Space], list[tuple[str, Term]]] | None = None
     _size = 1  # how many parts it has, at any depth
     _waits = False  # whether it is a wait, or arithmetic on one
 

@@ -73,8 +73,8 @@ def riffle_named(name: str) -> Riffle | None:
 def _mixed(z: NDArray[Any]) -> NDArray[Any]:
     z = (z ^ z >> 30) * z.dtype.type(MIX_1)
     z = (z ^ z >> 27) * z.dtype.type(MIX_2)
-    z ^= z >> 31
-    return z
+    mixed: NDArray[Any] = z ^ z >> 31
+    return mixed
 
 
 def riffled(shuffle: Riffle, seed: Seed, numbers: range) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Simulation's speed and memory, warm: ``python -m tests.benchmarks.simulation``."""
 
 import time
+from functools import partial
 
 import pyramid_widget as pw
 from tests.helpers import run_python
@@ -22,7 +23,52 @@ def seconds(strategy, n, rules="classic", n_jobs=1):
     return time.perf_counter() - start
 
 
+def cost(work, n):
+    """Processor seconds for one of ``n``, at the best of three tries."""
+    work(2)
+    tries = []
+    for _ in range(3):
+        start = time.process_time()
+        work(n)
+        tries.append(time.process_time() - start)
+    return min(tries) / n
+
+
+def winning_as_an_event():
+    """``sample`` against ``simulate`` and ``winnability``. The target is within three times."""
+    greedy, king = pw.strategies.greedy, pw.card_at(1, 1, rank="K")
+    games = [pw.Game(seed, rules="casual") for seed in range(50)]
+
+    def from_positions(event, n):
+        for game in games:
+            pw.sample(event, game, n=n // len(games) + 1, seed=1)
+
+    def mine(view):
+        return view.legal_moves[0]
+
+    for event, study, n in [
+        (pw.wins(greedy, "casual"), partial(pw.simulate, greedy), 100_000),
+        (pw.wins(mine, "casual"), partial(pw.simulate, mine), 300),
+        (pw.can_be_won("casual"), pw.winnability, 3000),
+    ]:
+        plain = cost(partial(study, rules="casual", seed=1, progress=False), n)
+        ratios = [
+            cost(lambda n, e=event, where=where: pw.sample(e, **where, n=n, seed=1), n) / plain
+            for where in ({}, {"given": king})
+        ]
+        ratios.append(cost(partial(from_positions, event), n) / plain)
+        print(
+            f"{event}: {plain * 1e6:.1f} µs a deal; sample's ratio is {ratios[0]:.1f}, "
+            f"{ratios[1]:.1f} given a king at the apex, and {ratios[2]:.1f} from openings"
+        )
+    for times in (1, 7):
+        study = partial(pw.simulate, greedy, rules="casual", seed=1, progress=False)
+        ratio = cost(partial(study, shuffle=pw.riffle(times)), 100_000) / cost(study, 100_000)
+        print(f"riffle({times}): {ratio:.1f} times a uniform deal's game")
+
+
 def main():
+    winning_as_an_event()
     for strategy in (pw.strategies.random, pw.strategies.greedy):
         compiled = seconds(strategy, 10**6) / 10**6
         plain = seconds(lambda view, strategy=strategy: strategy(view), 10**4) / 10**4
