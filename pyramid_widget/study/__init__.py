@@ -6,6 +6,16 @@ from .batches import Strategy as Strategy, StrategyError, play_out as play_out
 from .comparing import Comparison, compare
 from .intervals import wilson as wilson
 from .pooling import Pool, plot_intervals, pool
+from .reviewing import (
+    DIFFICULTIES as DIFFICULTIES,
+    Review,
+    Step as Step,
+    chance_in_words as chance_in_words,
+    quick_winnable as quick_winnable,
+    ready_to_review as ready_to_review,
+    review,
+    winnable_game,
+)
 from .running import simulate, winnability
 from .runs import SOLVER as SOLVER, Runs
 from .shuffles import riffle
@@ -16,6 +26,7 @@ from .winning import can_be_won, wins
 __all__ = [
     "Comparison",
     "Pool",
+    "Review",
     "Runs",
     "StrategyError",
     "Tournament",
@@ -24,10 +35,12 @@ __all__ = [
     "fair_hint",
     "plot_intervals",
     "pool",
+    "review",
     "riffle",
     "simulate",
     "strategies",
     "tournament",
     "winnability",
+    "winnable_game",
     "wins",
 ]

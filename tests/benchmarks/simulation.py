@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 import pyramid_widget as pw
+from pyramid_widget.study.batches import games_a_batch
 from tests.helpers import run_python
 
 MILLION = """
@@ -69,6 +70,9 @@ def winning_as_an_event():
 
 def main():
     winning_as_an_event()
+    for strategy in (pw.strategies.random, pw.strategies.greedy):
+        longest = seconds(strategy, games_a_batch(strategy, pw.Rules()), pw.Rules(10**6))
+        print(f"{strategy.__name__}, a million passes: an interrupt waits up to {longest:.2f} s")
     for strategy in (pw.strategies.random, pw.strategies.greedy):
         compiled = seconds(strategy, 10**6) / 10**6
         plain = seconds(lambda view, strategy=strategy: strategy(view), 10**4) / 10**4

@@ -151,6 +151,15 @@ def test_a_failure_on_a_typed_deal_names_no_seed_and_no_unseen_card():
         play_out(lambda view: "redeal", game)
 
 
+@pytest.mark.parametrize("strategy", [greedy, pw.strategies.random])
+def test_a_million_passes_are_counted_and_not_played(strategy):
+    """So no batch keeps an interrupt waiting."""
+    few, many = (pw.simulate(strategy, 200, pw.Rules(n), 1).to_frame() for n in (10**5, 10**6))
+    assert few[["won", "cards_left", "score"]].equals(many[["won", "cards_left", "score"]])
+    assert (many.moves[many.won] < 10**4).all()
+    assert many.moves.max() > 10**7
+
+
 def test_an_interrupt_keeps_the_finished_games():
     started = []
 
