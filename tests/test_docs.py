@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.api_reference import PAGE, reference
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,5 +24,15 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
             test = doctest.DocTestParser().get_doctest(code, names, page.name, str(page), 0)
             assert runner.run(test, clear_globs=False).failed == 0
             names = test.globs
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(
+                r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.MULTILINE
+            )
+            assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], anchor
+
+
+def test_the_api_reference_is_up_to_date():
+    assert PAGE.read_text(encoding="utf-8") == reference(), "run python -m tests.api_reference"
