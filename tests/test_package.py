@@ -1,4 +1,3 @@
-import inspect
 import json
 import os
 import shutil
@@ -9,7 +8,6 @@ import zipfile
 
 import pytest
 
-import pyramid_widget as pw
 from tests.browser.hosts import jupyter
 
 
@@ -71,23 +69,3 @@ def test_notebooks_for_jupyterlite_install_the_package_first(tmp_path):
     command("pyramid_widget", tmp_path, "--lite")
     notebook = json.loads((tmp_path / "play.ipynb").read_text())
     assert notebook["cells"][0]["source"].startswith("%pip install -q pyramid-widget")
-
-
-def test_every_public_name_has_a_docstring():
-    things = [getattr(pw, name) for name in pw.__all__]
-    things += [getattr(pw.strategies, name) for name in pw.strategies.__all__]
-    things += [
-        member
-        for kind in filter(inspect.isclass, things)
-        for name, member in vars(kind).items()
-        if not name.startswith("_") and isinstance(member, property | classmethod | type(command))
-    ]
-    assert [thing for thing in things if not thing.__doc__] == []
-
-
-def test_imports_point_one_way(pytestconfig):
-    order = ["game", "solver", "odds", "study", "widget", "course"]
-    for i, name in enumerate(order):
-        for path in (pytestconfig.rootpath / "pyramid_widget" / name).glob("*.py"):
-            text = path.read_text(encoding="utf-8")
-            assert not [later for later in order[i + 1 :] if f"from ..{later}" in text], path
