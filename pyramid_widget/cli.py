@@ -49,8 +49,6 @@ def _open_lab(folder: Path, options: list[str]) -> None:
         "--ServerApp.root_dir": folder,
         "--LabApp.default_url": "/lab/tree/play.ipynb",
         "--ServerApp.jpserver_extensions": "pyramid_widget.server=True",
-        "--LabApp.news_url": None,
-        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
     given = {option.partition("=")[0] for option in options}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]

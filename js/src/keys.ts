@@ -40,7 +40,8 @@ export function enableKeys(
 
   /** Left and right go round the piles and the playable cards. */
   function beside(from: HTMLElement, step: number) {
-    const key = (node: HTMLElement) => xOf(node) - (node.dataset.area === "pyramid" ? 0 : 20);
+    const key = (node: HTMLElement) =>
+      xOf(node) + yOf(node) / 100 - (node.dataset.area === "pyramid" ? 0 : 20);
     const ring = [...new Set([from, ...all(STOPS)])].sort((a, b) => key(a) - key(b));
     return ring.at((ring.indexOf(from) + step) % ring.length);
   }

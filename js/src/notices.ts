@@ -45,6 +45,7 @@ export function createNotices(link: Link, root: HTMLElement) {
       tags,
       [table.winnableOnly && "winnable", table.assisted && "assisted"].filter(Boolean).join(" · "),
     );
+    tags.hidden = !!table.show;
     unsaved.hidden = !table.trouble;
     setText(unsaved, table.trouble ?? "");
     const news = table.message?.id !== before.message?.id ? table.message?.text : "";

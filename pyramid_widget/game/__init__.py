@@ -3,6 +3,7 @@
 ``__all__`` is public. The other names are for the sibling packages, as is ``hidden``.
 """
 
+from .candour import caveats as caveats, percent as percent
 from .cards import (
     DECK as DECK,
     INVISIBLE as INVISIBLE,
@@ -15,7 +16,6 @@ from .cards import (
     bits_of as bits_of,
     card_label as card_label,
 )
-from .caveats import caveats as caveats, percent as percent
 from .errors import (
     IllegalMoveError,
     InvalidDealError,

@@ -1,15 +1,13 @@
-"""The board's hints, and the lines that it shows without moving the game."""
+"""The board's hints, and what it asks the solver about a finished game."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
-from ..game import Game, IllegalMoveError, Move, View
+from ..game import Game, Move
 from ..solver import DEFAULT_MAX_NODES, Hint, hint_by, solve_opening
 from ..study import fair_hint_by
+from .shows import Show
 from .words import labelled
 
 #: The longest that a click may keep the solver busy, in seconds.
@@ -28,46 +26,11 @@ def ask_for_hint(game: Game, sees_stock: bool) -> tuple[Move | None, str]:
     return advice.move, labelled(repr(advice))
 
 
-@dataclass
-class Show:
-    """A line of play to step through. The player's own game stays as it is."""
-
-    kind: str
-    #: The view before each move, and then the last.
-    views: Sequence[View]
-    moves: Sequence[Move]
-    at: int = 0
-
-    def go(self, to: int) -> None:
-        """Go to the position after so many moves, or as near as there is."""
-        self.at = max(0, min(to, len(self.moves)))
-
-    def pointer(self) -> Move | None:
-        """The move to point at."""
-        return self.moves[self.at] if self.at < len(self.moves) else None
-
-    def caption(self) -> str:
-        """What this position shows."""
-        step = f"Move {self.at + 1} of {len(self.moves)}: {self.pointer()}."
-        return labelled(f"The solver's win, seeing the stock. {step if self.pointer() else 'Won.'}")
-
-    def describe(self) -> dict[str, Any]:
-        """For the browser."""
-        return {
-            "kind": self.kind,
-            "at": self.at,
-            "last": len(self.moves),
-            "caption": self.caption(),
-        }
-
-
 def solvers_line(game: Game) -> Show | str:
     """The solver's win from the start of a finished game, or why there is none to show."""
-    if game.status == "playing":
-        raise IllegalMoveError("the game is not over")
     deadline = time.monotonic() + 2 * _PATIENCE
     solution, views = solve_opening(game, DEFAULT_MAX_NODES, deadline)
     if solution.winnable:
-        return Show("solver", views, solution.moves)
+        return Show(views, solution.moves)
     never = "Even seeing the stock, no line of play wins this deal."
     return _NOT_YET if solution.winnable is None else never

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import math
 import time
-import weakref
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import traitlets
@@ -19,21 +19,23 @@ from ..game import (
     PathLike,
     Rules,
     SeedLike,
-    as_rules,
     follow,
     warn,
 )
 from ..odds import Event, Variable, as_event, as_variable
+from ..study.reviewing import DIFFICULTIES
+from .background import Background
 from .dealer import Dealer
 from .gestures import as_controls, perform
 from .journal import Journal, Shelf
 from .keeper import Keeper
-from .odds_panel import Pin, describe_odds
+from .odds_panel import Pin, chance_to_win, describe_odds
 from .predictions import Predictions
 from .reopening import mark_for
 from .replaying import Replayable, steps_for
-from .starting import fresh_game, last_game
+from .starting import fresh_game, opening_game
 from .still import still_pictures
+from .timers import weakly
 from .transport import Transport
 
 #: The traits that the browser may write, each with the control that allows it.
@@ -46,15 +48,13 @@ _SWITCHES = {
     "difficulty": "new",
     "theme": "options",
 }
-#: The switches of a journal's first game.
-_NEWCOMER = {"winnable_only": True}
 
 
 class _Selection(traitlets.List):  # type: ignore[type-arg]  # not generic in older traitlets
     """A list trait whose assignment clicks the cards."""
 
     def __set__(self, board: Any, names: Any) -> None:
-        PyramidWidget._select(board, names)
+        board._select(names)  # noqa: SLF001
 
 
 class PyramidWidget(Transport):
@@ -74,9 +74,11 @@ class PyramidWidget(Transport):
         status: ``"playing"``, ``"won"`` or ``"lost"``. Read-only.
         score: the game's score. Read-only.
         show_odds: whether the odds panel is open.
+        show_chance: whether that panel also works out the chance to win.
         show_values: whether aces and courts show 1, 11, 12 and 13.
         show_partners: whether the selected card's partners light up.
         winnable_only: whether the board deals only games that can be won.
+        difficulty: with that, ``"easy"``, ``"medium"``, ``"hard"``, or ``None`` for any.
         theme: ``"egypt"``, or ``"plain"`` for projectors and print.
     """
 
@@ -88,7 +90,7 @@ class PyramidWidget(Transport):
     show_values = traitlets.Bool(False).tag(sync=True)
     show_partners = traitlets.Bool(False).tag(sync=True)
     winnable_only = traitlets.Bool(False).tag(sync=True)
-    difficulty = traitlets.Enum(["easy", "medium", "hard"], None, allow_none=True).tag(sync=True)
+    difficulty = traitlets.Enum(DIFFICULTIES, None, allow_none=True).tag(sync=True)
     theme = traitlets.Enum(["egypt", "plain"], "egypt").tag(sync=True)
 
     # ipywidgets 7 would display through this, and leave out the pictures.
@@ -114,8 +116,8 @@ class PyramidWidget(Transport):
         self._pins: dict[str, Pin] = {}
         folder = journal.folder if isinstance(journal, Journal) else journal
         shelf = None if folder is None else Shelf(Journal(folder).folder)
-        resend = weakref.WeakMethod(self._resend)
-        keeper = Keeper(shelf, lambda: (resend() or (lambda: None))())
+        changed = weakly(self._resend)
+        keeper = Keeper(shelf, changed)
         traits = self._valid(keeper.switches()) | traits
         complaint = None
         if isinstance(game, Game):
@@ -124,22 +126,18 @@ class PyramidWidget(Transport):
         elif game is not None and seed is not None:
             raise ValueError("the seed is given twice")
         elif game is None and seed is None and deal is None:
-            last, complaint = last_game(shelf) if shelf else (None, None)
-            traits = (_NEWCOMER if shelf and not last else {}) | traits
-            rules = as_rules(rules or (last.rules if last else "classic"))
-            resumes = last and last.status == "playing" and last.rules == rules
-            game = (
-                last if last and resumes else fresh_game(rules, traits.get("winnable_only", False))
-            )
+            game, traits, complaint = opening_game(shelf, rules, traits)
         else:
             game = Game(seed if game is None else game, deal=deal, rules=rules or "classic")
+        self._chance: Background[str] = Background(changed, delay=0.3)
         selected = traits.pop("selected", [])
-        self._dealer = Dealer(game, keeper)
+        self._dealer = Dealer(game, keeper, changed)
         with game.lock:
             self._dealer.sit_at(game)
             super().__init__(**{"winnable_only": game.winnable_only} | traits)
             follow(game, self._follow)
             self.observe(self._keep_switches, list(_SWITCHES))
+            self._keep_switches(None)
             if complaint:
                 self._dealer.say(complaint, "refusal")
             self.selected = selected
@@ -216,6 +214,8 @@ class PyramidWidget(Transport):
         """Remove the board's views and stop following the game."""
         if hasattr(self, "_dealer"):
             self.game.unobserve(self._follow)
+            self._dealer.close()
+            self._chance.drop()
             self._dealer.keeper.flush()
         super().close()
 
@@ -264,14 +264,18 @@ class PyramidWidget(Transport):
                 self._update_traits()
 
     def _fresh_game(self, rules: Rules) -> Game:
-        return fresh_game(rules, self.winnable_only)
+        return fresh_game(rules, self.winnable_only, self.difficulty)
 
     def _describe(self) -> dict[str, Any]:
         dealer = self._dealer
+        table = dealer.describe()
         # The odds would give away the answer to a question.
         shown = self.show_odds and not dealer.asking.waiting and not dealer.show
         odds = describe_odds(self.game.views, self._pins) if shown else None
-        return dealer.describe() | {"odds": odds, "controls": self._controls}
+        if odds and self.show_chance:
+            view = self.game.view
+            odds["chance"] = self._chance.get(view, partial(chance_to_win, view)) or "working…"
+        return table | {"odds": odds, "controls": self._controls}
 
     def __repr__(self) -> str:
         return f"<PyramidWidget of {self.game!r}>"

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ..game import Card, Game, IllegalMoveError, Move, become, progress, quote
-from .advice import Show, ask_for_hint, solvers_line
+from .advice import ask_for_hint, solvers_line
 from .asking import Asking
+from .background import Background
 from .games_panel import describe_games
 from .keeper import Keeper
 from .selection import click_card
+from .shows import ReviewShow, Show
 from .table import describe_game, describe_move, describe_position
 from .words import labelled
 
@@ -19,7 +22,7 @@ from .words import labelled
 class Dealer:
     """What a board holds besides the game: its selection, its message and what it is showing."""
 
-    def __init__(self, game: Game, keeper: Keeper) -> None:
+    def __init__(self, game: Game, keeper: Keeper, changed: Callable[[], None]) -> None:
         self.game, self.keeper = game, keeper
         self.asking = Asking()
         #: Counts the deals, so that a click meant for an earlier one can be dropped.
@@ -28,6 +31,7 @@ class Dealer:
         self.games_page: int | None = None
         self._opening: object = None
         self._messages = 0
+        self._review: Background[ReviewShow] = Background(changed)
         self._clear()
 
     def follow(self) -> None:
@@ -53,6 +57,8 @@ class Dealer:
         self.show: Show | None = None
         self._message: dict[str, Any] | None = None
         self._hint: Move | None = None
+        #: A copy of the game, while its review is awaited.
+        self._reviewed: Game | None = None
 
     def say(self, text: str, tone: str = "note") -> None:
         """Put a line on the board."""
@@ -105,15 +111,54 @@ class Dealer:
 
     def show_solvers_line(self) -> None:
         """Show how a finished game can be won from its start."""
-        result = solvers_line(self.game)
-        self._clear()
+        result = solvers_line(self._finished())
         if isinstance(result, Show):
+            self._clear()
             self.show = result
         else:
             self.say(result)
 
+    def _finished(self) -> Game:
+        if self.game.status == "playing":
+            raise IllegalMoveError("the game is not over")
+        return self.game
+
+    def review(self) -> None:
+        """Start on a finished game's review, which shows when it is ready."""
+        if not self._reviewed:
+            self._clear()
+            self._reviewed = self._finished().copy()
+            self.say("Reviewing the game… The first review after installing takes longer.")
+
+    def _take_review(self, game: Game) -> None:
+        result = self._review.get(game, partial(ReviewShow.of, game))
+        if result:
+            self._clear()
+        if isinstance(result, str):
+            self.say(result, "refusal")
+        self.show = result if isinstance(result, Show) else None
+
+    def step(self, to: int) -> None:
+        """Go to a position in the line on show."""
+        if self.show:
+            self._message = None
+            self.show.go(to)
+
+    def retry(self) -> None:
+        """Play on from the position under review, in a game of its own."""
+        if isinstance(self.show, ReviewShow):
+            self.switch_to(self.show.retry())
+            self.say("Try again from here. The game that you finished is under Games.")
+
+    def close(self) -> None:
+        """End the show, and stop any work for the board."""
+        self._clear()
+        self._review.drop()
+
     def describe(self) -> dict[str, Any]:
         """For the browser."""
+        if self._reviewed:
+            self._take_review(self._reviewed)
         show, keeper, page = self.show, self.keeper, self.games_page
         pointer = show.pointer() if show else self._hint
         return describe_game(self.game) | {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any
 
-from ..game import Card, Game, IllegalMoveError, Move, Rules, as_rules, as_seed, quote, storing
+from ..game import Card, Game, IllegalMoveError, Move, Rules, as_rules, quote, storing
 from .dealer import Dealer
 from .selection import click_stock, click_store
 from .starting import todays_game
@@ -20,7 +20,7 @@ CONTROLS = (
     *("moves", "games", "new", "options", "review"),
 )
 #: The control that allows a gesture, where it has another name.
-_NEEDS = {"jump": "undo", "reopen": "games", "could-win": "review", "retry": "review"}
+_NEEDS = {"jump": "undo", "reopen": "games", "could-win": "review"}
 #: These mean the same on any deal.
 _ON_ANY_DEAL = ("new", "games", "reopen")
 
@@ -68,11 +68,15 @@ def _in_a_show(dealer: Dealer, gesture: Gesture) -> Action | None:
         return None
     match gesture:
         case {"action": "step", "to": int(to)}:
-            return partial(show.go, to)
+            return partial(dealer.step, to)
         case {"action": "undo" | "redo" | "restart" as name}:
-            return partial(show.go, {"undo": show.at - 1, "redo": show.at + 1, "restart": 0}[name])
+            return partial(
+                dealer.step, {"undo": show.at - 1, "redo": show.at + 1, "restart": 0}[name]
+            )
         case {"action": "close"}:
-            return partial(setattr, dealer, "show", None)
+            return dealer.close
+        case {"action": "retry"}:
+            return dealer.retry
         case {"action": "card" | "drop" | "stock" | "store" | "jump"}:
             return lambda: None
     return None
@@ -106,6 +110,8 @@ def _on_the_game(dealer: Dealer, gesture: Gesture, deal: Callable[[Rules], Game]
             return partial(game.redo if steps > 0 else game.undo, abs(steps))
         case {"action": "hint" | "solver-hint" as name}:
             return partial(dealer.hint, name == "solver-hint")
+        case {"action": "review"}:
+            return dealer.review
         case {"action": "could-win"}:
             return dealer.show_solvers_line
         case {"action": "new"}:
@@ -121,14 +127,14 @@ def _start(dealer: Dealer, gesture: Gesture, deal: Callable[[Rules], Game]) -> N
     seed, rules = gesture.get("seed"), gesture.get("rules", dealer.game.rules)
     try:
         rules = Rules(**rules) if isinstance(rules, dict) else as_rules(rules)
-        seed = None if seed is None else as_seed(seed)
+        if gesture.get("today") is True:
+            game = todays_game(rules)
+        else:
+            game = deal(rules) if seed is None else Game(seed, rules=rules)
     except (ValueError, TypeError) as error:
         dealer.say(str(error), "refusal")
         return
-    if gesture.get("today") is True:
-        dealer.switch_to(todays_game(rules))
-    else:
-        dealer.switch_to(deal(rules) if seed is None else Game(seed, rules=rules))
+    dealer.switch_to(game)
 
 
 def _list_games(dealer: Dealer, page: int | None) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..game import KING, RANK_WORDS, STYLES, Card, View, bits_of, caveats, pyramid_of, talon_of
 from ..odds import Event, Variable, expectation, headline, probability, ranks_that_pair
+from ..study.reviewing import chance_in_words, ready_to_review
 from .table import playable
 
 _SOON = 3
@@ -67,10 +68,16 @@ def describe_odds(views: Sequence[View], pins: dict[str, Pin]) -> dict[str, Any]
         "unseen": unseen[1:],
         "rows": rows,
         "partners": partners,
+        "chance": None,
         "pins": [[label, pin.answer(view)] for label, pin in pins.items()],
         "record": _record(views) if STYLES[view.rules.stock].turns else None,
         "notes": [*filter(None, [_about_the_stock(view)]), *caveats(view)],
     }
+
+
+def chance_to_win(view: View) -> str | None:
+    """The best fair chance in words, unless that must wait for a compile. It takes a moment."""
+    return chance_in_words(view) if ready_to_review(view.rules) else None
 
 
 def _about_the_stock(view: View) -> str:

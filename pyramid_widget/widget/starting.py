@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import secrets
 from datetime import datetime, timezone
+from typing import Any
 
-from ..game import Game, Rules, Seed
-from ..solver import first_winnable, winnable_game
+from ..game import Game, Rules, Seed, as_rules
+from ..study.reviewing import quick_winnable, winnable_game
 from .journal import Shelf
 
 
-def fresh_game(rules: Rules, winnable_only: bool) -> Game:
+def fresh_game(rules: Rules, winnable_only: bool, difficulty: str | None) -> Game:
     """A new deal, with a seed that is short enough to read aloud."""
     seed: Seed = 100_000 + secrets.randbelow(900_000)
-    if not winnable_only:
-        return Game(seed, rules=rules)
-    # Any winnable deal will do, so skip those that would keep a click waiting.
-    return first_winnable(rules, seed, max_nodes=1500)
+    return quick_winnable(rules, seed, difficulty) if winnable_only else Game(seed, rules=rules)
 
 
 def todays_game(rules: Rules) -> Game:
@@ -31,3 +29,19 @@ def last_game(shelf: Shelf) -> tuple[Game | None, str | None]:
         return shelf.load(name)[0] if name else None, None
     except (OSError, ValueError) as error:
         return None, f"The last game cannot be opened, so this is a new one. {error}"
+
+
+def opening_game(
+    shelf: Shelf | None, rules: Rules | str | None, switches: dict[str, Any]
+) -> tuple[Game, dict[str, Any], str | None]:
+    """For a board that was given no deal: its game, its switches, and any complaint."""
+    last, complaint = last_game(shelf) if shelf else (None, None)
+    rules = as_rules(rules or (last.rules if last else "classic"))
+    if last and last.status == "playing" and last.rules == rules:
+        return last, switches, None
+    if switches.get("difficulty"):
+        switches = {"winnable_only": True} | switches
+    if shelf and not last:
+        switches = {"winnable_only": True, "difficulty": "easy"} | switches  # for a newcomer
+    game = fresh_game(rules, switches.get("winnable_only", False), switches.get("difficulty"))
+    return game, switches, complaint

@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import threading
 import time
+import weakref
 from collections.abc import Callable
 
 _PER_SECOND = 30
@@ -24,6 +25,12 @@ def later(delay: float, call: Callable[[], object]) -> None:
             asyncio.get_running_loop().call_later(delay, call)
             return
         call()
+
+
+def weakly(method: Callable[[], None]) -> Callable[[], None]:
+    """A call of a method that does not keep its object alive."""
+    reference = weakref.WeakMethod(method)
+    return lambda: (reference() or (lambda: None))()
 
 
 class Throttle:

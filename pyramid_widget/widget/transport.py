@@ -29,7 +29,7 @@ class Transport(anywidget.AnyWidget):
     _gestures = traitlets.Any(()).tag(sync=True)
     # Worked out when it is sent, so a tight loop of moves pays for few of them.
     # It is JSON text, which hosts pass on without walking or re-encoding it.
-    _table = traitlets.Unicode().tag(sync=True, to_json=lambda _, board: Transport._json(board))
+    _table = traitlets.Unicode().tag(sync=True, to_json=lambda _, self: self._json())
 
     def __init__(self, **traits: Any) -> None:
         self._acknowledged: dict[str, int] = {}

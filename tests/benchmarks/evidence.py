@@ -1,12 +1,14 @@
 """Check the published win rates, and measure each preset.
 
-    python -m tests.benchmarks.evidence
+    python -m tests.benchmarks.evidence [presets] [published]
 
 The published rates are from solitairewinrates.com/Pyramid.html, on 100 million deals each.
 """
 
+import sys
+
 import pyramid_widget as pw
-from pyramid_widget.game.rules import PRESETS
+from pyramid_widget.game.rules import PRESETS, is_basic
 
 PUBLISHED = {
     ("pyramid", 1, False): 0.0902,
@@ -36,7 +38,7 @@ def replayed_wins(study):
     return wins
 
 
-def main():
+def published():
     print("| goal | passes | overlap | published | measured | wins replayed |")
     print("| --- " * 6 + "|")
     for (goal, passes, overlap), rate in PUBLISHED.items():
@@ -46,16 +48,21 @@ def main():
         replayed = "" if agrees else f"{replayed_wins(study):,} of {study.wins:,}"
         measured = f"{cell(study)} {'✓' if agrees else '✗'}"
         print(f"| {options} | {rate:.2%} | {measured} | {replayed} |", flush=True)
-    print("\n| preset | can be won | `expert` | `greedy` | `random` |\n" + "| --- " * 5 + "|")
+
+
+def presets():
+    print("| preset | can be won | `expert` | `greedy` | `random` |\n" + "| --- " * 5 + "|")
     for preset in PRESETS:
+        many, few = (100_000, 5000) if is_basic(PRESETS[preset]) else (10_000, 1000)
         results = [
-            pw.winnability(100_000, preset, **COMMON),
-            pw.simulate(pw.strategies.expert, 5000, preset, **COMMON),
-            pw.simulate(pw.strategies.greedy, 100_000, preset, **COMMON),
-            pw.simulate(pw.strategies.random, 100_000, preset, **COMMON),
+            pw.winnability(many, preset, **COMMON),
+            pw.simulate(pw.strategies.expert, few, preset, **COMMON),
+            pw.simulate(pw.strategies.greedy, many, preset, **COMMON),
+            pw.simulate(pw.strategies.random, many, preset, **COMMON),
         ]
         print(f"| `{preset}` | {' | '.join(map(cell, results))} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    for table in sys.argv[1:] or ("presets", "published"):
+        {"presets": presets, "published": published}[table]()

@@ -2,13 +2,16 @@
 
     python -m tests.benchmarks.round_trip
 
-A trip runs from the click until Python's answer is in the DOM. The three widgets take turns.
+A trip runs from the click until Python's answer is in the DOM. The widgets take turns.
+It also times a board's opening on a large journal.
 """
 
 import statistics
 import tempfile
+import timeit
 from pathlib import Path
 
+import pyramid_widget as pw
 from tests.browser.hosts import Notebook, chromium, jupyter, write_notebook
 
 SOURCE = '''
@@ -26,9 +29,11 @@ class Counter(anywidget.AnyWidget):
 
 counter = Counter()
 traitlets.dlink((counter, "asked"), (counter, "answer"))
-boards = [pw.PyramidWidget(seed=7, rules=pw.Rules(9), show_odds=odds) for odds in (False, True)]
+options = {}, {"show_odds": True}, {"journal": "games"}, {"show_odds": True, "show_chance": True}
+boards = [pw.PyramidWidget(seed=7, rules=pw.Rules(9), **each) for each in options]
 ipywidgets.VBox([counter, ipywidgets.HBox(boards)])
 '''
+BOARDS = "board", "with odds", "with a journal of 10,000 games", "with odds and the chance to win"
 TRIP = """button => new Promise((done) => {
     const observer = new MutationObserver(() => {
         observer.disconnect();
@@ -40,16 +45,29 @@ TRIP = """button => new Promise((done) => {
 })"""
 
 
+def fill_journal(folder):
+    board = pw.PyramidWidget(seed=0, journal=folder)
+    for seed in range(1, 10_001):
+        board.game.draw()
+        board.game.new_deal(seed)
+    board.game.draw()
+    board.close()
+    for name, work in {
+        "a board opens": lambda: pw.PyramidWidget(journal=folder)._repr_mimebundle_(),
+        "all its games are listed": pw.Journal(folder).to_frame,
+    }.items():
+        print(f"{name}: {statistics.median(timeit.repeat(work, number=1)):.2f} s")
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, jupyter(Path(name)) as url, chromium() as browser:
+        fill_journal(Path(name, "games"))
         write_notebook(Path(name, "trip.ipynb"), "", "")
-        page = browser.new_page(viewport={"width": 1800, "height": 1200})
+        page = browser.new_page(viewport={"width": 3000, "height": 1200})
         boards = Notebook(page, url("/lab/tree/trip.ipynb")).show(SOURCE)
         buttons = {
             "bare counter": page.locator(".counter"),
-            "board": boards.first.locator(".stock-button"),
-            "board with odds": boards.last.locator(".stock-button"),
-        }
+        } | {name: boards.nth(i).locator(".stock-button") for i, name in enumerate(BOARDS)}
         times = {name: [] for name in buttons}
         for _ in range(75):
             for name, button in buttons.items():

@@ -75,9 +75,12 @@ def serve(arguments, folder, url):
 
 
 @contextlib.contextmanager
-def jupyter(folder, subshells=None, command=("jupyterlab",)):
-    """A server for JupyterLab and Notebook 7. Yields a function from a path to its URL."""
-    settings = dict(SETTINGS)
+def jupyter(folder, subshells=None, command=("jupyterlab",), quiet=True):
+    """A server for JupyterLab and Notebook 7. Yields a function from a path to its URL.
+
+    Unless ``quiet``, it is left to the command to keep the news pop-up away.
+    """
+    settings = {name: v for name, v in SETTINGS.items() if quiet or "notification" not in name}
     if subshells:
         settings["apputils-extension/kernels-settings"] = {"commsOverSubshells": subshells}
     for name, values in settings.items():
@@ -91,7 +94,7 @@ def jupyter(folder, subshells=None, command=("jupyterlab",)):
         f"--IdentityProvider.token={token}",
         "--LabApp.expose_app_in_browser=True",
         "--JupyterNotebookApp.expose_app_in_browser=True",
-        "--LabApp.news_url=None",
+        *["--LabApp.news_url=None"] * quiet,
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         *["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
@@ -114,6 +117,11 @@ class Notebook:
     """An open notebook in JupyterLab, Notebook 7 or JupyterLite."""
 
     PANEL = "window.jupyterapp?.shell.currentWidget"
+    KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
+    READY = (
+        f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
+        " && !document.querySelector('#jupyterlab-splash')"
+    )
 
     def __init__(self, page, url, then_open=None):
         self.page = page
@@ -125,12 +133,7 @@ class Notebook:
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
-        kernel = f"{self.PANEL}?.sessionContext?.session?.kernel"
-        self.page.wait_for_function(
-            f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'"
-            " && !document.querySelector('#jupyterlab-splash')",
-            timeout=120_000,
-        )
+        self.page.wait_for_function(self.READY, timeout=120_000)
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
@@ -147,6 +150,13 @@ class Notebook:
             }}""",
             [textwrap.dedent(source).strip(), cell],
         )
+
+    def run(self, cell):
+        """Run a cell as it stands."""
+        self.page.evaluate(
+            "i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", cell
+        )
+        self.command("notebook:run-cell")
 
     def finish(self):
         self.page.evaluate("async () => { await window.running }")
@@ -175,10 +185,11 @@ class Notebook:
 
 def selectors(moves):
     """What to click for these moves."""
+    piles = {"draw": [".stock-button"], "redeal": [".stock-button"], "store": [".store-button"]}
     return [
-        f"[data-card='{word}']" if len(word) == 2 else ".stock-button"
-        for move in moves
-        for word in move.split()
+        selector
+        for move in map(pw.Move, moves)
+        for selector in [f"[data-card='{card}']" for card in move.cards] + piles.get(move.kind, [])
     ]
 
 
@@ -198,6 +209,14 @@ def win_by_clicks(board):
     """Win the game that ``WINNABLE`` deals."""
     click_through(board, winning_line())
     expect(board).to_have_attribute("data-status", "won")
+
+
+def action(board, name):
+    board.locator(f"[data-action={name}]").click()
+
+
+def card(board, name):
+    return board.locator(f"[data-card='{name}']")
 
 
 def figure(board, name):

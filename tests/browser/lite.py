@@ -5,14 +5,21 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
+from importlib.metadata import version
 from pathlib import Path
-
-from tests.browser.hosts import write_notebook
 
 ROOT = Path(__file__).parents[2]
 DOWNLOADS = ROOT / ".cache" / "lite"
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
-WIDGETS = ("anywidget", "ipywidgets", "comm", "psygnal", "jupyterlab_widgets")
+HEAVY = ("joblib", "matplotlib", "numpy", "pandas", "pillow", "platformdirs", "scipy", "tqdm")
+WIDGETS = (
+    f"anywidget=={version('anywidget')}",
+    "ipywidgets",
+    "comm",
+    "psygnal",
+    "jupyterlab_widgets",
+)
 
 
 def download(requirements, folder):
@@ -44,13 +51,28 @@ def pyodide(folder):
     (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": needed}))
 
 
+def stand_in(folder, name, version):
+    """An empty wheel, in place of one that the browser would fetch from the internet."""
+    info = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(
+            f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        )
+        wheel.writestr(
+            f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+        )
+        wheel.writestr(f"{info}/RECORD", "")
+
+
 def build_site(folder, wheel):
+    """By the manual's route, on a day when a newer anywidget has come out."""
     pyodide(folder / "static" / "pyodide")
-    for name in ("pypi", "files"):
-        (folder / name).mkdir()
-    for path in (wheel, *download(WIDGETS, DOWNLOADS / "widgets")):
+    subprocess.run([sys.executable, "-m", "pyramid_widget", folder / "files", "--lite"], check=True)
+    (folder / "pypi").mkdir()
+    for path in (wheel, *download(WIDGETS, DOWNLOADS / f"anywidget-{version('anywidget')}")):
         shutil.copy(path, folder / "pypi")
-    write_notebook(folder / "files" / "lite.ipynb", "", "", kernel="python")
+    for name in ("anywidget", *HEAVY):
+        stand_in(folder / "pypi", name, "99.0")
     settings = {
         "exposeAppInBrowser": True,
         "litePluginSettings": {KERNEL: {"disablePyPIFallback": True}},

@@ -40,7 +40,7 @@ def test_notebook_7(page, server):
     page.keyboard.type("dd")
     expect(board.locator(".stock-button")).to_have_text("Stock 22")
     page.keyboard.type("uu")
-    expect(board.locator("[role=status]")).to_contain_text("Took back")
+    expect(board.locator(".unseen")).to_contain_text("Took back")
     expect(page.locator(".jp-Cell")).to_have_count(2)
     win_by_clicks(board)
 
@@ -93,12 +93,12 @@ def test_marimo_reruns_dependent_cells(page, tmp_path):
 def test_jupyterlite_with_no_threads_numba_or_numpy(page, tmp_path, wheel):
     site = build_site(tmp_path, wheel)
     with opened(page, site, ["http.server", "{port}", "--bind=127.0.0.1"]) as url:
-        lab = Notebook(page, f"{url}lab/index.html?path=lite.ipynb")
-        board = lab.show(
-            "import piplite\n"
-            "await piplite.install('anywidget')\n"
-            f"await piplite.install('pyramid-widget', deps=False)\n{SOURCE}"
-        )
+        lab = Notebook(page, f"{url}lab/index.html?path=play.ipynb")
+        for cell in (0, 1):  # the installation, and the board
+            lab.run(cell)
+        expect(page.locator(".board [data-card]")).to_have_count(28, timeout=60_000)
+        lab.command("notebook:clear-all-cell-outputs")
+        board = lab.show(SOURCE)
         board.locator("[data-action=odds]").click()
         expect(board.locator(".odds")).to_contain_text("24 unseen cards")
         for name, words in (("hint", "Fair hint"), ("solver-hint", "keeps a win")):
@@ -119,7 +119,9 @@ def test_a_picture_shows_where_the_board_cannot(page, server):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SOURCE)])
     NotebookClient(notebook, store_widget_state=False).execute()
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    assert "data:image/svg+xml" in HTMLExporter().from_notebook_node(notebook)[0]
+    for sanitize in (True, False):
+        html = HTMLExporter(sanitize_html=sanitize).from_notebook_node(notebook)[0]
+        assert 'src="data:image/svg+xml' in html and "&lt;img" not in html
     nbformat.write(notebook, folder / "untrusted.ipynb")
     Notebook(page, url("/lab/workspaces/untrusted/tree/untrusted.ipynb"))
     picture = page.locator(".jp-OutputArea img")

@@ -5,20 +5,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hosts import WINNABLE, click_through, figure, winning_line
+from tests.browser.hosts import WINNABLE, action, card, click_through, figure, winning_line
 
 SEVEN = "game = pw.Game(7); board = pw.PyramidWidget(game); board"
 LOST = "game = pw.winnable_game(seed=7); game.play(['draw'] * 24)\n"
 LOST += "while game.legal_moves: game.play(game.legal_moves[0])\npw.PyramidWidget(game)"
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
-
-
-def card(board, name):
-    return board.locator(f"[data-card='{name}']")
-
-
-def action(board, name):
-    board.locator(f"[data-action={name}]").click()
 
 
 def test_a_refused_pair_says_why_and_the_selection_is_instant(lab):
@@ -49,7 +41,7 @@ def test_a_whole_game_by_keyboard_and_no_key_reaches_the_notebook(lab):
     keys.type("dd")
     expect(board.locator(".stock-button")).to_have_text("Stock 22")
     keys.type("uu")
-    expect(board.locator("[role=status]")).to_contain_text("Took back")
+    expect(board.locator(".unseen")).to_contain_text("Took back")
     expect(board.locator(".stock-button")).to_have_text("Stock 24")
     for key in "xam":
         keys.press(key)
@@ -64,8 +56,8 @@ def test_a_whole_game_by_keyboard_and_no_key_reaches_the_notebook(lab):
                     keys.press("ArrowRight")
             keys.press("Enter" if number % 2 else "Space")
         expect(board.locator(".area")).not_to_have_text(before, use_inner_text=True)
-    expect(board.locator("[role=status]")).to_contain_text("You won")
-    expect(board.locator("[data-offer=new]")).to_be_focused()
+    expect(board.locator(".unseen")).to_contain_text("You won")
+    expect(board.locator("[data-offer=review]")).to_be_focused()
     expect(lab.page.locator(".jp-CodeCell")).to_have_count(3)
     keys.press("Escape")
     expect(lab.page.locator(".jp-Cell").first).to_be_focused()
@@ -85,7 +77,7 @@ def test_hints_partners_and_odds(lab):
     expect(board.locator(".hinted")).to_have_attribute("data-card", "Kh")
     action(board, "solver-hint")
     expect(board.locator(".message")).to_contain_text("it has seen the stock")
-    expect(board.locator(".seed")).to_contain_text("assisted")
+    expect(board.locator(".tags")).to_contain_text("assisted")
     action(board, "options")
     action(board, "show-partners")
     action(board, "odds")
@@ -95,7 +87,7 @@ def test_hints_partners_and_odds(lab):
     assert lab.ask("[board.show_odds, board.show_partners]") == [True, True]
 
 
-def test_options_moves_and_the_discard(lab):
+def test_moves_the_discard_and_starting_a_game(lab):
     board = lab.show(SEVEN)
     click_through(board, ["Kh", "draw", "6c 7h"])
     action(board, "discard")
@@ -105,8 +97,9 @@ def test_options_moves_and_the_discard(lab):
     expect(figure(board, "score")).to_have_text("5")
     board.locator("[data-to='3']").click()
     expect(figure(board, "score")).to_have_text("10")
-    action(board, "options")
-    board.locator("[data-option=preset]").select_option("microsoft")
+    action(board, "new")
+    board.locator("[data-preset=microsoft]").check()
+    board.get_by_text("Other rules").click()
     board.locator("[data-option=overlap]").check()
     seed = "<img src=x> dd"
     board.locator("[data-option=seed]").press_sequentially(seed + "\n")
@@ -115,16 +108,49 @@ def test_options_moves_and_the_discard(lab):
     action(board, "draw")
     expect(board.locator(".stock-button")).to_have_text("Draw 23")
     assert lab.ask("[game.seed, game.rules == pw.Rules(3, True, True)]") == [seed, True]
+    action(board, "games")
+    board.get_by_role("button", name="Classic, seed 7").click()
+    expect(figure(board, "score")).to_have_text("10")
 
 
-def test_a_lost_game_shows_how_it_could_have_been_won(lab):
+def test_a_forecast_by_keyboard_and_by_touch_on_a_quiz_board(lab):
+    board = lab.show("b = pw.PyramidWidget(seed=7, controls=[]); b.ask(pw.next_pairs()); b")
+    expect(board.locator(".controls button:visible")).to_have_text(["Help", "Full"])
+    board.locator(".stock-button").focus()
+    lab.page.keyboard.press("d")
+    expect(board.get_by_role("spinbutton")).to_be_focused()
+    lab.page.keyboard.press("Control+a")
+    lab.page.keyboard.type("40\n")
+    expect(board.locator(".predict")).to_contain_text("You said 40%. The exact chance: 13/24")
+    board.locator(".stock-button").tap()
+    expect(board.locator(".predict")).to_contain_text("It happened.")
+    board.get_by_role("slider").tap(position={"x": 2, "y": 10})
+    board.locator("[data-action=predict]").tap()
+    expect(board.locator(".predict")).to_contain_text("You said 0%")
+
+
+def test_a_review_the_solvers_line_and_another_try(lab):
     board = lab.show("game = pw.Game.from_position('4', stock='9 2'); pw.PyramidWidget(game)")
     click_through(board, ["draw", "draw"])
     expect(board.locator(".outcome")).to_contain_text("Lost with 1 card to go")
-    board.locator("[data-offer=could-win]").click()
-    expect(board.locator(".message")).to_contain_text("seeing the stock")
+    board.locator("[data-offer=review]").dblclick()
+    expect(board.locator(".hinted")).to_have_count(2, timeout=120_000)
+    lab.page.add_script_tag(path=AXE)
+    assert board.evaluate("async b => (await axe.run(b.getRootNode().host)).violations") == []
+    action(board, "could-win")
+    board.locator("[data-offer=play]", has_text="Pause").click()
+    for name in ("restart", "undo", "redo"):
+        action(board, name)
+    expect(board.locator(".message")).to_contain_text("Move 2 of 2: 4♣ 9♣")
+    board.locator("[data-offer=play]").click()
     expect(figure(board, "left")).to_have_text("0")
-    board.locator("[data-offer=restart]").click()
+    lab.page.keyboard.press("Escape")
+    expect(board.locator(".outcome")).to_contain_text("Lost")
+    assert lab.ask("[game.history, game.assisted]") == [["draw", "draw"], False]
+    board.locator("[data-offer=review]").click()
+    board.locator(".curve").click(position={"x": 2, "y": 40})
+    expect(board.locator(".stock-button")).to_have_text("Stock 2")
+    action(board, "retry")
     expect(board).to_have_attribute("data-status", "playing")
 
 
@@ -161,7 +187,8 @@ def test_axe_finds_nothing(lab, dark):
         action(board, "odds")
         expect(board.locator(".odds")).to_be_visible()
         for theme in ("egypt", "plain"):
-            for drawer in ("help", "moves", "discard", "options"):
+            others = ("help", "moves", "discard", "new", "games") if source is LOST else ()
+            for drawer in (*others, "odds", "options") if others else ("help", "odds", "options"):
                 action(board, drawer)
                 found = board.evaluate(
                     "async b => (await axe.run(b.getRootNode().host)).violations"
@@ -169,16 +196,6 @@ def test_axe_finds_nothing(lab, dark):
                 assert [(v["id"], v["nodes"][0]["html"]) for v in found] == [], (theme, drawer)
             action(board, "theme")
     page.evaluate("document.body.dataset.jpThemeLight = true")
-
-
-def test_it_fits_a_phone_and_a_laptop(lab):
-    board = lab.show("pw.PyramidWidget(seed=7, show_odds=True, layout={'width': '360px'})")
-    assert board.evaluate("b => [b.offsetWidth, b.scrollWidth <= b.clientWidth]") == [360, True]
-    lab.page.set_viewport_size({"width": 1366, "height": 660})
-    height = lab.show(SEVEN).bounding_box()["height"]
-    room = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-    lab.page.set_viewport_size({"width": 1366, "height": 900})
-    assert height <= room
 
 
 def test_a_removed_view_leaves_no_timer_or_listener(lab):

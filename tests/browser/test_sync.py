@@ -21,11 +21,10 @@ def test_a_game_is_won_by_clicks_and_a_new_deal_keeps_the_variable(lab):
     board = lab.show(WINNABLE)
     win_by_clicks(board)
     expect(board.locator(".outcome")).to_contain_text("You won!")
-    expect(board.locator(".tally")).to_have_text("Won 1 of 1 game")
     assert lab.ask("[game.status, board.status, board.score]") == ["won", "won", 1260]
-    board.locator("[data-action=new]").click()
+    board.locator("[data-offer=new]").click()
     expect(board.locator("[data-card]")).to_have_count(28)
-    expect(board.locator(".seed")).to_have_text(f"winnable · seed {lab.ask('game.seed')}")
+    expect(board.locator(".seed")).to_have_text(f"seed {lab.ask('game.seed')}")
 
 
 def test_moves_from_a_cell_show_while_it_sleeps(lab):

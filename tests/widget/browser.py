@@ -2,6 +2,16 @@
 
 import itertools
 import json
+import time
+
+
+def eventually(check):
+    """Wait for what another thread is doing, which may include a compile."""
+    for _ in range(2400):
+        if check():
+            return
+        time.sleep(0.05)
+    raise AssertionError("it never happened")
 
 
 class Browser:

@@ -18,7 +18,7 @@ from IPython.core.formatters import DisplayFormatter
 import pyramid_widget as pw
 from pyramid_widget.odds import headline
 from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
-from tests.widget.browser import Browser
+from tests.widget.browser import Browser, eventually
 
 
 @pytest.fixture
@@ -235,6 +235,43 @@ def test_the_solvers_line_is_stepped_through_and_leaves_the_game_alone():
     assert shown == [1, 2, 2, 1, 1, 0, 0]
     browser.do("close")
     assert (browser.table["show"], game.status, game.assisted) == (None, "lost", False)
+
+
+def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
+    browser = Browser(pw.PyramidWidget(pw.Game.from_position("4", stock="9 2")))
+    game = browser.board.game
+    assert browser.do("review") == "the game is not over"
+    game.play("draw, draw")
+    assert browser.do("review").startswith("Reviewing")
+    eventually(lambda: browser.table["show"])
+    show = browser.table["show"]
+    assert (show["at"], browser.table["hint"]["cards"]) == (1, ["4c", "9c"])
+    assert show["review"]["marks"] == [[1, "mistake", "Move 2, draw: mistake"]]
+    assert [chance for chance, _ in show["review"]["curve"]] == [1, 1, 0]
+    assert (game.status, game.assisted) == ("lost", False)
+    browser.do("retry")
+    browser.click("4c", "9c")
+    browser.do("games", page=0)
+    results = [row["result"] for row in browser.table["games"]["games"]]
+    assert results == ["won, 505 points, assisted", "lost, 0 points"]
+
+
+def test_the_panel_works_out_the_chance_to_win_after_the_click():
+    game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
+    browser = Browser(pw.PyramidWidget(game, show_odds=True))
+    assert browser.table["odds"]["chance"] is None
+    browser.board.show_chance = True
+    assert browser.sent[-1]["_table"]["odds"]["chance"] == "working…"
+    eventually(lambda: browser.sent[-1]["_table"]["odds"]["chance"] == "11/12 ≈ 91.7%")
+
+
+def test_the_board_deals_by_difficulty():
+    browser = Browser(pw.PyramidWidget(rules="casual", difficulty="hard"))
+    for difficulty in ("hard", "easy"):
+        seed = browser.board.game.seed
+        assert pw.winnable_game("casual", seed, difficulty=difficulty).seed == seed
+        browser.board.set_state({"difficulty": "easy"})
+        browser.do("new")
 
 
 def test_starting_a_game(browser):

@@ -8,17 +8,9 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.widget import keeper
 from tests.helpers import run_python
-from tests.widget.browser import Browser
+from tests.widget.browser import Browser, eventually
 
 WIN = pw.solve(pw.winnable_game(seed=7)).moves
-
-
-def eventually(check):
-    for _ in range(400):
-        if check():
-            return
-        time.sleep(0.05)
-    raise AssertionError("it never happened")
 
 
 def histories(folder):
@@ -155,7 +147,7 @@ def test_the_games_panel_counts_and_reopens(tmp_path, on_disk):
 
 def test_a_finished_game_or_other_rules_get_a_new_deal(tmp_path):
     board = pw.PyramidWidget(journal=tmp_path)
-    assert board.game.winnable_only, "a newcomer's first game"
+    assert (board.game.winnable_only, board.difficulty) == (True, "easy"), "for a newcomer"
     board.game.draw()
     board.close()
     board = pw.PyramidWidget(journal=tmp_path, rules="casual")
