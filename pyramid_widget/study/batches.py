@@ -40,8 +40,8 @@ from ..solver import (
     problem_of,
     redeals_left,
 )
-from . import strategies
 from .deals import UNIFORM, Deals, cards_of
+from .strategies import greedy, random
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -190,7 +190,7 @@ def _wins_from(strategy: Strategy, view: View, order: list[int]) -> bool:
 
 def is_compiled(strategy: Strategy, rules: Rules) -> bool:
     """Whether whole games of this strategy run in a kernel."""
-    built_in = strategy in (strategies.random, strategies.greedy)
+    built_in = strategy in (random, greedy)
     return built_in and is_basic(rules) and fastest() is not PLAIN
 
 
@@ -214,7 +214,7 @@ def _in_the_kernel(
     engine.entry(playouts.play)(
         parameters(engine, rules, 0),
         min(rules.passes or 0, 2**58),
-        strategy is strategies.greedy,
+        strategy is greedy,
         np.ascontiguousarray(cards, np.int64).ravel(),
         engine.array(start),
         engine.zeros(playouts.SCRATCH_SIZE),
