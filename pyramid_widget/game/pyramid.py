@@ -39,9 +39,14 @@ def _shape(mask: int) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...], int
 
 def removals(card: Card, others: Iterable[Card]) -> list[Move]:
     """The one rule of removal: a king goes alone, and any other card with one that makes 13."""
-    if wanted := KING - card.rank:
-        return [removal(card, other) for other in others if other.rank == wanted]
-    return [removal(card)]
+    wanted = KING - card.rank
+    if not wanted:
+        return [removal(card)]
+    moves = []
+    for other in others:  # a comprehension would double the time of this hot loop
+        if other.rank == wanted:
+            moves.append(removal(card, other))
+    return moves
 
 
 class Pyramid:

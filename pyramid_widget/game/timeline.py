@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from .errors import IllegalMoveError
 from .layout import Layout
@@ -13,10 +13,16 @@ from .talon import Cards
 from .view import View, dealt_after, layout_of, opening, talon_of, with_glimpse
 
 
-def replay(view: View, moves: Iterable[Move], order: Cards) -> Iterator[View]:
+def replay(view: View, moves: Sequence[Move], order: Cards) -> list[View]:
     """The view after each move, checked by the rules. ``order`` ends with the unseen cards."""
-    for move in moves:
-        yield (view := dealt_after(view, move, order))
+    views: list[View] = []
+    try:
+        for move in moves:
+            views.append(view := dealt_after(view, move, order))
+    except IllegalMoveError as error:
+        which = f"move {len(views) + 1} ({move}): " if len(moves) > 1 else ""
+        raise IllegalMoveError(f"{which}{error}") from None
+    return views
 
 
 class Timeline:
@@ -55,19 +61,17 @@ class Timeline:
         return with_glimpse(self.views[moves], self.fewest_unseen)
 
     def play(self, moves: list[Move]) -> None:
-        """Play every move, or none."""
-        views: list[View] = []
-        try:
-            views.extend(replay(self.views[self.at], moves, self.order))
-        except IllegalMoveError as error:
-            which = f"move {len(views) + 1} ({moves[len(views)]}): " if len(moves) > 1 else ""
-            raise IllegalMoveError(f"{which}{error}") from None
-        if views:
-            self.assisted |= self.at < len(self.line)
-            self.line[self.at :] = moves
-            self.views[self.at + 1 :] = views
-            self.at += len(moves)
-            self.fewest_unseen = min(self.fewest_unseen, talon_of(views[-1]).unseen.bit_count())
+        """Play one or more moves, checked by the rules: all of them, or none."""
+        at = self.at
+        views = replay(self.views[at], moves, self.order)
+        if at < len(self.line):
+            self.assisted = True
+            del self.line[at:], self.views[at + 1 :]
+        self.line += moves
+        self.views += views
+        self.at = len(self.line)
+        if (unseen := talon_of(views[-1]).unseen.bit_count()) < self.fewest_unseen:
+            self.fewest_unseen = unseen
 
     def step(self, steps: int) -> None:
         """Go forward through the moves taken back, or with a negative number, back."""

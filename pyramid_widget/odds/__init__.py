@@ -17,7 +17,7 @@ from .playing import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, expectation, probability
 from .sampling import sample
-from .space import deck, ranks_that_pair as ranks_that_pair
+from .space import deck, ranks_that_pair as ranks_that_pair, worded as worded
 from .trees import Tree, tree
 from .variables import Event, Variable, as_event as as_event, as_variable as as_variable
 from .vocabulary import card_at, count, draws_until, next_card, next_pairs, next_rank, open_removals

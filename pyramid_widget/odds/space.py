@@ -71,6 +71,11 @@ def deck(cards: str | Iterable[str] | None = None) -> Deck:
     return Deck(tuple([card for card in DECK if card in chosen]))
 
 
+def worded(name: object, view: View) -> str:
+    """A variable's name, in the words that are true under a view's rules."""
+    return Space(view).worded(name)
+
+
 def ranks_that_pair(view: View) -> set[int]:
     """The ranks with a partner in the pyramid or the store, or on a face-up stock's waste.
 

@@ -9,7 +9,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from ..game import Game, IllegalMoveError, Move, View, percent, progress, talon_of
-from ..odds import Event, headline, next_card, probability
+from ..odds import Event, headline, next_card, probability, worded
 from .predictions import Prediction, Predictions
 
 
@@ -41,7 +41,7 @@ class Asking:
         self.rows: list[Prediction] = []
         self._event: Event | None = None
         self._open: list[_Open] = []
-        self._question = self._news = ""
+        self._label = self._question = self._news = ""
         self._view: View | None = None
         self._exact: Fraction | None = None
 
@@ -50,7 +50,7 @@ class Asking:
         if event is not None and game.view.unseen:
             probability(event, game)
         self._event, self._view = event, None
-        self._question = str(label or f"What is the chance that {event}?")
+        self._label = str(label or f"What is the chance that {event}?")
         self.follow(game)
 
     def begin(self) -> None:
@@ -72,7 +72,7 @@ class Asking:
             self._news = (
                 f"{self._compared(each)} It {'happened' if happened else 'did not happen'}."
             )
-        self._view, self._exact = view, None
+        self._view, self._exact, self._question = view, None, worded(self._label, view)
         # A player who has seen the next card has nothing to forecast.
         if self._event is not None and view.unseen and view.legal_moves and not view.glimpsed:
             with contextlib.suppress(ValueError):

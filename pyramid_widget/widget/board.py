@@ -23,7 +23,7 @@ from ..game import (
     warn,
 )
 from ..odds import Event, Variable, as_event, as_variable
-from ..study.reviewing import DIFFICULTIES
+from ..study import DIFFICULTIES
 from .background import Background
 from .dealer import Dealer
 from .gestures import as_controls, perform

@@ -11,8 +11,8 @@ from math import comb
 from typing import Any
 
 from ..game import KING, RANK_WORDS, STYLES, Card, View, bits_of, caveats, pyramid_of, talon_of
-from ..odds import Event, Variable, expectation, headline, probability, ranks_that_pair
-from ..study.reviewing import chance_in_words, ready_to_review
+from ..odds import Event, Variable, expectation, headline, probability, ranks_that_pair, worded
+from ..study import chance_in_words, ready_to_review
 from .table import playable
 
 _SOON = 3
@@ -69,7 +69,7 @@ def describe_odds(views: Sequence[View], pins: dict[str, Pin]) -> dict[str, Any]
         "rows": rows,
         "partners": partners,
         "chance": None,
-        "pins": [[label, pin.answer(view)] for label, pin in pins.items()],
+        "pins": [[worded(label, view), pin.answer(view)] for label, pin in pins.items()],
         "record": _record(views) if STYLES[view.rules.stock].turns else None,
         "notes": [*filter(None, [_about_the_stock(view)]), *caveats(view)],
     }

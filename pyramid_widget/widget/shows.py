@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..game import Game, Move, View
-from ..study.reviewing import Review, ready_to_review, review
+from ..study import Review, ready_to_review, review
 from .words import labelled
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from ..game import Game, Rules, Seed, as_rules
-from ..study.reviewing import quick_winnable, winnable_game
+from ..study import quick_winnable, winnable_game
 from .journal import Shelf
 
 
