@@ -10,6 +10,8 @@ from .kernels.engine import (
     warm_in_background as warm_in_background,
 )
 from .lines import full_line as full_line
+from .proofs import why_lost as why_lost
+from .scoring import BestScore, best_score, par_by as par_by
 from .search import (
     DEFAULT_MAX_NODES as DEFAULT_MAX_NODES,
     Problem as Problem,
@@ -31,4 +33,14 @@ from .solving import (
     winnable_game,
 )
 
-__all__ = ["Chance", "Hint", "Solution", "best_chance", "hint", "solve", "winnable_game"]
+__all__ = [
+    "BestScore",
+    "Chance",
+    "Hint",
+    "Solution",
+    "best_chance",
+    "best_score",
+    "hint",
+    "solve",
+    "winnable_game",
+]

@@ -24,9 +24,10 @@ from ..game import (
     pyramid_of,
     talon_of,
 )
-from .kernels import bitboard, pile_shortest, pile_verdict, piles, shortest, verdict
+from .kernels import bitboard, par, pile_shortest, pile_verdict, piles, shortest, verdict
 from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
+from .kernels.ceiling import CEILING_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
 from .kernels.relaxed import MEMO_SIZE
 
@@ -268,6 +269,34 @@ def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
             nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
             table = engine.zeros(2 * room)
             engine.entry(kernel.reindex)(nodes, count, table)
+
+
+def best_line(
+    problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
+) -> Outcome:
+    """Search for the best score, waiting as ``any_win`` does. ``winnable`` says it is proved."""
+    engine = fastest() if wait else without_waiting(par.search)
+    p, search = pile_parameters(engine, problem), engine.entry(par.search)
+    work, memo = engine.zeros(par.WORK_SIZE), engine.zeros(CEILING_SIZE)
+    room, nodes, ranks = FIRST_LOOK, 0, engine.array(problem.ranks)
+    table = engine.zeros(2 * pile_verdict.WORDS * room)
+    while True:
+        limit = min(max_nodes, room, nodes + slice_size(engine) // 4)
+        result = search(p, ranks, problem.cursor, work, table, memo, limit)
+        nodes, ranks = int(work[pile_verdict.NODES]), engine.zeros(0)
+        if result == WON:
+            end = par.BEST_LINE + work[pile_verdict.LENGTH]
+            return Outcome(True, nodes, work[par.BEST_LINE : end])
+        if nodes >= max_nodes or time.monotonic() > deadline:
+            return Outcome(None, nodes)
+        if engine is PLAIN and not wait:
+            warm_in_background(par.search, pile_verdict.rehash)
+            if without_waiting(par.search) is not PLAIN:
+                return best_line(problem, max_nodes, deadline=deadline)
+        if nodes >= room:
+            room *= 4
+            old, table = table, engine.zeros(4 * len(table))
+            engine.entry(pile_verdict.rehash)(old, table)
 
 
 def load_playouts() -> ModuleType:

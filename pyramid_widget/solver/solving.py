@@ -23,6 +23,7 @@ from ..game import (
 )
 from ..game.hidden import hidden_order, peek
 from .lines import full_line
+from .proofs import why_lost
 from .search import (
     DEFAULT_MAX_NODES,
     Outcome,
@@ -54,6 +55,11 @@ class Solution:
         """A winning line, which ``game.play`` accepts. Empty if none was found."""
         return Moves(full_line(*self._start, self.shortest) if self.winnable else ())
 
+    @cached_property
+    def reason(self) -> str | None:
+        """Why there is no win, if a simple count of partners proves it."""
+        return why_lost(self._start[0]) if self.winnable is False else None
+
     def __bool__(self) -> bool:
         if self.winnable is None:
             raise ValueError("the search ended undecided: raise max_nodes, or test .winnable")
@@ -63,7 +69,8 @@ class Solution:
         if self.winnable is None:
             return f"Undecided after {self.nodes:,} nodes, seeing the stock: raise max_nodes."
         if not self.winnable:
-            return "Cannot be won, even seeing the stock."
+            why = f": {self.reason}" if self.reason else ""
+            return f"Cannot be won, even seeing the stock{why}."
         if not self.moves:
             return "Already won."
         length = f"{len(self.moves)} moves{' at best' if self.shortest else ''}"

@@ -48,6 +48,14 @@ def test_the_family():
         assert len(solution.moves) == int(row["shortest"]), row
 
 
+def test_best_scores():
+    for row in shared_rows("family.tsv"):
+        game = family_game(row)
+        best = pw.best_score(game)
+        game.play(best.moves)
+        assert best.score == game.score == int(row["best_score"]), row
+
+
 def test_egypt_openings():
     rows = shared_rows("egypt.tsv")
     assert len(rows) == 100

@@ -46,12 +46,15 @@ def explore(game):
     return fewest, best
 
 
-@pytest.mark.parametrize("rules", FAMILY_RULES, ids=str)
+@pytest.mark.parametrize("rules", FAMILY_RULES + ALL_RULES[::3], ids=str)
 def test_small_positions_against_exhaustive_search(rules, positions=8):
     rng = random.Random(str(rules))
     for _ in range(positions):
         start = play_randomly(small_position(rng, rules, talon=6), rng, rng.randint(0, 5))
-        fewest, _ = explore(start)
+        fewest, most = explore(start)
+        game, best = start.copy(), pw.best_score(start)
+        game.play(best.moves)
+        assert best.score == game.score == most, start.to_code()
         for shortest in (False, True):
             game = start.copy()
             solution = pw.solve(game, shortest)

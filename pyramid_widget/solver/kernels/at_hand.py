@@ -1,8 +1,9 @@
 """``relaxed``'s easier game for the whole family: the talon always at hand, and perhaps a store.
 
 Its state is the pyramid, the six numbers of pairs that must be made without the talon, and the
-stored card's rank. A stored card counts as an exposed card of the pyramid. The search finds the
-least that a player must leave unscored there, which is nothing exactly when that game is won.
+stored card's rank. A stored card counts as an exposed card of the pyramid.
+
+Invariant: a state's result depends on nothing else but the pyramid's ranks and the rules.
 """
 
 from __future__ import annotations
@@ -12,7 +13,6 @@ from .bitboard import (
     EMPTY,
     KINGS,
     OF_RANK,
-    OVERLAP,
     PYRAMID,
     RANK,
     TALON,
@@ -25,19 +25,23 @@ from .bitboard import (
     without,
 )
 from .engine import Ints, count_bits, kernel, lowest
-from .piles import HELD, PILE_COUNT, STORE, TURNS, held_rank, played, removals, storable, storing
+from .piles import (
+    HELD,
+    PILE_COUNT,
+    STORE,
+    TURNS,
+    count_at_hand,
+    held_rank,
+    played,
+    removals,
+    useful_storings,
+)
 from .relaxed import CACHE
 
 # The array ``memo`` is a cache of results, followed by the search's stacks.
 _FRAMES = CACHE
 _MOVES = _FRAMES + 3 * 64
 AT_HAND_SIZE = _MOVES + 32 * 64
-
-
-@kernel
-def _count(p: Ints, cards: int, rank: int) -> int:
-    """How many cards of a rank are in the pyramid or the store."""
-    return count_bits(p[OF_RANK + rank] & cards & PYRAMID) + int(held_rank(cards) == rank)
 
 
 @kernel
@@ -50,7 +54,7 @@ def state_of(p: Ints, cards: int) -> int:
     """The easier game's state, or -1 if the counts alone rule out a win."""
     state = cards & ~TALON
     for rank in range(1, 7):
-        lows, highs = _count(p, cards, rank), _count(p, cards, 13 - rank)
+        lows, highs = count_at_hand(p, cards, rank), count_at_hand(p, cards, 13 - rank)
         short = lows - count_bits(p[OF_RANK + 13 - rank] & cards & TALON)
         other = highs - count_bits(p[OF_RANK + rank] & cards & TALON)
         need = max(short, other)
@@ -86,27 +90,22 @@ def _after(p: Ints, state: int, move: int) -> int:
 @kernel
 def _moves(p: Ints, state: int, memo: Ints, n: int) -> int:
     """Put the moves on the stack, pairs last so that they are tried first."""
-    free = rest = exposed(state)
-    while rest:
-        bit = rest & -rest
-        rest ^= bit
-        if bit & storable(p, state, free) and (p[OVERLAP] or exposed(state ^ bit) & ~free):
-            memo[n] = storing(bit)
-            n += 1
+    free = exposed(state)
+    n = useful_storings(p, state, free, memo, n)
     rest = free | (HELD if held_rank(state) else 0)
     while rest:
         bit = rest & -rest
         rest ^= bit
         rank = held_rank(state) if bit == HELD else p[RANK + lowest(bit)]
-        if _count(p, state, rank) > state >> _shift(rank) & 7:
+        if count_at_hand(p, state, rank) > state >> _shift(rank) & 7:
             memo[n] = bit
             n += 1
     return removals(p, state, free, memo, n)
 
 
 @kernel
-def least_unscored(p: Ints, state: int, memo: Ints) -> int:
-    """0 if the easier game can be won from this state."""
+def _loses(p: Ints, state: int, memo: Ints) -> int:
+    """1 if the easier game is lost from this state, and otherwise 0."""
     # A frame is its state, its least result so far, and where its untried moves start.
     frame, top = _FRAMES, _MOVES
     while True:
@@ -115,8 +114,8 @@ def least_unscored(p: Ints, state: int, memo: Ints) -> int:
         entry = memo[slot_of(key, CACHE)]
         if not state & PYRAMID:
             value = 0
-        elif entry >> 12 == key:
-            value = entry & 4095
+        elif entry >> 1 == key:
+            value = entry & 1
         else:
             frame += 3
             memo[frame], memo[frame + 2] = state, top
@@ -129,7 +128,7 @@ def least_unscored(p: Ints, state: int, memo: Ints) -> int:
             if value and top > memo[frame + 2]:
                 break
             key = memo[frame] & HELD - 1 | held_rank(memo[frame]) << 46
-            memo[slot_of(key, CACHE)] = key << 12 | value
+            memo[slot_of(key, CACHE)] = key << 1 | value
             top = memo[frame + 2]
             frame -= 3
         top -= 1
@@ -137,7 +136,7 @@ def least_unscored(p: Ints, state: int, memo: Ints) -> int:
 
 
 @kernel
-def _reachable(p: Ints, cards: int, time: int) -> int:
+def reachable(p: Ints, cards: int, time: int) -> int:
     """Drop the cards of a lone waste that can never be dug out, where no store helps.
 
     Redeals do not regroup the first three cards of ``threes``, so those are a pile for good; and so
@@ -167,6 +166,6 @@ def _reachable(p: Ints, cards: int, time: int) -> int:
 @kernel
 def is_lost(p: Ints, cards: int, time: int, memo: Ints) -> bool:
     """Whether even the easier game cannot be won."""
-    reachable = _reachable(p, cards, time)
-    state = -1 if p[WHOLE_DECK] and reachable != cards else state_of(p, reachable)
-    return state < 0 or (state & TALON != 0 and least_unscored(p, state, memo) > 0)
+    useful = reachable(p, cards, time)
+    state = -1 if p[WHOLE_DECK] and useful != cards else state_of(p, useful)
+    return state < 0 or (state & TALON != 0 and _loses(p, state, memo) > 0)

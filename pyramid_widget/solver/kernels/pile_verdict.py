@@ -21,7 +21,6 @@ from .bitboard import (
     PARTNERS,
     PAUSED,
     PYRAMID,
-    TALON,
     WON,
     cycle,
     exposed,
@@ -36,6 +35,7 @@ from .piles import (
     MOST_STEPS,
     PILE_COUNT,
     PLACED,
+    STORE,
     TURN,
     can_turn,
     could_have_come_first,
@@ -47,7 +47,6 @@ from .piles import (
     prepare_piles,
     regroups,
     steps,
-    storable,
     stored_by,
     time_after,
 )
@@ -56,16 +55,15 @@ from .relaxed import forget
 #: A line has at most 28 removals and as many storings, with less than a round of turns between.
 LONGEST = 56 * 26
 # Sections of the array ``work``, which lets a search pause and go on.
-NODES, LENGTH, _DEPTH, _SALT, _PATIENCE = range(5)
+NODES, LENGTH, DEPTH, _SALT, PATIENCE = range(5)
 _PROMISES = 5
 LINE = _PROMISES + MOST_STEPS
-_FRAMES = LINE + LONGEST  # by depth: the cards, the time, and the top of the stack
-_STACK = _FRAMES + 3 * LONGEST
+FRAMES = LINE + LONGEST  # by depth: the cards, the time, and the top of the stack
+_STACK = FRAMES + 3 * LONGEST
 #: Steps wait on the stack only at a removal, a storing or a turn of the last pass.
 WORK_SIZE = _STACK + (56 + 25) * MOST_STEPS
 #: The words of the table that a position takes: its key, and its time.
 WORDS = 2
-_STEP = (1 << 60) - 1
 
 
 @kernel
@@ -118,14 +116,19 @@ def _promise(p: Ints, step: int, time: int, salt: int) -> int:
 
 
 @kernel
-def _expand(p: Ints, work: Ints, top: int, cards: int, time: int, last: int) -> int:
-    """Push the steps to try, the most promising on top."""
+def expand(
+    p: Ints, work: Ints, top: int, cards: int, time: int, last: int, kept: int, final: int
+) -> int:
+    """Push the steps to try after the ``last``, the most promising on top.
+
+    The ``kept`` cards are never harmless to remove. For ``final``, see ``steps``.
+    """
     free = open_cards(p, cards, time)
-    work[top] = _harmless(p, cards, free, PYRAMID if regroups(p, time) else PLACED)
+    work[top] = _harmless(p, cards, free, (PYRAMID if regroups(p, time) else PLACED) & ~kept)
     if work[top]:
         return top + 1
     n = 0
-    for i in range(top, steps(p, cards, time, free, APEX, work, top)):
+    for i in range(top, steps(p, cards, time, free, final, work, top)):
         step = work[i]
         if not could_have_come_first(step, last):
             promise, at = _promise(p, step, time, work[_SALT]), n
@@ -138,10 +141,10 @@ def _expand(p: Ints, work: Ints, top: int, cards: int, time: int, last: int) -> 
 
 
 @kernel
-def _next_use(p: Ints, cards: int, time: int) -> int:
-    """Turn on until a lone waste shows a card that can be played. -1 if it never does."""
+def next_use(p: Ints, cards: int, time: int) -> int:
+    """Turn on until a lone waste or the stock shows a card to play. -1 if neither ever does."""
     rest = exposed(cards)
-    if p[PILE_COUNT] > 1 or p[FACE_UP] or storable(p, cards, TALON):
+    if p[PILE_COUNT] > 1 or (p[STORE] and (p[FACE_UP] or not held_rank(cards))):
         return time
     wanted = p[KINGS] | p[OF_RANK + 13 - held_rank(cards)]
     while rest:
@@ -149,7 +152,12 @@ def _next_use(p: Ints, cards: int, time: int) -> int:
         rest &= rest - 1
     for _ in range(cycle(cards) + 1):
         waste = waste_of(cards, time & CURSOR)
-        if waste and wanted >> highest(waste) & 1:
+        top = 1 << highest(waste) if waste else 0
+        if p[FACE_UP]:  # the waste's top could have gone from the stock
+            shown = cards & 1 << 28 + (time & CURSOR)
+            if shown & (wanted | (p[PARTNERS + highest(waste)] if waste else 0)):
+                return time
+        elif top & wanted:
             return time
         if not can_turn(p, cards, time):
             break
@@ -158,21 +166,29 @@ def _next_use(p: Ints, cards: int, time: int) -> int:
 
 
 @kernel
-def _start_over(work: Ints, table: Ints, depth: int, nodes: int) -> None:
+def begin(p: Ints, work: Ints, cards: int, cursor: int) -> None:
+    """Set up a search. Its line opens with a step that does nothing."""
+    work[NODES], work[DEPTH], work[_SALT], work[PATIENCE] = 0, 1, 0, 200
+    work[FRAMES + 3], work[FRAMES + 4] = cards, first_time(p, cards, cursor)
+    work[_STACK], work[FRAMES + 2], work[FRAMES + 5] = 0, _STACK, _STACK + 1
+
+
+@kernel
+def start_over(work: Ints, table: Ints, depth: int, nodes: int) -> None:
     """Leave the line for another, in case an early step was wrong. What is refuted stays so."""
-    for frame in range(_FRAMES + 6, _FRAMES + 3 * depth + 3, 3):
+    for frame in range(FRAMES + 6, FRAMES + 3 * depth + 3, 3):
         table[find(table, key_of(work[frame], work[frame + 1])) + 1] = NEVER
-    work[_STACK], work[_FRAMES + 5] = 0, _STACK + 1
-    work[_SALT], work[_PATIENCE] = nodes * 0x9E3779B1, nodes + 150 + nodes // 16
+    work[_STACK], work[FRAMES + 5] = 0, _STACK + 1
+    work[_SALT], work[PATIENCE] = nodes * 0x9E3779B1, nodes + 150 + nodes // 16
 
 
 @kernel
 def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     """Go on until there is a verdict, or ``limit`` nodes in all have been expanded."""
-    depth, nodes = work[_DEPTH], work[NODES]
+    depth, nodes = work[DEPTH], work[NODES]
     result = LOST
     while depth:
-        frame = _FRAMES + 3 * depth
+        frame = FRAMES + 3 * depth
         top = work[frame + 2]
         if top == work[frame - 1]:
             depth -= 1
@@ -180,8 +196,8 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
         if nodes >= limit:
             result = PAUSED
             break
-        if nodes >= work[_PATIENCE]:
-            _start_over(work, table, depth, nodes)
+        if nodes >= work[PATIENCE]:
+            start_over(work, table, depth, nodes)
             depth = 1
             continue
         top = work[frame + 2] = top - 1
@@ -193,7 +209,7 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             break
         time = time_after(p, cards, work[frame + 1], step)
         if step & TURN:
-            time = _next_use(p, cards, time)
+            time = next_use(p, cards, time)
             if time < 0:
                 continue
         slot = find(table, key_of(cards, time))
@@ -205,8 +221,8 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
         nodes += 1
         depth += 1
         work[frame + 3], work[frame + 4] = cards, time
-        work[frame + 5] = _expand(p, work, top, cards, time, step)
-    work[_DEPTH], work[NODES] = depth, nodes
+        work[frame + 5] = expand(p, work, top, cards, time, step, 0, APEX)
+    work[DEPTH], work[NODES] = depth, nodes
     return result
 
 
@@ -223,12 +239,8 @@ def decide(
     """Search each position in ``ranks``, 52 numbers apiece. With none, go on with the last."""
     for i in range(len(results)):
         if len(ranks):
-            cards = prepare_piles(p, ranks, 52 * i)
             forget(memo)
             for slot in range(len(table) if work[NODES] else 0):
                 table[slot] = 0
-            # The line opens with a step that does nothing.
-            work[NODES], work[_DEPTH], work[_STACK], work[_FRAMES + 2] = 0, 1, 0, _STACK
-            work[_FRAMES + 3], work[_FRAMES + 4] = cards, first_time(p, cards, cursor)
-            work[_FRAMES + 5], work[_SALT], work[_PATIENCE] = _STACK + 1, 0, 200
+            begin(p, work, prepare_piles(p, ranks, 52 * i), cursor)
         results[i] = search(p, work, table, memo, limit)

@@ -51,7 +51,7 @@ from .bitboard import (
     turned,
     waste_of,
 )
-from .engine import Ints, highest, kernel, lowest
+from .engine import Ints, count_bits, highest, kernel, lowest
 
 # Sections of p, after ``bitboard``'s.
 TURNS = P_SIZE  # how many cards a draw turns
@@ -192,6 +192,25 @@ def legal_moves(p: Ints, cards: int, time: int, out: Ints, n: int) -> int:
     if can_turn(p, cards, time):
         out[n] = TURN
         n += 1
+    return n
+
+
+@kernel
+def count_at_hand(p: Ints, cards: int, rank: int) -> int:
+    """How many cards of a rank are in the pyramid or the store."""
+    return count_bits(p[OF_RANK + rank] & cards & PYRAMID) + int(held_rank(cards) == rank)
+
+
+@kernel
+def useful_storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
+    """Append the storings of the pyramid's ``free`` cards that may bring anything nearer."""
+    rest = storable(p, cards, free)
+    while rest:
+        bit = rest & -rest
+        rest ^= bit
+        if p[OVERLAP] or bit == APEX or exposed(cards ^ bit) & ~free:
+            out[n] = storing(bit)
+            n += 1
     return n
 
 
