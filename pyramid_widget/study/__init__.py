@@ -2,7 +2,6 @@
 
 from . import strategies
 from .advice import fair_hint, fair_hint_by as fair_hint_by
-from .batches import Strategy as Strategy, StrategyError, play_out as play_out
 from .comparing import Comparison, compare
 from .intervals import wilson as wilson
 from .pooling import Pool, plot_intervals, pool
@@ -19,6 +18,7 @@ from .reviewing import (
 from .running import simulate, winnability
 from .runs import SOLVER as SOLVER, Runs
 from .shuffles import riffle
+from .strategy_games import Strategy as Strategy, StrategyError, play_out as play_out
 from .submissions import HandIn as HandIn, hand_ins as hand_ins
 from .tournaments import Tournament, tournament
 from .winning import can_be_won, wins

@@ -8,11 +8,12 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ..game import Rules, SeedLike, as_rules, as_seed, whole_number
-from .batches import LOST, UNDECIDED, WON, Strategy
+from .batches import LOST, UNDECIDED, WON
 from .deals import Deals, DealsLike, Shuffle, about, as_deals, opener, part_of
 from .intervals import Interval, difference, paired_difference
 from .running import playing, run, solving, winnability
 from .runs import Runs
+from .strategy_games import Strategy
 
 if TYPE_CHECKING:
     import pandas as pd

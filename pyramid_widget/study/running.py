@@ -13,18 +13,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..game import Rules, SeedLike, as_rules, whole_number
 from ..solver import DEFAULT_MAX_NODES, PLAIN, fastest
-from .batches import (
-    Strategy,
-    check_strategy,
-    games_a_batch,
-    is_compiled,
-    name_of,
-    play_batch,
-    solve_batch,
-    verdicts_a_batch,
-)
+from .batches import games_a_batch, is_compiled, play_batch, solve_batch, verdicts_a_batch
 from .deals import Deals, DealsLike, Shuffle, as_deals, part_of
 from .runs import SOLVER, Runs
+from .strategy_games import Strategy, check_strategy, name_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -7,11 +7,11 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ..game import Rules, SeedLike, percent, quote
-from .batches import Strategy, name_of
 from .comparing import Comparison, on_the_same_deals
 from .deals import DealsLike, Shuffle, about
 from .running import winnability
 from .runs import SOLVER, Runs
+from .strategy_games import Strategy, name_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ..game import DECK, Rules, Seed, View, as_rules, whole_number
 from ..odds import Event, played_event
 from ..solver import DEFAULT_MAX_NODES
-from .batches import (
-    Strategy,
-    check_strategy,
-    games_a_batch,
-    name_of,
-    play_orders,
-    solve_orders,
-    verdicts_a_batch,
-)
+from .batches import games_a_batch, play_orders, solve_orders, verdicts_a_batch
 from .deals import uniform_orders
+from .strategy_games import Strategy, check_strategy, name_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
