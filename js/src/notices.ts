@@ -24,7 +24,8 @@ export function createNotices(link: Link, root: HTMLElement) {
     attributes(root, { "data-link": state });
     const why = kernel === "busy" ? "which is busy" : "which has not answered";
     const waiting = `Waiting for Python, ${why}. ${plural(link.pending.length, "click")} queued.`;
-    const live = table.message?.text ?? table.show?.caption ?? (table.played ? "" : OPENING);
+    const live =
+      table.message?.text ?? table.show?.caption ?? table.why ?? (table.played ? "" : OPENING);
     setText(message, { disconnected: "Disconnected.", waiting, live }[state]);
     attributes(message, { "data-tone": state === "live" ? table.message?.tone : "note" });
     rescue.hidden = kernel !== "gone" && (silence < WORRIED_AFTER || kernel === "busy");

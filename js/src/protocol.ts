@@ -116,6 +116,8 @@ export interface Table {
   hint: Move | null;
   /** The deal's best score, once the game is over. */
   par: number | null;
+  /** Why a lost game never had a win, if a simple count shows it. */
+  why: string | null;
   show: Show | null;
   games: Games | null;
   ask: { question: string; waiting: boolean; lines: string[] } | null;

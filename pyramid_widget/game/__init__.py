@@ -31,6 +31,7 @@ from .game import (
     picked_as_winnable as picked_as_winnable,
     progress as progress,
     this_deal as this_deal,
+    token_of as token_of,
     view_of as view_of,
 )
 from .moves import (

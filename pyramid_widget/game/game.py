@@ -389,8 +389,13 @@ def this_deal(game: Game) -> Game:
     return alias
 
 
+def token_of(game: Game) -> object:
+    """An object that stays the same until the game deals again or becomes another."""
+    return game._timeline.token
+
+
 def progress(game: Game) -> tuple[View, int, int]:
-    """The opening view, which is one object throughout a deal; the moves played; those undone."""
+    """The opening view, how many moves are played, and how many are taken back."""
     timeline = game._timeline
     return timeline.views[0], timeline.at, len(timeline.line) - timeline.at
 

@@ -40,6 +40,8 @@ class Timeline:
         #: The fewest cards that have ever been unseen, undos notwithstanding.
         self.fewest_unseen = talon_of(start).unseen.bit_count()
         self.assisted = False
+        #: Stands for this timeline, and no copy of it, where the timeline itself may not go.
+        self.token = object()
         self._layout: Layout | None = None
 
     @classmethod
@@ -90,4 +92,5 @@ class Timeline:
         """An independent timeline."""
         other = object.__new__(Timeline)
         vars(other).update(vars(self), line=self.line.copy(), views=self.views.copy())
+        other.token = object()
         return other

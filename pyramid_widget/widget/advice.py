@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from typing import Any
 
-from ..game import Game, Move
-from ..solver import DEFAULT_MAX_NODES, Hint, hint_by, solve_opening
+from ..game import Game, Move, progress
+from ..solver import DEFAULT_MAX_NODES, Hint, hint_by, par_by, solve_opening, why_lost
 from ..study import fair_hint_by
+from .background import Background
 from .shows import Show
 from .words import labelled
 
@@ -32,5 +35,26 @@ def solvers_line(game: Game) -> Show | str:
     solution, views = solve_opening(game, DEFAULT_MAX_NODES, deadline)
     if solution.winnable:
         return Show(views, solution.moves)
-    never = "Even seeing the stock, no line of play wins this deal."
+    why = f": {solution.reason}" * bool(solution.reason)
+    never = f"Even seeing the stock, no line of play wins this deal{why}."
     return _NOT_YET if solution.winnable is None else never
+
+
+class Par:
+    """What a finished game is measured against: its deal's best score, and why it had no win."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._best: Background[int] = Background(changed, delay=0.2, tries=10)
+
+    def describe(self, game: Game, deal: int, allowed: bool) -> dict[str, Any]:
+        """For the browser. A game in play gets neither, since they would be help."""
+        if not allowed or game.status == "playing":
+            self._best.drop()
+            return {"par": None, "why": None}
+        opening, finished = progress(game)[0], game.copy()
+        best = self._best.get(deal, lambda: par_by(finished, time.monotonic() + 3))
+        why = why_lost(opening) if game.status == "lost" else None
+        return {
+            "par": best if isinstance(best, int) else None,
+            "why": why and f"This deal could not be won: {why}.",
+        }

@@ -10,14 +10,14 @@ from typing import Generic, TypeVar
 from .timers import later
 
 T = TypeVar("T")
-_RETRY_AFTER, _TRIES = 1, 90
+_RETRY_AFTER = 1
 
 
 class Background(Generic[T]):
     """The answer to one question at a time. A question that is replaced in time is never worked."""
 
-    def __init__(self, done: Callable[[], None], delay: float = 0) -> None:
-        self._done, self._delay = done, delay
+    def __init__(self, done: Callable[[], None], delay: float = 0, tries: int = 180) -> None:
+        self._done, self._delay, self._tries = done, delay, tries
         self._question: object = None
         self._answer: T | str | None = None
         self._working = threading.RLock()
@@ -29,7 +29,7 @@ class Background(Generic[T]):
         """
         if question != self._question:
             self._question, self._answer = question, None
-            later(self._delay, partial(self._work, question, work, _TRIES))
+            later(self._delay, partial(self._work, question, work, self._tries))
         return self._answer
 
     def drop(self) -> None:

@@ -24,6 +24,7 @@ from ..game import (
 )
 from ..odds import Event, Variable, as_event, as_variable
 from ..study import DIFFICULTIES
+from .advice import Par
 from .background import Background
 from .dealer import Dealer
 from .gestures import as_controls, perform
@@ -129,6 +130,7 @@ class PyramidWidget(Transport):
             game, traits, complaint = opening_game(shelf, rules, traits)
         else:
             game = Game(seed if game is None else game, deal=deal, rules=rules or "classic")
+        self._par = Par(changed)
         self._chance: Background[str] = Background(changed, delay=0.3)
         selected = traits.pop("selected", [])
         self._dealer = Dealer(game, keeper, changed)
@@ -269,6 +271,7 @@ class PyramidWidget(Transport):
     def _describe(self) -> dict[str, Any]:
         dealer = self._dealer
         table = dealer.describe()
+        table |= self._par.describe(self.game, dealer.deal, "review" in self._controls)
         # The odds would give away the answer to a question.
         shown = self.show_odds and not dealer.asking.waiting and not dealer.show
         odds = describe_odds(self.game.views, self._pins) if shown else None

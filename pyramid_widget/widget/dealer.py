@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ..game import Card, Game, IllegalMoveError, Move, become, progress, quote
+from ..game import Card, Game, IllegalMoveError, Move, become, quote, token_of
 from .advice import ask_for_hint, solvers_line
 from .asking import Asking
 from .background import Background
@@ -29,16 +29,16 @@ class Dealer:
         self.deal = 0
         #: The page of the Games panel, while that is open.
         self.games_page: int | None = None
-        self._opening: object = None
+        self._token: object = None
         self._messages = 0
         self._review: Background[ReviewShow] = Background(changed)
         self._clear()
 
     def follow(self) -> None:
         """Take note that the game has changed, or that there is another."""
-        opening = progress(self.game)[0]
-        if self._opening is not opening:
-            self._opening = opening
+        token = token_of(self.game)
+        if self._token is not token:
+            self._token = token
             self.deal += 1
             self.asking.begin()
             self.keeper.begin(self.game)
@@ -49,7 +49,7 @@ class Dealer:
 
     def sit_at(self, game: Game) -> None:
         """Follow a game."""
-        self.game, self._opening = game, None
+        self.game, self._token = game, None
         self.follow()
 
     def _clear(self) -> None:
@@ -167,7 +167,6 @@ class Dealer:
             "selected": self.selected,
             "message": self._message,
             "hint": pointer and describe_move(pointer),
-            "par": None,
             "show": show and show.describe(),
             "clock": keeper.clock(),
             "journal": keeper.shelf is not None,

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..game import Game, View, progress, this_deal
+from ..game import Game, View, progress, this_deal, token_of
 from .journal import WRITERS, Shelf, Stamp
 from .records import Entry, entry_of
 from .timers import later
@@ -23,8 +23,8 @@ _WRITE_AFTER = 0.25
 _SWITCHES = "switches"
 #: One writer at a time. It is never held while waiting for a game's lock.
 _writing = threading.RLock()
-#: By save, the stamp that this process gave it, and the opening view of the game written there.
-_written: dict[str, tuple[Stamp | None, View]] = {}
+#: By save, the stamp that this process gave it, and the token of the game written there.
+_written: dict[str, tuple[Stamp | None, object]] = {}
 
 
 @dataclass
@@ -184,7 +184,7 @@ class Keeper:
         """Whether nobody else has written the save since this game did."""
         stamp = self.shelf.stamp(kept.name) if self.shelf else None
         writer = _written.get(kept.name)
-        shared = writer and writer[0] == stamp and writer[1] is progress(kept.game)[0]
+        shared = writer and writer[0] == stamp and writer[1] is token_of(kept.game)
         return stamp in (None, kept.stamp) or bool(shared)
 
     def _write(self, shelf: Shelf, kept: _Kept) -> None:
@@ -198,7 +198,7 @@ class Keeper:
                 kept.name = _new_name(progress(game)[0])
                 self._unwritten[kept.name] = self._unwritten.pop(name)
             kept.stamp = shelf.write(kept.name, game)
-            _written[kept.name] = kept.stamp, progress(game)[0]
+            _written[kept.name] = kept.stamp, token_of(kept.game)
             shelf.write_note(kept.name, entry._asdict() | {"size": kept.stamp and kept.stamp[1]})
             self._unwritten.pop(kept.name, None)
             if kept.changes != changes:

@@ -133,6 +133,7 @@ def test_a_review_the_solvers_line_and_another_try(lab):
     board = lab.show("game = pw.Game.from_position('4', stock='9 2'); pw.PyramidWidget(game)")
     click_through(board, ["draw", "draw"])
     expect(board.locator(".outcome")).to_contain_text("Lost with 1 card to go")
+    expect(board.locator(".outcome")).to_contain_text("0 of a possible 505 points")
     board.locator("[data-offer=review]").dblclick()
     expect(board.locator(".hinted")).to_have_count(2, timeout=120_000)
     lab.page.add_script_tag(path=AXE)

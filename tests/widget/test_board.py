@@ -128,7 +128,7 @@ def test_unseen_cards_never_reach_the_browser(game):
             twin.draw()
             twin.undo()
         browser.do("hint")
-        tables.append(browser.table | {"clock": None})
+        tables.append(browser.table | {"clock": None, "par": None})
         browser.do("could-win") if twin.status == "playing" else None
         pictures = browser.board._repr_mimebundle_()[0]
         told = json.dumps([browser.table, pictures["text/plain"], pictures["image/svg+xml"]])
@@ -254,6 +254,16 @@ def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
     browser.do("games", page=0)
     results = [row["result"] for row in browser.table["games"]["games"]]
     assert results == ["won, 505 points, assisted", "lost, 0 points"]
+
+
+def test_a_finished_game_is_told_its_par_and_why_it_had_no_win():
+    game = pw.Game.from_position("6 / 7 K", stock="K 2")
+    browser, quiz = (Browser(pw.PyramidWidget(game, controls=c)) for c in (None, []))
+    assert (browser.table["par"], browser.table["why"]) == (None, None)
+    game.play("Kc, draw, draw")
+    eventually(lambda: browser.sent[-1]["_table"]["par"] == 10)
+    assert browser.table["why"].startswith("This deal could not be won: the 6♣ has no seven")
+    assert (quiz.table["par"], quiz.table["why"], game.assisted) == (None, None, False)
 
 
 def test_the_panel_works_out_the_chance_to_win_after_the_click():
