@@ -1,6 +1,10 @@
-"""The labs: their seeds, their self-checking exercises and their answer key."""
+"""The labs and an instructor's own exercises: seeds, checks, keys and grading."""
 
-from .checking import Feedback, check
-from .keys import answer_key, lab_seed
+from . import labs as labs
+from .checking import Feedback
+from .exercises import Exercise
+from .grading import grade
+from .keys import Lab, answer_key, check
+from .names import lab_seed
 
-__all__ = ["Feedback", "answer_key", "check", "lab_seed"]
+__all__ = ["Exercise", "Feedback", "Lab", "answer_key", "check", "grade", "lab_seed"]

@@ -1,338 +1,288 @@
-"""Each exercise's right answer, and the wrong ones that students commonly reach."""
+"""An exercise: a question, a position for each student, and the mistakes to look out for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction as F
-from math import comb, sqrt
-from typing import Any, NamedTuple
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
-from ..game import KING, Game
-from ..study import Comparison, Runs
-from ..study.runs import SOLVER
+from ..game import STOCK_SIZE, Game, quote, warn, whole_number
+from ..odds import Event, Variable, as_event, expectation, probability
+from .checking import Feedback, Key, Value, as_number, judge, matches, unnoticed
+from .class_lists import ClassList, read_class
+from .names import LABS, NO_NAME, NOBODY, is_named, lab_title, owner, seed_for, tidy
 
-Value = F | int | float
+if TYPE_CHECKING:
+    import pandas as pd
 
+Quantity = Variable | Value | Callable[[Any], Any]
 
-class Key(NamedTuple):
-    """A right answer, and each common mistake with the answer that it gives.
-
-    A ``float`` answer is one that cannot be written exactly; three figures of it will do.
-    """
-
-    answer: Value
-    mistakes: dict[str, Value]
-
-
-class Exercise(NamedTuple):
-    """What an exercise is checked against, if anything, and how."""
-
-    about: type | None
-    key: Callable[[Any], Key]
+#: The student that each game was set up for, whatever it has been dealt since.
+_dealt_to: WeakKeyDictionary[Game, str] = WeakKeyDictionary()
 
 
 class UnsuitableError(ValueError):
     """The exercise has no answer in this position."""
 
 
-EXERCISES: dict[str, Exercise] = {}
-_SEEN = "that counts cards you can already see"
-_OPPOSITE = "that is the chance of the opposite event"
-_REPLACED = "that puts each card back before the next draw"
-
-
-def _exercise(name: str, about: type | None = None) -> Callable[[Callable[[Any], Key]], None]:
-    def register(key: Callable[[Any], Key]) -> None:
-        EXERCISES[name] = Exercise(about, key)
-
-    return register
-
-
-def _reds(game: Game, needed: int, reds_needed: int = 0) -> tuple[int, int]:
-    """How many unseen cards are red, and how many there are."""
-    view = game.view
-    reds, n = sum(card.color == "red" for card in view.unseen), len(view.unseen)
-    if n != len(view.stock):
-        raise UnsuitableError("the labs need a stock that is all unseen: use classic rules")
-    if n < needed or reds < reds_needed:
-        raise UnsuitableError("too few of the cards that it asks about are left: undo some draws")
-    return reds, n
-
-
-def _next_card(good: int, n: int, in_deck: int) -> Key:
-    mistakes: dict[str, Value] = {
-        _SEEN: F(in_deck, 52),
-        f"the denominator is right, but on top {_SEEN}": F(in_deck, n),
-        f"the numerator is right, but underneath {_SEEN}": F(good, 52),
-        "the stock no longer holds 24 cards": F(good, 24),
-        _OPPOSITE: 1 - F(good, n),
-    }
-    if good < n:
-        mistakes["that is the odds, for to against; a probability is out of all"] = F(
-            good, n - good
+def _check_quantity(what: str, quantity: object) -> None:
+    if not isinstance(quantity, Variable | numbers.Real) and not callable(quantity):
+        raise TypeError(
+            f"{what} is an event, a variable, a number or a function of the position, "
+            f"not {quote(quantity)}"
         )
-    return Key(F(good, n), mistakes)
 
 
-@_exercise("1a", Game)
-def _king_next(game: Game) -> Key:
-    return _next_card(sum(card.rank == KING for card in game.view.unseen), _reds(game, 1)[1], 4)
+class Exercise:
+    """A question with a number for its answer, which differs from student to student.
+
+    Args:
+        name: what feedback, keys and grades call it.
+        answer: an event, for its probability; a variable, for its mean; a number; or a function
+            from the position to one of those. A ``float`` needs only three figures. The function
+            may return a pair instead: the answer, and a dict of more ``mistakes``.
+        given: an event to condition the answer on.
+        mistakes: from what to tell the student, to the answer that the mistake gives, in any of
+            the same forms.
+        position: how many cards are drawn from the student's classic deal; or a function from
+            their seed to a game, or to anything else that ``answer`` takes; or ``None`` to ask
+            before dealing.
+        lab: exercises with the same ``lab`` share each student's seed, ``lab_seed(lab, name)``.
+            It is the exercise's name unless given.
+        about: the type of the position. With ``position=None``, the exercise is about the
+            student's own work of that type, which is checked as it stands and has no key.
+
+    >>> from pyramid_widget import next_card
+    >>> king = Exercise("king", next_card(rank="K"), position=6, mistakes={"look again": 4 / 52})
+    >>> king.check(4 / 52, name="Ada")
+    ✗ Not yet: look again.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        answer: Quantity,
+        *,
+        given: Event | None = None,
+        mistakes: Mapping[str, Quantity] | None = None,
+        position: int | Callable[[str], Any] | None = 0,
+        lab: int | str | None = None,
+        about: type | None = None,
+    ) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise TypeError(f"an exercise's name comes first, as text, not {quote(name)}")
+        _check_quantity("the answer", answer)
+        for words, value in (mistakes := dict(mistakes or {})).items():
+            if not isinstance(words, str):
+                raise TypeError("mistakes go from the words to the answer: {'too few': 3}")
+            _check_quantity(f"the mistake {quote(words)}", value)
+        if position is not None and not callable(position):
+            other = " of draws, or a function from a seed to a game"
+            position, about = whole_number("position", position, least=0, other=other), Game
+            if position > STOCK_SIZE:
+                raise ValueError(f"the stock has {STOCK_SIZE} cards to draw, not {position}")
+        self.name = name
+        self.lab = lab_title(
+            (f"#{name}" if name.strip().isdigit() else name) if lab is None else lab
+        )
+        self._answer, self._mistakes = answer, mistakes
+        self._given = None if given is None else as_event(given)
+        self._position, self._about = position, about
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.name}>"
+
+    @property
+    def has_key(self) -> bool:
+        """Whether a student's name is enough to work out the answer."""
+        return self._position is not None or self._about is None
+
+    def position(self, name: str) -> Any:
+        """A student's position, made afresh. It stays theirs whatever is then played or dealt."""
+        if self._position is None:
+            raise ValueError(f"exercise {self.name} sets up no position")
+        position = self._position_of(name)
+        if isinstance(position, Game):
+            _dealt_to[position] = tidy(name)
+        return position
+
+    def _position_of(self, name: str) -> Any:
+        if self._position is None:
+            return None
+        seed = seed_for(self.lab, name if is_named(name) else NOBODY)
+        if callable(self._position):
+            if (position := self._position(seed)) is None:
+                raise TypeError(f"the position function of exercise {self.name} returned nothing")
+            return position.copy() if isinstance(position, Game) else position
+        game = Game(seed)
+        game.play(["draw"] * self._position)
+        return game
+
+    def _value(self, quantity: object, position: Any, given: Event | None = None) -> Value:
+        if isinstance(quantity, Variable):
+            ask = probability if isinstance(quantity, Event) else expectation
+            try:
+                return Fraction(ask(quantity, position, given))  # type: ignore[arg-type]
+            except ValueError as error:
+                raise UnsuitableError(str(error)) from None
+        if isinstance(quantity, str) or (number := as_number(quantity)) is None:
+            raise TypeError(f"exercise {self.name} needs a number, but got {quote(quantity)}")
+        return quantity if isinstance(quantity, int) else number
+
+    def _key_at(self, position: Any) -> Key:
+        def resolved(quantity: Quantity) -> Any:
+            own = position.copy() if isinstance(position, Game) else position
+            try:
+                return quantity(own) if callable(quantity) else quantity
+            except ZeroDivisionError:
+                raise UnsuitableError("its answer divides by zero") from None
+
+        found = resolved(self._answer)
+        answer, more = found if isinstance(found, tuple) else (found, {})
+        key = Key(self._value(answer, position, self._given), {})
+        for words, quantity in {**self._mistakes, **more}.items():
+            try:
+                key.mistakes[words] = self._value(resolved(quantity), position)
+            except UnsuitableError:
+                continue  # nobody can make that mistake here
+        return key
+
+    def __key__(self, name: str) -> Key:
+        """A student's right answer and mistakes: the hook that keys and grading call."""
+        quantities = self._answer, *self._mistakes.values()
+        constant = all(isinstance(quantity, numbers.Real) for quantity in quantities)
+        return self._key_at(None if constant else self._position_of(name))
+
+    def key(self, students: ClassList, *, seeds: bool = False) -> pd.DataFrame:
+        """The right answers, as ``answer_key`` gives them.
+
+        It warns of students for whom a named mistake gives the right answer.
+        """
+        names = read_class(students)
+        table, lucky = key_table([self], names, seeds)
+        if lucky:
+            warn("\n- ".join(["a mistake gives the right answer for these students:", *lucky]))
+        return table
+
+    def check(self, answer: object, about: object = None, name: str | None = None) -> Feedback:
+        """Say whether an answer is right for the student's position, whatever their board shows.
+
+        Args:
+            answer: a number, a ``Fraction``, or text such as ``"3/24"``.
+            about: the student's game, board, runs or comparison. If it is no student's, and there
+                is no ``name``, it is taken as it stands.
+            name: the student, if ``about`` does not tell.
+        """
+        if isinstance(about, str) and name is None:
+            about, name = None, about
+        about = getattr(about, "game", about)
+        if name is None and isinstance(about, Game):
+            name = _dealt_to.get(about)
+        student = self._student(about) if name is None else tidy(name)
+        if self._about and not isinstance(about, self._about):
+            about = None
+        needs_position = self._position is not None and student is None
+        if about is None and (needs_position or not self.has_key):
+            kind = self._about.__name__ if self._about else "position"
+            raise TypeError(f"exercise {self.name} is about your {kind}: pass it too")
+        number = as_number(answer)
+        # A notebook that passes a name must have one. The others get lab_seed's warning.
+        if name is not None and not is_named(name):
+            verdict = Feedback(False, NO_NAME)
+        elif answer is ... or answer is None:
+            verdict = Feedback(False, "Not answered yet: put your answer in place of the dots.")
+        elif number is None:
+            given = "one so long" if isinstance(answer, numbers.Rational) else quote(answer)
+            verdict = Feedback(False, f"The answer is a number such as 3 / 8, not {given}.")
+        else:
+            try:
+                verdict = self._judge(number, about, student)
+            except UnsuitableError as error:
+                verdict = Feedback(False, f"This cannot be checked here, because {error}.")
+        return replace(verdict, name=student, exercise=self.name, answer=number)
+
+    def _student(self, about: object) -> str | None:
+        return owner(self.lab, getattr(getattr(about, "first", about), "seed", None))
+
+    def _judge(self, answer: Fraction | float, about: object, student: str | None) -> Feedback:
+        if self._position is None:
+            return judge(answer, self._key_at(about if self._about else None))
+        if student is None:
+            return judge(answer, self._key_at(about))
+        key = self.__key__(student)
+        verdict = judge(answer, key)
+        if verdict or about is None:
+            return verdict
+        try:
+            shown = self._key_at(about).answer
+        except UnsuitableError:
+            shown = None
+        if shown == key.answer:
+            return verdict
+        place, way_back = self._way_back(about)
+        if shown is not None and matches(answer, shown):
+            return Feedback(False, f"That is right for {place}, but {way_back}")
+        return Feedback(False, f"{verdict.message} Do not work from {place}: {way_back}")
+
+    def _way_back(self, about: object) -> tuple[str, str]:
+        if not isinstance(about, Game):
+            return "the results that you have now", (
+                "the exercise is about those that the notebook first asked for. "
+                "To get back, put that cell as it was, and run it again."
+            )
+        again = "To get back, run the cell that made this board again"
+        if isinstance(self._position, int) and self._position:
+            left = STOCK_SIZE - self._position
+            words = f"your own deal with {left} cards in the stock. {again}, and stop at {left}."
+        else:
+            words = f"the position that you were first given. {again}."
+        return "where your board has got to", f"the exercise is about {words}"
 
 
-@_exercise("1b", Game)
-def _red_next(game: Game) -> Key:
-    return _next_card(*_reds(game, 1), 26)
+#: The labs' exercises, by name.
+EXERCISES: dict[str, Exercise] = {}
 
 
-@_exercise("1c", Game)
-def _red_after_red(game: Game) -> Key:
-    r, n = _reds(game, 2, 1)
-    return Key(
-        F(r - 1, n - 1),
-        {
-            "that ignores the condition: one red card has gone": F(r, n),
-            "one card fewer is left in the stock, too": F(r - 1, n),
-            "the card that has gone was a red one": F(r, n - 1),
-            "that is the chance of both, not of one given the other": F(r * (r - 1), n * (n - 1)),
-            _SEEN: F(25, 51),
-        },
-    )
+def built_in(name: str) -> Exercise:
+    """One of the labs' exercises."""
+    if name not in EXERCISES:
+        known = ", ".join(sorted(EXERCISES))
+        raise ValueError(f"there is no exercise {quote(name)}: they are {known}")
+    return EXERCISES[name]
 
 
-@_exercise("1d", Game)
-def _red_second(game: Game) -> Key:
-    r, n = _reds(game, 2)
-    return Key(
-        F(r, n),
-        {
-            "that assumes that the first card is red": F(r - 1, n - 1),
-            "that assumes that the first card is black": F(r, n - 1),
-            "that is only the case where both are red": F(r * (r - 1), n * (n - 1)),
-            _SEEN: F(1, 2),
-        },
-    )
+def of_lab(lab: int) -> list[Exercise]:
+    """One lab's exercises."""
+    title = lab_title(lab)
+    if not (found := [one for _, one in sorted(EXERCISES.items()) if one.lab == title]):
+        raise ValueError(f"the labs are 1 to {LABS[-1]}, not {quote(lab)}")
+    return found
 
 
-def _two_of_five(r: int, n: int) -> tuple[F, F]:
-    """Without replacement, and with."""
-    return F(comb(r, 2) * comb(n - r, 3), comb(n, 5)), 10 * F(r, n) ** 2 * F(n - r, n) ** 3
+def key_table(
+    exercises: Sequence[Exercise], names: list[str], seeds: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """The right answers, and a line for each mistake that gives one."""
+    import pandas as pd
 
-
-_ONE_ORDER = "that is one order of the reds and blacks; count them all"
-
-
-@_exercise("2a", Game)
-def _hypergeometric(game: Game) -> Key:
-    exact, binomial = _two_of_five(*_reds(game, 5))
-    return Key(exact, {_REPLACED: binomial, _ONE_ORDER: exact / 10, _SEEN: _two_of_five(26, 52)[0]})
-
-
-@_exercise("2b", Game)
-def _binomial(game: Game) -> Key:
-    exact, binomial = _two_of_five(*_reds(game, 5))
-    mistakes = {"that is without replacement": exact, _ONE_ORDER: binomial / 10, _SEEN: F(10, 32)}
-    return Key(binomial, {**mistakes})
-
-
-@_exercise("2c", Game)
-def _at_least_one(game: Game) -> Key:
-    r, n = _reds(game, 3)
-    none = F(comb(n - r, 3), comb(n, 3))
-    return Key(
-        1 - none,
-        {
-            _OPPOSITE: none,
-            "adding the three chances counts some orders more than once": 3 * F(r, n),
-            _REPLACED: 1 - F(n - r, n) ** 3,
-            "that is the chance of exactly one": F(r * comb(n - r, 2), comb(n, 3)),
-        },
-    )
-
-
-@_exercise("2d", Game)
-def _wait(game: Game) -> Key:
-    r, n = _reds(game, 1, 1)
-    forgotten = "the draw that shows the red card counts too"
-    return Key(F(n + 1, r + 1), {_REPLACED: F(n, r), forgotten: F(n - r, r + 1), _SEEN: F(53, 27)})
-
-
-@_exercise("3a", Game)
-def _open_at_the_start(game: Game) -> Key:
-    start = game.views[0]
-    sizes = [len(move.cards) for move in start.legal_moves]
-    kings, pairs = sizes.count(1), sizes.count(2)
-    return Key(
-        kings + pairs,
-        {
-            "an exposed king is a removal too": pairs,
-            "that counts cards, or a pair in both orders": kings + 2 * pairs,
-            "one too many: a draw is a move, but not a removal": kings + pairs + 1,
-        },
-    )
-
-
-@_exercise("3b")
-def _kings_expected(_: None) -> Key:
-    at_least_one = 1 - F(comb(48, 7), comb(52, 7))
-    return Key(
-        F(7, 13),
-        {
-            "that is for one card, and the row has seven": F(1, 13),
-            "that is the chance of at least one king, not the mean number": at_least_one,
-            "only the bottom row is exposed": F(28, 13),
-        },
-    )
-
-
-@_exercise("3c")
-def _two_cards_pair(_: None) -> Key:
-    return Key(
-        F(16, 221),
-        {
-            "the first card might be a king, which has no partner": F(4, 51),
-            _REPLACED: F(12, 169),
-            "either card could be the lower one": F(8, 221),
-            "a king has no partner, and the second card is one of 51": F(1, 13),
-        },
-    )
-
-
-@_exercise("3d")
-def _removals_expected(_: None) -> Key:
-    kings, pair = F(7, 13), F(16, 221)
-    return Key(
-        kings + 21 * pair,
-        {
-            "an exposed king is a removal too": 21 * pair,
-            "that counts each pair of places in both orders": kings + 42 * pair,
-            "any two of the seven may pair, not only neighbours": kings + 6 * pair,
-            "count pairs of places, not places": kings + 7 * pair,
-        },
-    )
-
-
-@_exercise("4a", Runs)
-def _standard_error(runs: Runs) -> Key:
-    spread = runs.win_rate * (1 - runs.win_rate)
-    error = sqrt(spread / runs.n)
-    return Key(
-        error,
-        {
-            "that is the variance: take its square root": spread / runs.n,
-            "that is the spread of one game, not of the average of many": sqrt(spread),
-            "that is the spread of the number of wins, not of the rate": error * runs.n,
-            "that is the 95% margin, about two standard errors": 1.96 * error,
-        },
-    )
-
-
-@_exercise("4b", Runs)
-def _halve_the_error(runs: Runs) -> Key:
-    return Key(
-        4 * runs.n,
-        {
-            "the error falls with the square root of the games": 2 * runs.n,
-            "give the games in all, not the extra ones": 3 * runs.n,
-            "fewer games make the error larger": F(runs.n, 2),
-        },
-    )
-
-
-@_exercise("4c")
-def _no_wins(_: None) -> Key:
-    none = 0.99**100
-    return Key(none, {_OPPOSITE: 1 - none, "one win is expected, but not certain": 0})
-
-
-@_exercise("4d")
-def _rule_of_three(_: None) -> Key:
-    return Key(
-        1 - 0.05**0.01,
-        {
-            "that is the estimate; higher rates could also give no wins": 0,
-            "that is the rule of three, which is close: solve the equation exactly": 0.03,
-            "that is the chance of losing a game": 0.05**0.01,
-            "that is the end of the Wilson interval, which leaves 2.5% on that side": 0.03699,
-        },
-    )
-
-
-def _table(result: Comparison) -> list[int]:
-    """Both won, only the first, only the second, neither."""
-    return [int(count) for count in result.table.to_numpy().flat]
-
-
-@_exercise("5a", Comparison)
-def _difference(result: Comparison) -> Key:
-    _, first, second, _ = _table(result)
-    return Key(
-        F(first - second, result.n),
-        {
-            "that is the second's rate minus the first's": F(second - first, result.n),
-            "that is a number of games, not a rate": first - second,
-            "that is how often they differ, in either direction": F(first + second, result.n),
-        },
-    )
-
-
-@_exercise("5b", Comparison)
-def _informative(result: Comparison) -> Key:
-    both, first, second, neither = _table(result)
-    return Key(
-        first + second,
-        {
-            "those are the deals on which they agree": both + neither,
-            "that is the net difference; deals differ in both directions": abs(first - second),
-            "deals that both won do not tell them apart": both + first + second,
-        },
-    )
-
-
-@_exercise("5c", Comparison)
-def _share_of_the_differing(result: Comparison) -> Key:
-    both, first, second, _ = _table(result)
-    if not first + second:
-        raise UnsuitableError("the two strategies never differed: change yours, and compare again")
-    return Key(
-        F(first, first + second),
-        {
-            "divide by the deals that differ, not by all": F(first, result.n),
-            "that is the other strategy's share": F(second, first + second),
-            "that is your win rate": F(both + first, result.n),
-        },
-    )
-
-
-@_exercise("6a")
-def _orders(_: None) -> Key:
-    return Key(24, {"an order uses each card once": 4**4, "that is the cards, not their orders": 4})
-
-
-@_exercise("6b")
-def _fair_chance(_: None) -> Key:
-    return Key(
-        F(11, 12),
-        {
-            "that is for a player who sees the stock before choosing": 1,
-            _OPPOSITE: F(1, 12),
-            "more than one of the orders can go wrong": F(23, 24),
-        },
-    )
-
-
-@_exercise("6c", Comparison)
-def _given_winnable(result: Comparison) -> Key:
-    if SOLVER not in (result.first.name, result.second.name):
-        raise UnsuitableError("one side of the comparison must be a winnability study")
-    both, only_first, only_second, _ = _table(result)
-    missed = only_first + only_second  # all of them the solver's wins
-    if not both + missed:
-        raise UnsuitableError("none of these deals can be won: study more of them")
-    return Key(
-        F(both, both + missed),
-        {
-            "that is over all deals; keep only the winnable ones": F(both, result.n),
-            "that is the share of deals that can be won": F(both + missed, result.n),
-            _OPPOSITE: F(missed, both + missed),
-        },
-    )
+    rows, lucky = [], []
+    for name in names:
+        row: dict[str, object] = {}
+        for exercise in exercises:
+            if seeds:
+                alone = len({exercise.lab for exercise in exercises}) == 1
+                row["seed" if alone else f"{exercise.lab} seed"] = seed_for(exercise.lab, name)
+            if not exercise.has_key:
+                row[exercise.name] = "depends on their strategy"
+                continue
+            try:
+                key = exercise.__key__(name)
+                row[exercise.name] = key.answer
+                lucky += [f"{name}: {mistake}" for mistake in unnoticed(key)]
+            except UnsuitableError:
+                row[exercise.name] = "no answer on this deal"
+        rows.append(row)
+    return pd.DataFrame(rows, index=pd.Index(names, name="student"), dtype=object), lucky

@@ -1,77 +1,64 @@
-"""Each student's deals, and the instructor's answers for them."""
+"""The labs by number: a student's checks and positions, and the instructor's answers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..game import Game, as_seed, quote
-from ..study import compare, simulate, winnability
-from ..study.strategies import greedy
-from .exercises import EXERCISES, UnsuitableError
+from .checking import Feedback
+from .class_lists import ClassList, read_class
+from .exercises import Exercise, built_in, key_table, of_lab
+from .names import LABS, NO_NAME, NOBODY, is_named, seed_for, tidy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_LABS = range(1, 7)
-#: The draws that the notebooks ask for. Whatever is removed, they leave the same cards unseen.
-_DRAWS = {1: 6, 2: 5, 3: 0}
 
+def check(
+    answer: object, exercise: str | Exercise, about: object = None, name: str | None = None
+) -> Feedback:
+    """Check an answer to one of the labs' exercises, such as ``"1a"``, as ``Exercise.check`` does.
 
-def _check_lab(lab: int) -> int:
-    if lab not in _LABS:
-        raise ValueError(f"the labs are 1 to 6, not {quote(lab)}")
-    return int(lab)
-
-
-def lab_seed(lab: int, name: str) -> str:
-    """A student's seed for a lab. Capitals and extra spaces in the name make no difference.
-
-    >>> lab_seed(1, " Ada ")
-    'lab1/ada'
+    Args:
+        answer: a number, a ``Fraction``, or text such as ``"3/24"``.
+        about: the student's own game, runs or comparison, if the exercise is about one. On a lab
+            seed it stands for the student's lab position. Otherwise it is taken as it stands.
+        name: the student, if ``about`` does not tell.
     """
-    if not str(name).strip():
-        raise ValueError("type your name between the quotes")
-    return str(as_seed(f"lab{_check_lab(lab)}/{' '.join(str(name).split()).casefold()}"))
+    found = exercise if isinstance(exercise, Exercise) else built_in(exercise)
+    return found.check(answer, about, name)
 
 
-def _subject(lab: int, seed: str) -> object:
-    """What a student who follows the notebook passes to ``check``."""
-    if lab in _DRAWS:
-        game = Game(seed)
-        game.play(["draw"] * _DRAWS[lab])
-        return game
-    if lab == 4:
-        return simulate(greedy, 200, "casual", seed, progress=False)
-    if lab == 5:
-        return compare(
-            lambda view: view.legal_moves[0], greedy, 1000, "casual", seed, progress=False
-        )
-    return compare(greedy, winnability(5000, "classic", seed, progress=False), progress=False)
+class Lab:
+    """One student's sitting of a lab. Until it has a name, its checks ask for one.
 
-
-def _answer(exercise: str, subject: object) -> object:
-    if exercise == "5c":
-        return "depends on their strategy"
-    try:
-        return EXERCISES[exercise].key(subject).answer
-    except UnsuitableError:
-        return "no answer on this deal"
-
-
-def answer_key(names: Iterable[str], lab: int | None = None) -> pd.DataFrame:
-    """The right answers, with a row a student and a column an exercise, for one lab or all six.
-
-    They are for the positions and runs that the notebooks ask for.
+    Attributes:
+        name: the student's name, or ``""``.
+        seed: ``lab_seed(number, name)``, or a seed for practice.
     """
-    import pandas as pd
 
-    names = [names] if isinstance(names, str) else list(names)
-    rows = []
-    for name in names:
-        row: dict[str, object] = {}
-        for number in _LABS if lab is None else [_check_lab(lab)]:
-            subject = _subject(number, lab_seed(number, name))
-            row |= {e: _answer(e, subject) for e in EXERCISES if e.startswith(str(number))}
-        rows.append(row)
-    return pd.DataFrame(rows, index=pd.Index(names, name="student"), dtype=object)
+    def __init__(self, number: int, name: str) -> None:
+        of_lab(number)
+        self.number, self.name = number, tidy(name) if is_named(name) else ""
+        self.seed = seed_for(number, self.name or NOBODY)
+
+    def __repr__(self) -> str:
+        return f"Lab {self.number}, for {self.name}." if self.name else f"✗ {NO_NAME}"
+
+    def position(self, exercise: str) -> Any:
+        """The student's position for an exercise, made afresh."""
+        return built_in(exercise).position(self.name)
+
+    def check(self, answer: object, exercise: str, about: object = None) -> Feedback:
+        """``check``, in the student's name."""
+        return check(answer, exercise, about, self.name)
+
+
+def answer_key(names: ClassList, lab: int | None = None, *, seeds: bool = False) -> pd.DataFrame:
+    """The right answers, with a row a student and a column an exercise, for one lab or all.
+
+    Args:
+        names: as the students type them: a list, a text or CSV file, or a ``DataFrame``.
+        seeds: add each lab's seed.
+    """
+    exercises = [one for number in (LABS if lab is None else [lab]) for one in of_lab(number)]
+    return key_table(exercises, read_class(names), seeds)[0]

@@ -1,0 +1,122 @@
+"""Lab 1: conditional probability."""
+
+from __future__ import annotations
+
+from fractions import Fraction as F
+from functools import lru_cache
+
+from ...game import Game
+from ...odds import ranks_that_pair
+from ..checking import Key, Value
+from .common import OPPOSITE, SEEN, counts, exercise, kings, partners, reds
+from .positions import endgame_stock, padded_endgame, pick, stuck, telling
+
+
+def _next_card(good: int, n: int, in_deck: int) -> Key:
+    mistakes: dict[str, Value] = {
+        SEEN: F(in_deck, 52),
+        f"the denominator is right, but on top {SEEN}": F(in_deck, n),
+        f"the numerator is right, but underneath {SEEN}": F(good, 52),
+        "the stock no longer holds 24 cards": F(good, 24),
+        OPPOSITE: 1 - F(good, n),
+    }
+    if good < n:
+        mistakes["that is the odds, for to against; a probability is out of all"] = F(
+            good, n - good
+        )
+    return Key(F(good, n), mistakes)
+
+
+@exercise("1a", 6)
+def _king_next(game: Game) -> Key:
+    return _next_card(*counts(game, kings(game.view), 1), 4)
+
+
+@exercise("1b", 6)
+def _red_next(game: Game) -> Key:
+    return _next_card(*reds(game, 1), 26)
+
+
+@exercise("1c", 6)
+def _red_after_red(game: Game) -> Key:
+    r, n = reds(game, 2, 1)
+    return Key(
+        F(r - 1, n - 1),
+        {
+            "that ignores the condition: one red card has gone": F(r, n),
+            "one card fewer is left in the stock, too": F(r - 1, n),
+            "the card that has gone was a red one": F(r, n - 1),
+            "that is the chance of both, not of one given the other": F(r * (r - 1), n * (n - 1)),
+            SEEN: F(25, 51),
+        },
+    )
+
+
+@exercise("1d", 6)
+def _red_second(game: Game) -> Key:
+    r, n = reds(game, 2)
+    return Key(
+        F(r, n),
+        {
+            "that assumes that the first card is red": F(r - 1, n - 1),
+            "that assumes that the first card is black": F(r, n - 1),
+            "that is only the case where both are red": F(r * (r - 1), n * (n - 1)),
+            SEEN: F(1, 2),
+        },
+    )
+
+
+@lru_cache(4)
+def _position(seed: str) -> Game:
+    return stuck(seed, telling(_partner_next, _partner_after_a_miss, _partner_second))
+
+
+@exercise("1e", _position)
+def _partner_next(game: Game) -> Key:
+    g, n = counts(game, partners(game.view), 2, 2)
+    return _next_card(g, n, 4 * len(ranks_that_pair(game.view) - {0}))
+
+
+@exercise("1f", _position)
+def _partner_after_a_miss(game: Game) -> Key:
+    g, n = counts(game, partners(game.view), 2)
+    return Key(
+        F(g, n - 1),
+        {
+            "that ignores the condition: one card has gone": F(g, n),
+            "the card that has gone was not a partner": F(g - 1, n - 1),
+            "that is the chance of both, not of one given the other": F(g * (n - g), n * (n - 1)),
+        },
+    )
+
+
+@exercise("1g", _position)
+def _partner_second(game: Game) -> Key:
+    g, n = counts(game, partners(game.view), 2)
+    return Key(
+        F(g, n),
+        {
+            "that assumes that the first card is not a partner": F(g, n - 1),
+            "that assumes that the first card is a partner": F(g - 1, n - 1),
+            "that is only the case where both are partners": F(g * (g - 1), n * (n - 1)),
+            "that is only the case where the first is not a partner": F(g * (n - g), n * (n - 1)),
+        },
+    )
+
+
+def _take_or_wait(seed: str) -> Game:
+    return padded_endgame(seed, "K / 7 6 / 2 . .", ["6", "J"], [], pick(seed, range(3, 7)))
+
+
+@exercise("1h", _take_or_wait)
+def _if_taken(game: Game) -> Key:
+    n = len(endgame_stock(game))
+    return Key(
+        F(1, 2) + F(1, n),
+        {
+            "a 6 drawn just before the jack is still on the waste when the jack has gone": F(1, 2),
+            "that is for waiting; after taking, the stock's 6 can get buried": 1,
+            OPPOSITE: F(1, 2) - F(1, n),
+            "that is only the case where the 6 comes just before the jack": F(1, n),
+        },
+    )

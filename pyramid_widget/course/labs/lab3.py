@@ -1,0 +1,91 @@
+"""Lab 3: linearity of expectation."""
+
+from __future__ import annotations
+
+from fractions import Fraction as F
+from math import comb
+
+from ...game import Game
+from ..checking import Key
+from .common import REPLACED, exercise, partners
+from .positions import fork, opening, telling, two_removals
+
+
+def _with_a_king_and_a_pair(seed: str) -> Game:
+    return opening(seed, telling(_open_at_the_start))
+
+
+@exercise("3a", 0)
+@exercise("3f", _with_a_king_and_a_pair)
+def _open_at_the_start(game: Game) -> Key:
+    start = game.views[0]
+    sizes = [len(move.cards) for move in start.legal_moves]
+    kings, pairs = sizes.count(1), sizes.count(2)
+    return Key(
+        kings + pairs,
+        {
+            "an exposed king is a removal too": pairs,
+            "that counts cards, or a pair in both orders": kings + 2 * pairs,
+            "one too many: a draw is a move, but not a removal": kings + pairs + 1,
+        },
+    )
+
+
+@exercise("3b")
+def _kings_expected(_: None) -> Key:
+    at_least_one = 1 - F(comb(48, 7), comb(52, 7))
+    return Key(
+        F(7, 13),
+        {
+            "that is for one card, and the row has seven": F(1, 13),
+            "that is the chance of at least one king, not the mean number": at_least_one,
+            "only the bottom row is exposed": F(28, 13),
+        },
+    )
+
+
+@exercise("3c")
+def _two_cards_pair(_: None) -> Key:
+    return Key(
+        F(16, 221),
+        {
+            "the first card might be a king, which has no partner": F(4, 51),
+            REPLACED: F(12, 169),
+            "either card could be the lower one": F(8, 221),
+            "a king has no partner, and the second card is one of 51": F(1, 13),
+        },
+    )
+
+
+@exercise("3d")
+def _removals_expected(_: None) -> Key:
+    kings, pair = F(7, 13), F(16, 221)
+    return Key(
+        kings + 21 * pair,
+        {
+            "an exposed king is a removal too": 21 * pair,
+            "that counts each pair of places in both orders": kings + 42 * pair,
+            "any two of the seven may pair, not only neighbours": kings + 6 * pair,
+            "count pairs of places, not places": kings + 7 * pair,
+        },
+    )
+
+
+def _position(seed: str) -> Game:
+    return fork(seed, telling(_better_removal))
+
+
+@exercise("3e", _position)
+def _better_removal(game: Game) -> Key:
+    fewer, more = sorted(partners(game.view.after(move)) for move in two_removals(game))
+    n = len(game.view.unseen)
+    return Key(
+        F(5 * more, n),
+        {
+            "that is the chance of at least one, not the mean": 1
+            - F(comb(n - more, 5), comb(n, 5)),
+            "that is after the other removal": F(5 * fewer, n),
+            "that is for one card, and there are five": F(more, n),
+            "that is before either removal": F(5 * partners(game.view), n),
+        },
+    )

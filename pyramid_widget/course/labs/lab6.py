@@ -1,0 +1,74 @@
+"""Lab 6: the value of information."""
+
+from __future__ import annotations
+
+from fractions import Fraction as F
+from functools import lru_cache
+
+from ...game import KING, Game, first_state, shuffled
+from ...study import SOLVER, Comparison, compare, winnability
+from ...study.strategies import greedy
+from ..checking import Key
+from ..exercises import UnsuitableError
+from .common import OPPOSITE, exercise, table
+from .positions import pick
+
+
+@exercise("6a")
+def _orders(_: None) -> Key:
+    return Key(24, {"an order uses each card once": 4**4, "that is the cards, not their orders": 4})
+
+
+@exercise("6b")
+def _fair_chance(_: None) -> Key:
+    return Key(
+        F(11, 12),
+        {
+            "that is for a player who sees the stock before choosing": 1,
+            OPPOSITE: F(1, 12),
+            "more than one of the orders can go wrong": F(23, 24),
+        },
+    )
+
+
+def _against_the_solver(seed: str, n: int, rules: str) -> Comparison:
+    return compare(greedy, winnability(n, rules, seed, progress=False), progress=False)
+
+
+@exercise("6c", lru_cache(4)(lambda seed: _against_the_solver(seed, 5000, "classic")), Comparison)
+@exercise("6e", lru_cache(4)(lambda seed: _against_the_solver(seed, 100, "casual")), Comparison)
+def _given_winnable(result: Comparison) -> Key:
+    if SOLVER not in (result.first.name, result.second.name):
+        raise UnsuitableError("one side of the comparison must be a winnability study")
+    both, only_first, only_second, _ = table(result)
+    missed = only_first + only_second  # all of them the solver's wins
+    if not both + missed:
+        raise UnsuitableError("none of these deals can be won: study more of them")
+    return Key(
+        F(both, both + missed),
+        {
+            "that is over all deals; keep only the winnable ones": F(both, result.n),
+            "that is the share of deals that can be won": F(both + missed, result.n),
+            OPPOSITE: F(missed, both + missed),
+        },
+    )
+
+
+def _dilemma(seed: str) -> Game:
+    """The endgame, in one of the four orders where its blind choice decides the game."""
+    first = pick(seed, (6, 7))
+    stock = first, *shuffled([9, KING - first], first_state(seed)), 4
+    return Game.from_position("4 / 6 7 / 9 4 9", stock=[*map(str, stock)])
+
+
+@exercise("6d", _dilemma)
+def _lost_by_taking(_: Game) -> Key:
+    return Key(
+        F(1, 6),
+        {
+            "that is for a player who sees the stock before choosing": 0,
+            "the 6 has been turned, so only the other three cards are in doubt": F(1, 24),
+            "that counts the order that beats waiting as well": F(1, 3),
+            OPPOSITE: F(5, 6),
+        },
+    )

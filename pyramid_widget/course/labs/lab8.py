@@ -1,0 +1,85 @@
+"""Lab 8: a hypothesis test on riffled decks."""
+
+from __future__ import annotations
+
+from fractions import Fraction as F
+from functools import cache
+from itertools import pairwise
+from math import comb, factorial
+
+from ...game import Game
+from ...study import riffle
+from ..checking import Key
+from ..exercises import UnsuitableError
+from .common import exercise
+from .positions import pick
+
+#: The largest count of rising sequences whose p-value is at most 5%.
+_CRITICAL = 22
+
+
+@cache
+def _orders(r: int) -> int:
+    """How many orders of the deck have ``r`` rising sequences: an Eulerian number."""
+    return sum(int((-1) ** j) * comb(53, j) * int((r - j) ** 52) for j in range(r))
+
+
+def _at_most(r: int) -> float:
+    return sum(map(_orders, range(1, r + 1))) / factorial(52)
+
+
+@exercise("8a")
+def _mean_when_fair(_: None) -> Key:
+    return Key(
+        1 + F(51, 2),
+        {
+            "that counts the breaks between sequences; there is one more sequence": F(51, 2),
+            "52 cards have only 51 neighbours, and the first card starts a sequence": 26,
+            "52 cards have only 51 neighbours": 27,
+        },
+    )
+
+
+@exercise("8b", lambda seed: Game(deal=riffle(pick(seed, (5, 6, 7)))(seed)))
+def _p_value(game: Game) -> Key:
+    if game.deal is None:
+        raise UnsuitableError("it is about a whole deck")
+    places = map(list(game.deal).index, riffle(0)())
+    r = 1 + sum(later < earlier for earlier, later in pairwise(places))
+    p = _at_most(r)
+    return Key(
+        p,
+        {
+            "that is the chance of exactly your count; add the counts below it": p
+            - _at_most(r - 1),
+            "your own count belongs in the tail too": _at_most(r - 1),
+            "too few riffles give too few sequences, so take the lower tail": 1 - _at_most(r - 1),
+            "the test is one-sided": 2 * p,
+        },
+    )
+
+
+@exercise("8c")
+def _critical_count(_: None) -> Key:
+    return Key(
+        _CRITICAL,
+        {
+            "that count's p-value is over 5%": _CRITICAL + 1,
+            "a larger count is still under 5%, since the test is one-sided": _CRITICAL - 1,
+            "too few riffles give too few sequences, so take the lower tail": 53 - _CRITICAL,
+        },
+    )
+
+
+@exercise("8d")
+def _power(_: None) -> Key:
+    ways = [_orders(r) * comb(2**7 + 52 - r, 52) / 2 ** (7 * 52) for r in range(1, _CRITICAL + 1)]
+    return Key(
+        sum(ways),
+        {
+            "that is the chance of rejecting a fair deck": _at_most(_CRITICAL),
+            "that is the chance that the test misses": 1 - sum(ways),
+            "that is the test's level, not its power": 0.05,
+            "the critical count itself is rejected too": sum(ways[:-1]),
+        },
+    )
