@@ -4,6 +4,7 @@ from . import labs as labs
 from .checking import Feedback
 from .exercises import Exercise
 from .grading import grade
+from .handouts import copy_notebooks as copy_notebooks
 from .keys import Lab, answer_key, check
 from .names import lab_seed
 

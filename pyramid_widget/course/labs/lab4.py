@@ -8,8 +8,7 @@ from math import sqrt
 
 from ...game import Game
 from ...odds import sample
-from ...study import Runs, simulate, wins
-from ...study.strategies import greedy
+from ...study import Runs, simulate, strategies, wins
 from ..checking import Key
 from ..exercises import EXERCISES, Exercise
 from .common import OPPOSITE, exercise
@@ -18,7 +17,7 @@ from .positions import fork, two_removals
 
 @lru_cache(4)
 def _runs(seed: str) -> Runs:
-    return simulate(greedy, 200, "casual", seed, progress=False)
+    return simulate(strategies.greedy, 200, "casual", seed, progress=False)
 
 
 @exercise("4a", _runs, Runs)
@@ -72,7 +71,9 @@ def _fork_that_matters(seed: str) -> Game:
 
     def matters(game: Game) -> bool:
         views = map(game.view.after, two_removals(game))
-        one, other = (sum(sample(wins(greedy), view, n=100, seed=0).values) for view in views)
+        one, other = (
+            sum(sample(wins(strategies.greedy), view, n=100, seed=0).values) for view in views
+        )
         return abs(float(one - other)) >= 15
 
     return fork(seed, matters, rules="casual")

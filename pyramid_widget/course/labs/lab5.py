@@ -6,8 +6,7 @@ from fractions import Fraction as F
 from functools import lru_cache
 
 from ...game import Game, View
-from ...study import Comparison, compare
-from ...study.strategies import greedy
+from ...study import Comparison, compare, strategies
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import exercise, table
@@ -16,7 +15,9 @@ from .positions import fork, telling, two_removals
 
 @lru_cache(4)
 def _starter(seed: str) -> Comparison:
-    return compare(lambda view: view.legal_moves[0], greedy, 1000, "casual", seed, progress=False)
+    return compare(
+        lambda view: view.legal_moves[0], strategies.greedy, 1000, "casual", seed, progress=False
+    )
 
 
 def _on_the_class_deals(_: str) -> Comparison:

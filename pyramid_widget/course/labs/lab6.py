@@ -6,8 +6,7 @@ from fractions import Fraction as F
 from functools import lru_cache
 
 from ...game import KING, Game, first_state, shuffled
-from ...study import SOLVER, Comparison, compare, winnability
-from ...study.strategies import greedy
+from ...study import SOLVER, Comparison, compare, strategies, winnability
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import OPPOSITE, exercise, table
@@ -32,7 +31,7 @@ def _fair_chance(_: None) -> Key:
 
 
 def _against_the_solver(seed: str, n: int, rules: str) -> Comparison:
-    return compare(greedy, winnability(n, rules, seed, progress=False), progress=False)
+    return compare(strategies.greedy, winnability(n, rules, seed, progress=False), progress=False)
 
 
 @exercise("6c", lru_cache(4)(lambda seed: _against_the_solver(seed, 5000, "classic")), Comparison)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from ...game import Game, Move, View, first_state, member
-from ...study.strategies import greedy
+from ...study import strategies
 from ..checking import Key, unnoticed
 from ..exercises import UnsuitableError
 
@@ -42,7 +42,7 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
         while len((view := game.view).unseen) >= 12 and view.status == "playing":
             if stop(view) and fits(game):
                 return game
-            game.play(greedy(view))
+            game.play(strategies.greedy(view))
     raise AssertionError("unreachable")
 
 
