@@ -6,11 +6,14 @@ The parts are ``openings``, ``reviews``, ``verdicts`` and ``deals``. Times are t
 import random
 import sys
 import time
+from itertools import product
 from statistics import mean, stdev
 from unittest import mock
 
 import pyramid_widget as pw
 from pyramid_widget.game import PRESETS
+from pyramid_widget.solver import fastest
+from pyramid_widget.solver.reshuffles import Reshuffles
 from pyramid_widget.study import reviewing
 from pyramid_widget.study.reviewing import appraisal
 from tests.helpers import part_played
@@ -58,25 +61,40 @@ def openings(count=40):
         row(rules, f"{mean(widths):.1f}", f"{wide:.1f}", *seconds(times), seconds(glances)[1])
 
 
+def solver_luck(game):
+    """The luck by the solver's measure. It averages 0, so subtracting it only removes noise."""
+
+    def ceiling(view, move):
+        if not view.unseen:
+            return float(pw.best_chance(view).high)
+        player = Reshuffles(view, fastest())
+        return sum(player.solver(move, start).bit_count() for start in (0, 64)) / 128
+
+    steps = zip(game.views, game.history, game.views[1:], strict=False)
+    return sum(ceiling(b, None) - ceiling(a, move) for a, move, b in steps if a.unseen != b.unseen)
+
+
+def average(values):
+    return f"{mean(values):+.3f} ± {1.96 * stdev(values) / len(values) ** 0.5:.3f}"
+
+
 def reviews(count=40, names=tuple(PRESETS), strategies=("greedy", "expert")):
     """Whole games. A game's luck would average 0 if every chance were exact."""
     warm()
-    row("rules", "player", "mean", "worst", "exact rows", "mistakes a game", "luck a game")
-    for rules in names:
-        for name in strategies:
-            games = (
-                finished(f"luck#{i}", rules, getattr(pw.strategies, name)) for i in range(count)
-            )
-            found, times = zip(
-                *(timed(reviewing.review, g, progress=False) for g in games), strict=True
-            )
-            steps = [step for each in found for step in each.steps]
-            luck = [sum(step.luck for step in each.steps) for each in found]
-            row(
-                *(rules, name, *seconds(times), f"{mean(step.exact for step in steps):.0%}"),
-                f"{sum(step.verdict == 'mistake' for step in steps) / count:.2f}",
-                f"{mean(luck):+.3f} ± {1.96 * stdev(luck) / count**0.5:.3f}",
-            )
+    row("rules", "player", "mean", "worst", "exact rows", "mistakes", "luck", "less the solver's")
+    for rules, name in product(names, strategies):
+        games = [finished(f"luck#{i}", rules, getattr(pw.strategies, name)) for i in range(count)]
+        found, times = zip(
+            *(timed(reviewing.review, g, progress=False) for g in games), strict=True
+        )
+        steps = [step for each in found for step in each.steps]
+        luck = [sum(step.luck for step in each.steps) for each in found]
+        row(
+            *(rules, name, *seconds(times), f"{mean(step.exact for step in steps):.0%}"),
+            f"{sum(step.verdict == 'mistake' for step in steps) / count:.2f}",
+            average(luck),
+            average([ours - solver_luck(game) for ours, game in zip(luck, games, strict=True)]),
+        )
 
 
 def verdicts(count=60):

@@ -1,8 +1,8 @@
 """The chance before each move of a game, and the move's worth, from the player's views alone.
 
 It works back from the end. Chances are exact until a search is no longer quick, and before that
-they are the fair player's wins on reshuffles. A move that turns no card is worth the chance after
-it, and the chance before a move is the greatest of its worth and that of a move shown to be better.
+they are estimated. A move that turns no card is worth the chance after it, and the chance before a
+move is its worth, unless another move is shown to be better. So no cost is negative.
 """
 
 from __future__ import annotations
@@ -11,18 +11,16 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import sqrt
 from typing import NamedTuple
 
 from ...game import Move, View
 from ...solver import Chance, Engine
-from ...solver.chances import MOST_BATCHES, Reshuffles, is_plainly_lost, quick_chance
+from ...solver.chances import is_plainly_lost, quick_chance
+from .estimates import Estimate, Estimator, affordable, lead, solver_lead
 
 #: Exact as a ``Fraction``, and estimated as a ``float``.
 Number = Fraction | float
 
-#: The work that one move's reshuffles may take.
-_WORK = 250_000
 #: By how many standard errors another move must lead for this one to have a cost, or be a mistake.
 _COUNTS, _CLEAR = 2.0, 4.0
 #: Stands for a verdict that the solver could not reach.
@@ -37,14 +35,8 @@ class Appraisal(NamedTuple):
     worth: Number
     #: The move that attains ``chance``, if this one is proved or clearly worse.
     better: Move | None = None
-    proved: bool = False
-    #: The reshuffles that an estimated ``chance`` counts, a bit apiece.
-    wins: int | None = None
-
-
-def _lead(first: int, second: int) -> float:
-    """By how many standard errors one set of wins leads another, on the same reshuffles."""
-    return (first.bit_count() - second.bit_count()) / sqrt((first ^ second).bit_count() or 1)
+    #: What an estimated ``chance`` rests on.
+    basis: Estimate | None = None
 
 
 class Appraiser:
@@ -54,13 +46,8 @@ class Appraiser:
         self._views, self._moves, self._engine = views, moves, engine
 
     @cached_property
-    def reshuffles(self) -> int:
-        """How many an estimate uses: as many as the work allows at the opening."""
-        pilot, n = Reshuffles(self._views[0], self._engine), 0
-        while not n or (pilot.work < _WORK and n < MOST_BATCHES * pilot.batch):
-            pilot.fair(None, n)
-            n += pilot.batch
-        return n
+    def _reshuffles(self) -> int:
+        return affordable(self._views[0], self._engine)
 
     def backwards(self) -> Iterator[Appraisal]:
         """An appraisal of each view, from the last. That one has no move."""
@@ -79,7 +66,7 @@ class Appraiser:
         # A move that turns no card leads to one position, which has been appraised.
         certain = later if later and view.unseen == self._views[index + 1].unseen else None
         if certain and len(view.legal_moves) == 1:
-            return Appraisal(certain.chance, certain.chance, wins=certain.wins)
+            return Appraisal(certain.chance, certain.chance, basis=certain.basis)
         if not view.unseen or not later or isinstance(later.chance, Fraction):
             if certain and certain.chance == 1:
                 return Appraisal(certain.chance, certain.chance)
@@ -91,21 +78,20 @@ class Appraiser:
         return self._estimate(view, move, certain)
 
     def _estimate(self, view: View, move: Move | None, certain: Appraisal | None) -> Appraisal:
-        player, n = Reshuffles(view, self._engine), self.reshuffles
-        starts = range(0, n, player.batch)
-        wins = certain.wins if certain else None
-        if wins is None:
-            wins = sum(player.fair(move, start) for start in starts)
-        worth = certain.chance if certain else wins.bit_count() / n
-        fatal = isinstance(worth, Fraction) and not worth
+        estimator = Estimator(view, self._engine, self._reshuffles)
+        ours = (certain and certain.basis) or estimator.estimate(move)
+        worth = certain.chance if certain else ours.chance
         others = [other for other in view.legal_moves if move and other != move and worth < 1]
-        if found := _best_of(player, others, wins, starts):
-            other, theirs = found
-            chance, lead = theirs.bit_count() / n, _lead(theirs, wins)
-            if chance > worth and (fatal or lead >= _COUNTS):
-                clear = fatal or (lead >= _CLEAR and _solver_agrees(player, other, move, starts))
-                return Appraisal(chance, worth, other if clear else None, fatal, theirs)
-        return Appraisal(float(worth), worth, wins=wins)
+        if found := estimator.best_of(others, ours.fair):
+            # Where this move is proved to lose, one win by another proves that one better.
+            proved, ahead = isinstance(worth, Fraction) and not worth, lead(found[1], ours.fair)
+            if (proved or ahead >= _COUNTS) and (
+                theirs := estimator.estimate(*found)
+            ).chance > worth:
+                # A lead might be the fair player's own weakness, unless the solver shares it.
+                clear = proved or (ahead >= _CLEAR and solver_lead(theirs, ours) >= _COUNTS)
+                return Appraisal(theirs.chance, worth, found[0] if clear else None, theirs)
+        return Appraisal(float(worth), worth, basis=ours)
 
 
 def _exactly(chance: Chance, move: Move | None, certain: Appraisal | None) -> Appraisal | None:
@@ -117,34 +103,4 @@ def _exactly(chance: Chance, move: Move | None, certain: Appraisal | None) -> Ap
     if worth == chance.low:
         return Appraisal(worth, worth)
     best = next(other for other, after in chance.after.items() if after.low == chance.low)
-    return Appraisal(chance.low, worth, best, proved=True)
-
-
-def _best_of(
-    player: Reshuffles, moves: list[Move], to_beat: int, starts: range
-) -> tuple[Move, int] | None:
-    """Race some moves against a set of wins, dropping the laggards in stages."""
-    wins, done = dict.fromkeys(moves, 0), 0
-    for share, keep in ((8, 3), (3, 1), (1, 1)):
-        stage = starts[done : -(-len(starts) // share)]
-        done += len(stage)
-        for move in wins:
-            wins[move] += sum(player.fair(move, start) for start in stage)
-        so_far = to_beat & (1 << done * player.batch) - 1
-        # Where wins are rare, a move that has none yet may still be the best.
-        least = so_far.bit_count() + (so_far.bit_count() > 2)
-        ranked = sorted(wins.items(), key=lambda item: -item[1].bit_count())
-        wins = {move: won for move, won in ranked[:keep] if won.bit_count() >= least}
-    return next(iter(wins.items()), None)
-
-
-def _solver_agrees(player: Reshuffles, better: Move, played: Move | None, starts: range) -> bool:
-    """A lead might be the fair player's own weakness. It is not if the solver does better too."""
-    ours = theirs = 0
-    budget = player.work + 2 * _WORK
-    for start in starts:
-        ours += player.solver(played, start)
-        theirs += player.solver(better, start)
-        if player.work > budget or _lead(theirs, ours) >= _CLEAR:
-            break
-    return _lead(theirs, ours) >= _COUNTS
+    return Appraisal(chance.low, worth, best)

@@ -102,9 +102,8 @@ def _opening(view: View, chance: Number, seen: Hindsight) -> str:
         if isinstance(chance, Fraction) or seen.winnable:
             return "No card was hidden at the start, and the game could be won."
         return "The solver could not tell in time whether this game could be won."
-    player = "the best fair player's" if isinstance(chance, Fraction) else "a good fair player's"
     picked = ", not counting that this deal was picked as winnable" if view.winnable_only else ""
-    return f"At the start, {player} chance was {_said(chance)}{picked}."
+    return f"At the start, the best fair player's chance was {_said(chance)}{picked}."
 
 
 def _last_win(view: View, number: int, move: Move, judged: Appraisal) -> str:
