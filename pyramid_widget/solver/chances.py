@@ -12,7 +12,7 @@ from math import ceil, floor
 from typing import Any
 
 from ..game import Game, Move, Rules, View, caveats, is_basic, percent, view_of, whole_number
-from .fair_search import FairSearch, fair_search, quick_nodes, within_reach
+from .fair_search import FairSearch, fair_search, quick_nodes, within_reach as within_reach
 from .fallible_play import FalliblePlayer as FalliblePlayer
 from .kernels import expectimax, fair_play, pile_expectimax
 from .kernels.engine import PLAIN, Engine, fastest, warm_in_background, without_waiting

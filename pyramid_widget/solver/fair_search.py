@@ -164,5 +164,5 @@ def fair_search(view: View, max_nodes: int | None, engine: Engine | None = None)
     if max_nodes is None:
         max_nodes = PLAIN_NODES if engine is PLAIN else COMPILED_NODES
         if not within_reach(view) and view.cards_left > 10:
-            max_nodes = quick_nodes(engine)
+            max_nodes = 4 * quick_nodes(engine)
     return (_BasicSearch if is_basic(view.rules) else _PileSearch)(view, engine, max_nodes)

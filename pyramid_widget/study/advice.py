@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
@@ -16,6 +17,7 @@ from ..game import (
     bits_of,
     dealt_after,
     mix,
+    percent,
     pyramid_of,
     shuffled,
     talon_of,
@@ -23,6 +25,7 @@ from ..game import (
 )
 from ..solver import (
     ENDLESS,
+    PLAIN,
     Engine,
     Hint,
     Problem,
@@ -33,6 +36,7 @@ from ..solver import (
     problem_of,
     quick_engine,
 )
+from ..solver.chances import chance_engine, quick_chance, within_reach
 
 _TRIALS = 12
 _TRIAL_NODES = 120
@@ -119,8 +123,10 @@ def _plain_move(view: View, moves: Sequence[Move]) -> tuple[Move, str] | None:
     return None
 
 
-def advise(view: View, engine: Engine, deadline: float = float("inf")) -> tuple[Move, str]:
-    """The expert's move, and why."""
+def advise(
+    view: View, engine: Engine, deadline: float = float("inf"), exactly: bool = False
+) -> tuple[Move, str]:
+    """The expert's move, and why. With ``exactly``, a quick exact chance overrules its trials."""
     greeds = _greeds(view)
     moves = list(greeds)
     if plain := _plain_move(view, moves):
@@ -138,9 +144,24 @@ def advise(view: View, engine: Engine, deadline: float = float("inf")) -> tuple[
     move = tried[scores.index(best)]
     if tried == moves and sum(hopeful for hopeful, _ in scores) == 1:
         return move, "any other move leaves a card without a partner"
+    if exactly and time.monotonic() < deadline and (proved := _by_chance(view, [move, *moves])):
+        return proved
     others = "no move" if tried == moves else "no move worth trying"
     reason = f"{others} did better" if scores.count(best) > 1 else "it did best"
     return move, f"{reason} in {_TRIALS} trial shuffles of the unseen cards"
+
+
+def _by_chance(view: View, moves: Sequence[Move]) -> tuple[Move, str] | None:
+    """The first of these moves to attain the best chance, wherever a review would know that."""
+    chance = within_reach(view) and quick_chance(view, chance_engine(view.rules) or PLAIN)
+    if not chance:
+        return None
+    if not chance.high:
+        return by_greed(view)[
+            0
+        ], "no order of the cards left can win, so take what points there are"
+    move = next(move for move in moves if chance.after[move].low == chance.high)
+    return move, f"it keeps the best chance there is, which is {percent(chance.high)}"
 
 
 def _knowing_all(view: View, moves: Sequence[Move], deadline: float) -> tuple[Move, str]:
@@ -186,7 +207,10 @@ def _trial_score(
 
 
 def fair_hint(game: Game | View) -> Hint:
-    """The ``expert`` strategy's move, with a one-line reason. It never sees the stock."""
+    """A move, with a one-line reason. It never sees the stock.
+
+    It is the ``expert`` strategy's, unless the exact chances are quick to find and show a better.
+    """
     return fair_hint_by(game, float("inf"))
 
 
@@ -197,5 +221,5 @@ def fair_hint_by(game: Game | View, deadline: float) -> Hint:
         return Hint(None, f"the game is {view.status}.", saw_stock=False)
     if isinstance(owner := getattr(game, "game", game), Game):
         owner.assisted = True
-    move, reason = advise(view, quick_engine(view.rules), deadline)
+    move, reason = advise(view, quick_engine(view.rules), deadline, exactly=True)
     return Hint(move, f"{move}, because {reason}.", saw_stock=False)

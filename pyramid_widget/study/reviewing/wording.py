@@ -135,10 +135,10 @@ def summary(
     """Two or three sentences: the start, how it ended or stands, and whose doing that was."""
     start, now, status = judged[0].chance, judged[-1].chance, views[-1].status
     sentences = [_opening(views[0], start, seen)]
-    if isinstance(start, Fraction) and not start:
-        return f"{sentences[0]} No play could have won it, so none of your moves was a mistake."
     if not moves:
         return f"{sentences[0]} No move has been played."
+    if isinstance(start, Fraction) and not start:
+        return f"{sentences[0]} No play could have won it, so none of your moves was a mistake."
     if status == "won":
         sentences.append(f"You won in {len(moves)} move{'s' * (len(moves) > 1)}.")
     elif status == "playing":
