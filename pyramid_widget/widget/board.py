@@ -28,7 +28,7 @@ from .advice import Par
 from .background import Background
 from .dealer import Dealer
 from .gestures import as_controls, perform
-from .journal import Journal, Shelf
+from .journal import Journal, Shelf, flush_all
 from .keeper import Keeper
 from .odds_panel import Pin, chance_to_win, describe_odds
 from .predictions import Predictions
@@ -118,6 +118,8 @@ class PyramidWidget(Transport):
         folder = journal.folder if isinstance(journal, Journal) else journal
         shelf = None if folder is None else Shelf(Journal(folder).folder)
         changed = weakly(self._resend)
+        if shelf:
+            flush_all()  # the board that this cell made last may have a move still to write
         keeper = Keeper(shelf, changed)
         traits = self._valid(keeper.switches()) | traits
         complaint = None

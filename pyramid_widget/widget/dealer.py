@@ -43,7 +43,7 @@ class Dealer:
             self.asking.begin()
             self.keeper.begin(self.game)
         else:
-            self.keeper.follow(self.game)
+            self.keeper.follow()
         self.asking.follow(self.game)
         self._clear()
 
@@ -168,7 +168,7 @@ class Dealer:
             "message": self._message,
             "hint": pointer and describe_move(pointer),
             "show": show and show.describe(),
-            "clock": keeper.clock(),
+            "clock": keeper.kept.clock(),
             "journal": keeper.shelf is not None,
             "trouble": keeper.trouble,
             "games": None if page is None else describe_games(keeper, page),

@@ -145,7 +145,7 @@ def _list_games(dealer: Dealer, page: int | None) -> None:
 
 def _reopen(dealer: Dealer, name: str) -> None:
     try:
-        game, _ = dealer.keeper.load(name)
+        game = dealer.keeper.load(name)
     except (OSError, ValueError) as error:
         dealer.say(str(error), "refusal")
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import json
 import os
@@ -34,8 +35,7 @@ class Journal:
             raise NotADirectoryError(f"a journal is a folder, and {folder} is a file")
 
     def _entries(self) -> list[Entry]:
-        for writer in list(WRITERS):
-            writer.flush()
+        flush_all()
         shelf = Shelf(self.folder)
         entries = shelf.entries()
         if shelf.damaged:
@@ -74,6 +74,13 @@ class Writer(Protocol):
 
 
 WRITERS: WeakSet[Writer] = WeakSet()
+
+
+@atexit.register
+def flush_all() -> None:
+    """Write every board's latest moves now."""
+    for writer in list(WRITERS):
+        writer.flush()
 
 
 class Shelf:

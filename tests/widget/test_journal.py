@@ -6,7 +6,7 @@ import time
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.widget import keeper
+from pyramid_widget.widget import kept
 from tests.helpers import run_python
 from tests.widget.browser import Browser, eventually
 
@@ -21,7 +21,7 @@ def test_a_game_is_written_unasked_and_resumes_whole(tmp_path, monkeypatch):
     board = pw.PyramidWidget(seed=7, rules="casual", journal=tmp_path / "new" / "games")
     folder = tmp_path / "new" / "games"
     now = [time.monotonic()]
-    monkeypatch.setattr(keeper.time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(kept.time, "monotonic", lambda: now[0])
     Browser(board).click("Kh")
     for pause in (30, 5000):
         now[0] += pause
@@ -33,7 +33,7 @@ def test_a_game_is_written_unasked_and_resumes_whole(tmp_path, monkeypatch):
     again = pw.PyramidWidget(journal=folder, show_values=False)
     assert (again.game.view, again.game.assisted) == (board.game.view, True)
     assert (again.theme, again.show_values) == ("plain", False)
-    assert Browser(again).table["clock"] == {"seconds": 30 + keeper.IDLE, "runs": 0}
+    assert Browser(again).table["clock"] == {"seconds": 30 + kept.IDLE, "runs": 0}
     again.game.draw()
     assert list(pw.Journal(folder).to_frame().moves) == [4]
 
