@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .course.handouts import copy_notebooks
+from .course import copy_notebooks
 from .solver import warm_in_background
 
 

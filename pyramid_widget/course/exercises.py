@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from ..game import STOCK_SIZE, Game, quote, warn, whole_number
+from ..game import STOCK_SIZE, Game, first_seed, quote, warn, whole_number
 from ..odds import Event, Variable, as_event, expectation, probability
 from .checking import Feedback, Key, Value, as_number, judge, matches, unnoticed
 from .class_lists import ClassList, read_class
@@ -205,6 +205,8 @@ class Exercise:
         return replace(verdict, name=student, exercise=self.name, answer=number)
 
     def _student(self, about: object) -> str | None:
+        if isinstance(about, Game):
+            return owner(self.lab, about.seed) or owner(self.lab, first_seed(about))
         return owner(self.lab, getattr(getattr(about, "first", about), "seed", None))
 
     def _judge(self, answer: Fraction | float, about: object, student: str | None) -> Feedback:

@@ -27,6 +27,7 @@ from .errors import (
 from .game import (
     Game,
     become as become,
+    first_seed as first_seed,
     follow as follow,
     picked_as_winnable as picked_as_winnable,
     progress as progress,

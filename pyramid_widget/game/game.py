@@ -53,6 +53,7 @@ class Game:
         self.lock = threading.RLock()
         self._observers = Observers()
         self._timeline = timeline
+        self._first_seed = timeline.seed
 
     @classmethod
     def _of(cls, timeline: Timeline) -> Game:
@@ -369,6 +370,11 @@ def picked_as_winnable(seed: Seed, rules: Rules) -> Game:
 def timeline_of(game: Game) -> Timeline:
     """A game's timeline, for this package alone: it holds the hidden order."""
     return game._timeline
+
+
+def first_seed(game: Game) -> Seed | None:
+    """The seed that a game was made with, whatever it has been dealt since."""
+    return game._first_seed
 
 
 def follow(game: Game, method: Callable[[Game], object]) -> None:

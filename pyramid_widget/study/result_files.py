@@ -9,6 +9,7 @@ import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..game import (
@@ -118,6 +119,10 @@ def write_runs(runs: Results, path: PathLike, student: str) -> None:
             else (_check(seed, shuffle, deal), VERSION_2, shuffle, deal)
         )
         writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), *end])
+    # A file named after "Arun s/o Kumar" is one file, and not one in a folder "Arun s".
+    whole, file = Path(path).as_posix(), f"{student}.csv"
+    if whole.endswith(file) and not Path(path).expanduser().parent.is_dir():
+        path = whole.removesuffix(file) + file.replace("/", "-")
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 

@@ -32,3 +32,17 @@ def test_each_still_runs_and_has_the_same_answers(lab, tmp_path, monkeypatch):
     released = {exercise: answer for exercise, answer in KEY.items() if exercise[0] == lab[-1]}
     assert {feedback.exercise for feedback in said} - {"5c"} == released.keys()
     assert pw.answer_key(NAME, int(lab[-1])).iloc[0][[*released]].map(str).to_dict() == released
+
+
+def test_a_new_deal_is_forgiven():
+    game = pw.Game(pw.lab_seed(1, NAME))
+    game.new_deal(7)
+    assert pw.check(KEY["1c"], "1c", game)
+    assert "where your board has got to" in pw.check(2 / 24, "1a", game).message
+
+
+def test_a_name_with_a_slash_can_save(tmp_path):
+    name = "Arun s/o Kumar"
+    runs = pw.simulate(pw.strategies.greedy, n=5, seed=pw.lab_seed(4, name))
+    runs.save(tmp_path / f"{name}.csv", student=name)
+    assert list(pw.pool(tmp_path).runs) == [name]
