@@ -29,6 +29,7 @@ from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
 from .kernels.ceiling import CEILING_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
+from .kernels.estimate import ESTIMATE_SIZE
 from .kernels.relaxed import MEMO_SIZE
 
 DEFAULT_MAX_NODES = 4_000_000
@@ -252,7 +253,7 @@ def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
     kernel: ModuleType = shortest if is_basic(problem.rules) else pile_shortest
     p, ranks = _parameters_of(engine, problem), engine.array(problem.ranks)
     search, max_nodes = engine.entry(kernel.search), min(max_nodes, kernel.MOST_NODES)
-    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(max(_MEMO_SIZE, ESTIMATE_SIZE))
     room, count = 1 << 15, 0
     nodes, table = engine.zeros(kernel.WORDS * (room + kernel.SLACK)), engine.zeros(2 * room)
     while True:

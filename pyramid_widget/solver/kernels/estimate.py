@@ -1,8 +1,14 @@
-"""A lower bound on the moves that a win still needs: the less of winning in this pass and later."""
+"""A lower bound on the moves that a win still needs: the less of winning in this pass and later.
+
+It is worked out for every node, so all ranks are counted at once. A *tally* has four bits a rank:
+ace to six in its low half, and their partners queen to seven, in step, in its high half. The talon
+is tallied under its partners' ranks, as the supply for the pyramid.
+"""
 
 from __future__ import annotations
 
 from .bitboard import (
+    CONE,
     CURSOR,
     FACE_UP,
     KINGS,
@@ -10,13 +16,145 @@ from .bitboard import (
     OVERLAP,
     PARTNERS,
     PYRAMID,
+    RANK,
     TALON,
     WHOLE_DECK,
     is_last_pass,
+    slot_of,
     unburied,
 )
 from .engine import Ints, count_bits, kernel, lowest
-from .relaxed import relaxed_pairs
+from .relaxed import MEMO_SIZE, is_hopeless
+
+# Sections of the array ``memo``, after ``relaxed``'s.
+_SUPPLY = MEMO_SIZE  # by each byte of the talon's bits, its tally
+_MATES = _SUPPLY + 3 * 256  # by place, the places that it could ever pair with
+_SHAPES = _MATES + 28  # a cache: a pyramid, its tally, and the most pairs within it by rank
+_SHAPE_SLOTS = 1 << 11
+_VERDICTS = _SHAPES + 3 * _SHAPE_SLOTS  # a cache of ``is_hopeless``
+_VERDICT_SLOTS = 1 << 12
+ESTIMATE_SIZE = _VERDICTS + _VERDICT_SLOTS
+_HALF = (1 << 24) - 1
+_EIGHTS = 0x888888888888
+
+
+@kernel
+def _one(rank: int) -> int:
+    """The tally of a card. Kings and gaps count for nothing."""
+    if rank <= 0 or rank >= 13:
+        return 0
+    return 1 << 4 * (rank - 1 if rank < 7 else 18 - rank)
+
+
+@kernel
+def _excess(a: int, b: int) -> int:
+    """Rank by rank, how far one tally is above another."""
+    difference = (a | _EIGHTS) - b
+    above = difference & _EIGHTS
+    return difference & above - (above >> 3)
+
+
+@kernel
+def _least(a: int, b: int) -> int:
+    return a - _excess(a, b)
+
+
+@kernel
+def _sum(tally: int) -> int:
+    return ((tally + (tally >> 4)) & 0x0F0F0F0F0F0F) * 0x010101010101 >> 40 & 255
+
+
+@kernel
+def prepare_estimate(p: Ints, memo: Ints) -> None:
+    """Fill the tables of a new ``memo``."""
+    for table in range(3):
+        at = _SUPPLY + 256 * table
+        for bits in range(1, 256):
+            rank = p[RANK + 28 + 8 * table + lowest(bits)]
+            memo[at + bits] = memo[at + (bits & bits - 1)] + _one(13 - rank)
+    for place in range(28):
+        for other in range(28):
+            in_the_way = (p[CONE + place] >> other | p[CONE + other] >> place) & 1
+            if p[OVERLAP] or not in_the_way:
+                memo[_MATES + place] |= p[PARTNERS + place] & 1 << other
+
+
+@kernel
+def _supply(memo: Ints, cards: int) -> int:
+    return (
+        memo[_SUPPLY + (cards >> 28 & 255)]
+        + memo[_SUPPLY + 256 + (cards >> 36 & 255)]
+        + memo[_SUPPLY + 512 + (cards >> 44 & 255)]
+    )
+
+
+@kernel
+def _shape(p: Ints, pyramid: int, memo: Ints) -> tuple[int, int]:
+    """The pyramid's tally, and how many of each rank can pair within it."""
+    at = _SHAPES + 3 * slot_of(pyramid, _SHAPE_SLOTS)
+    if memo[at] != pyramid:
+        rest, held, able = pyramid, 0, 0
+        while rest:
+            one = _one(p[RANK + lowest(rest)])
+            held += one
+            able += one if memo[_MATES + lowest(rest)] & pyramid else 0
+            rest &= rest - 1
+        pairs = _least(able & _HALF, able >> 24)
+        memo[at], memo[at + 1], memo[at + 2] = pyramid, held, pairs << 24 | pairs
+    return memo[at + 1], memo[at + 2]
+
+
+@kernel
+def _is_short(p: Ints, left: int, held: int, memo: Ints) -> bool:
+    """``is_hopeless``, for the goal of clearing the pyramid."""
+    short = _excess(held, _supply(memo, left))
+    if not short:
+        return False
+    key = left & PYRAMID | (short & _HALF) + _excess(short >> 24, short & _HALF) << 28
+    at = _VERDICTS + slot_of(key, _VERDICT_SLOTS)
+    if memo[at] >> 1 != key:
+        memo[at] = key << 1 | int(is_hopeless(p, left, memo))
+    return memo[at] & 1 == 1
+
+
+@kernel
+def _down_to(p: Ints, left: int, among: int, short: int) -> int:
+    """The talon as far as a win must reach into it.
+
+    That is to the first partner of the apex, which goes last, and far enough ``among`` some cards
+    to supply what is ``short``.
+    """
+    partners = p[PARTNERS] & left & TALON
+    last = 0 if p[OVERLAP] else partners & -partners
+    while short:
+        index = lowest(short) >> 2
+        theirs = among & p[OF_RANK + (12 - index if index < 6 else index - 5)]
+        for _ in range(1, short >> 4 * index & 7):
+            theirs &= theirs - 1
+        last = max(last, theirs & -theirs)
+        short &= ~(15 << 4 * index)
+    return left & TALON & 2 * last - 1 if last else 0
+
+
+@kernel
+def _total(p: Ints, left: int, held: int, pairs: int, turned: int, memo: Ints) -> int:
+    """The removals that clear the pyramid, and the draws of the ``turned`` cards."""
+    # A card that pairs from the stock's top saves its draw; a pair in the pyramid saves a removal.
+    direct = _least(held, _supply(memo, turned)) if p[FACE_UP] else 0
+    rest = held - direct
+    within = _least(_least(rest & _HALF, rest >> 24), pairs & _HALF)
+    return count_bits(left & PYRAMID | turned) - _sum(direct + within)
+
+
+@kernel
+def _for_the_deck(p: Ints, left: int, time: int, stock: int, reachable: int, memo: Ints) -> int:
+    """The bound when every card must go: each buried one takes a redeal and another draw."""
+    buried = left ^ reachable
+    if (buried and is_last_pass(p, time)) or is_hopeless(p, left, memo):
+        return -1
+    removals = count_bits(left & p[KINGS]) + count_bits(left & ~p[KINGS]) // 2
+    draws = count_bits(stock | buried)
+    return (max(removals, draws) if p[FACE_UP] else removals + draws) + int(buried != 0)
 
 
 @kernel
@@ -24,76 +162,24 @@ def moves_needed(p: Ints, left: int, time: int, memo: Ints) -> int:
     """The bound, or -1 if there is no win."""
     cursor = time & CURSOR
     stock = left & TALON & -(1 << (28 + cursor))
-    reachable = unburied(p, left, cursor)
-    best = not p[WHOLE_DECK]
-    pairs = relaxed_pairs(p, reachable, best, memo) if best or reachable == left else -1
-    now = -1 if pairs < 0 else _total(p, reachable, pairs, _turned_now(p, reachable, stock))
-    if is_last_pass(p, time) or (now >= 0 and reachable == left):
-        return now
-    pairs = relaxed_pairs(p, left, best, memo)
-    if pairs < 0:
+    held, pairs = _shape(p, left & PYRAMID, memo)
+    if not p[WHOLE_DECK] and _is_short(p, left, held, memo):
         return -1
-    later = _total(p, left, pairs, stock | _turned_again(p, left, reachable, stock)) + 1
-    return later if now < 0 else min(now, later)
-
-
-@kernel
-def _turned_now(p: Ints, left: int, stock: int) -> int:
-    """The stock cards that a win in this pass must turn: as far as the last one it needs."""
+    reachable = unburied(p, left, cursor)
     if p[WHOLE_DECK]:
-        return stock
-    turned = _apex_needs(p, left)
-    for rank in range(1, 13):
-        mine, theirs = p[OF_RANK + rank] & left, p[OF_RANK + 13 - rank] & left
-        short = count_bits(mine & PYRAMID) - count_bits(theirs & ~stock)
-        theirs &= stock
-        while short > 0 and theirs:
-            turned |= theirs ^ theirs - 1
-            theirs &= theirs - 1
-            short -= 1
-    return turned & stock
-
-
-@kernel
-def _apex_needs(p: Ints, left: int) -> int:
-    """The talon up to the first partner of the apex, which is the last card to go."""
-    partners = p[PARTNERS] & left & TALON
-    return partners ^ partners - 1 if partners and not p[OVERLAP] else 0
-
-
-@kernel
-def _turned_again(p: Ints, left: int, reachable: int, stock: int) -> int:
-    """The waste cards that cost a move each before a win in a later pass."""
-    buried = left ^ reachable
-    if p[WHOLE_DECK]:
-        return buried
-    again = left & TALON & ~stock & _apex_needs(p, left)
-    if not p[FACE_UP]:
-        return again & buried
+        return _for_the_deck(p, left, time, stock, reachable, memo)
+    wanted, now = held - pairs, -1
+    if reachable == left or not _is_short(p, reachable, held, memo):
+        short = _excess(wanted, _supply(memo, reachable ^ stock))
+        now = _total(p, left, held, pairs, _down_to(p, reachable, stock, short) & stock, memo)
+    if is_last_pass(p, time) or reachable == left:
+        return now
+    # The waste cards that cost a move each before a win in a later pass.
+    again = _down_to(p, left, left ^ reachable, _excess(wanted, _supply(memo, reachable))) & ~stock
     rest = again & reachable
     while rest:
-        if p[PARTNERS + lowest(rest)] & stock:  # it might go free, with a stock card
+        if not p[FACE_UP] or p[PARTNERS + lowest(rest)] & stock:  # it might go at no extra cost
             again ^= rest & -rest
         rest &= rest - 1
-    return again
-
-
-@kernel
-def _total(p: Ints, left: int, pairs: int, turned: int) -> int:
-    """The removals, with at most so many ``pairs`` in the pyramid, and the draws of ``turned``."""
-    draws = count_bits(turned)
-    if p[WHOLE_DECK]:
-        removals = count_bits(left & p[KINGS]) + count_bits(left & ~p[KINGS]) // 2
-        return max(removals, draws) if p[FACE_UP] else removals + draws
-    cards = count_bits(left & PYRAMID)
-    if not p[FACE_UP]:
-        return cards - pairs + draws
-    # A card that pairs from the stock's top saves its draw; a pair in the pyramid saves a removal.
-    direct = 0
-    for rank in range(1, 13):
-        direct += min(
-            count_bits(p[OF_RANK + rank] & left & PYRAMID),
-            count_bits(p[OF_RANK + 13 - rank] & turned),
-        )
-    others = count_bits(left & PYRAMID & ~p[KINGS])
-    return cards + draws - direct - min(pairs, (others - direct) // 2)
+    later = _total(p, left, held, pairs, stock | again, memo) + 1
+    return later if now < 0 else min(now, later)

@@ -45,7 +45,6 @@ from .piles import (
     stored_by,
     time_after,
 )
-from .relaxed import forget
 
 # Sections of the array ``work``. The line is written last step first.
 NODES, LENGTH, _BOUND = 0, 1, 2
@@ -142,7 +141,6 @@ def search(
     """Start on the position in ``ranks``, or go on with it, until ``limit`` nodes are stored."""
     if not work[NODES]:
         cards = prepare_piles(p, ranks, 0)
-        forget(memo)
         nodes[4], nodes[6] = cards, first_time(p, cards, cursor)
         work[NODES] = work[_BUCKETS] = 1
     while work[_BOUND] < LONGEST:

@@ -2,10 +2,10 @@
 
 There the talon matters only through six numbers: for each couple of ranks that total 13, how many
 pairs the pyramid must make within itself because the talon is short of partners. A position that
-is lost here is lost, and a win here takes no more removals than a real one.
+is lost here is lost.
 
-Invariant: a state packs the pyramid, those six numbers and whether the best value is wanted. Its
-value depends on nothing else but the pyramid's ranks, so ``memo`` serves until those change.
+Invariant: a state packs the pyramid and those six numbers. Its result depends on nothing else but
+the pyramid's ranks, so ``memo`` serves until those change.
 """
 
 from __future__ import annotations
@@ -28,11 +28,10 @@ from .engine import Ints, count_bits, kernel, lowest
 #: The array ``memo`` is a cache of results, followed by the search's stacks.
 CACHE = 1 << 13
 _FRAMES = CACHE
-_MOVES = _FRAMES + 4 * 32
+_MOVES = _FRAMES + 2 * 32
 MEMO_SIZE = _MOVES + 32 * 32
-# Where a state's fields start, above the pyramid.
-_NEED_SHIFT, _BEST_SHIFT = 28, 46
-_NEED = (1 << _BEST_SHIFT - _NEED_SHIFT) - 1
+#: Where a state's numbers start, above the pyramid.
+_NEED_SHIFT = 28
 
 
 @kernel
@@ -61,14 +60,13 @@ def needs(p: Ints, left: int) -> int:
 
 
 @kernel
-def _settled(p: Ints, pyramid: int, need: int, best: bool) -> int:
+def _settled(p: Ints, pyramid: int, need: int) -> int:
     """Take the cards that there is no reason to keep, and pack the state."""
     free = p[KINGS]
-    if not best:
-        for rank in range(1, 7):
-            if not need >> 3 * (rank - 1) & 7:
-                free |= p[OF_RANK + rank] | p[OF_RANK + 13 - rank]
-    return without(pyramid, free) | need << _NEED_SHIFT | int(best) << _BEST_SHIFT
+    for rank in range(1, 7):
+        if not need >> 3 * (rank - 1) & 7:
+            free |= p[OF_RANK + rank] | p[OF_RANK + 13 - rank]
+    return without(pyramid, free) | need << _NEED_SHIFT
 
 
 @kernel
@@ -89,55 +87,32 @@ def _successors(p: Ints, state: int, memo: Ints, start: int) -> int:
 
 
 @kernel
-def relaxed_pairs(p: Ints, left: int, best: bool, memo: Ints) -> int:
-    """-1 if the easier game is lost. Otherwise, with ``best``, its most pairs in the pyramid."""
+def is_hopeless(p: Ints, left: int, memo: Ints) -> bool:
+    """Whether even the easier game is lost."""
     need = needs(p, left)
-    if need < 0:
-        return -1
-    if not need and not best:
-        return 0
-    state = _settled(p, left & PYRAMID, need, best)
-    # A frame is its state, its best value, its stack of untried removals, and the last one's gain.
-    frame = _FRAMES
-    memo[frame + 2] = top = _MOVES
+    if need <= 0:
+        return need < 0
+    state = _settled(p, left & PYRAMID, need)
+    # A frame is its state, and where its untried removals start.
+    frame, top = _FRAMES, _MOVES
     while True:
         entry = memo[slot_of(state, CACHE)]
         if not state & PYRAMID:
-            value = 0
-        elif entry >> 4 == state:
-            value = (entry & 15) - 1
+            won = 1
+        elif entry >> 1 == state:
+            won = entry & 1
         else:
-            frame += 4
-            memo[frame] = state
-            memo[frame + 2] = top
-            top = _successors(p, state, memo, top)
-            value = memo[frame + 1] = -1
-        while True:
-            if frame == _FRAMES:
-                return value
-            if value >= 0:
-                memo[frame + 1] = max(memo[frame + 1], value + memo[frame + 3])
-                if not best:
-                    top = memo[frame + 2]
-            if top > memo[frame + 2]:
-                break
-            value = memo[frame + 1]
-            memo[slot_of(memo[frame], CACHE)] = memo[frame] << 4 | value + 1
-            frame -= 4
+            frame += 2
+            memo[frame], memo[frame + 1] = state, top
+            top, won = _successors(p, state, memo, top), 0
+        while frame > _FRAMES and (won or top == memo[frame + 1]):
+            memo[slot_of(memo[frame], CACHE)] = memo[frame] << 1 | won
+            frame -= 2
+        if frame == _FRAMES:
+            return not won
         top -= 1
-        move = memo[top]
-        need = memo[frame] >> _NEED_SHIFT & _NEED
-        memo[frame + 3] = 0
+        move, need = memo[top], memo[frame] >> _NEED_SHIFT
         if move & move - 1:
-            memo[frame + 3] = int(best)
             rank = p[RANK + lowest(move)]
-            shift = 3 * (min(rank, 13 - rank) - 1)
-            if need >> shift & 7:
-                need -= 1 << shift
-        state = _settled(p, memo[frame] & PYRAMID ^ move, need, best)
-
-
-@kernel
-def is_hopeless(p: Ints, left: int, memo: Ints) -> bool:
-    """Whether even the easier game is lost."""
-    return relaxed_pairs(p, left, best=False, memo=memo) < 0
+            need -= 1 << 3 * (min(rank, 13 - rank) - 1)
+        state = _settled(p, memo[frame] & PYRAMID ^ move, need)

@@ -34,8 +34,7 @@ from .bitboard import (
     turned,
 )
 from .engine import Ints, kernel
-from .estimate import moves_needed
-from .relaxed import forget
+from .estimate import moves_needed, prepare_estimate
 
 # Sections of the array ``work``. NODES, LENGTH and LINE mean what they do in ``verdict``.
 NODES, LENGTH, _BOUND = 0, 1, 2
@@ -128,7 +127,7 @@ def search(
     """Start on the position in ``ranks``, or go on with it, until ``limit`` nodes are stored."""
     if not work[NODES]:
         left = prepare(p, ranks, 0)
-        forget(memo)
+        prepare_estimate(p, memo)
         _add(p, work, nodes, table, memo, pack(left, cursor_at(left, cursor)), 0, 0)
     while work[_BOUND] < _LONGEST:
         node = work[_BUCKETS + work[_BOUND]]
