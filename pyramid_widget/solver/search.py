@@ -6,8 +6,8 @@ The basic rules have kernels tuned for them; all others go to the search over pi
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import accumulate, combinations, pairwise
 from types import ModuleType
 from typing import NamedTuple
@@ -130,8 +130,8 @@ def pile_parameters(engine: Engine, problem: Problem) -> Ints:
     return p
 
 
-def _parameters_of(engine: Engine, problem: Problem) -> Ints:
-    if is_basic(problem.rules):
+def _parameters_of(kernel: ModuleType, engine: Engine, problem: Problem) -> Ints:
+    if kernel in (verdict, shortest):
         return parameters(engine, problem.rules, problem.redeals)
     return pile_parameters(engine, problem)
 
@@ -155,7 +155,7 @@ def first_look(engine: Engine, like: Problem, ranks: Ints, max_nodes: int) -> li
     """Verdicts for many positions that differ from ``like`` in their ``ranks`` alone, 52 apiece."""
     kernel, results = _verdict_kernel(like.rules), engine.zeros(len(ranks) // 52)
     engine.entry(kernel.decide)(
-        _parameters_of(engine, like),
+        _parameters_of(kernel, engine, like),
         ranks,
         like.cursor,
         engine.zeros(kernel.WORK_SIZE),
@@ -172,11 +172,13 @@ def slice_size(engine: Engine) -> int:
     return 400 if engine is PLAIN else 100_000
 
 
-def _slices(engine: Engine, problem: Problem, max_nodes: int) -> Iterator[Outcome]:
-    """How the search for a win stands after each slice, up to its end."""
-    kernel = _verdict_kernel(problem.rules)
-    p, decide = _parameters_of(engine, problem), engine.entry(kernel.decide)
-    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+def _slices(
+    kernel: ModuleType, problem: Problem, max_nodes: int, engine: Engine
+) -> Iterator[Outcome]:
+    """How a depth-first search stands after each slice, up to its end."""
+    p, decide = _parameters_of(kernel, engine, problem), engine.entry(kernel.decide)
+    work = engine.zeros(kernel.WORK_SIZE)
+    memo = engine.zeros(CEILING_SIZE if kernel is par else _MEMO_SIZE)
     room, nodes = FIRST_LOOK, 0
     table, result = engine.zeros(2 * kernel.WORDS * room), engine.zeros(1)
     ranks = engine.array(problem.ranks)
@@ -204,7 +206,7 @@ def _in_part(problem: Problem, couples: set[int]) -> Problem:
     )
 
 
-def _slices_and_parts(engine: Engine, problem: Problem, max_nodes: int) -> Iterator[Outcome]:
+def _slices_and_parts(problem: Problem, max_nodes: int, engine: Engine) -> Iterator[Outcome]:
     """``_slices``, which each time that its table fills looks for a part that is lost by itself.
 
     A few couples of ranks are usually to blame for a loss over piles, and the others only multiply
@@ -212,20 +214,39 @@ def _slices_and_parts(engine: Engine, problem: Problem, max_nodes: int) -> Itera
     """
     regroups = problem.rules.stock == "threes" and problem.redeals
     room, parts = FIRST_LOOK, [] if is_basic(problem.rules) or regroups else [*_PARTS]
-    for whole in _slices(engine, problem, max_nodes):
+    kernel = _verdict_kernel(problem.rules)
+    for whole in _slices(kernel, problem, max_nodes, engine):
         yield whole
         if whole.winnable is None and room == whole.nodes < max_nodes:
             slow: list[set[int]] = []
             for couples in parts.copy():
                 if any(smaller < couples for smaller in slow):
                     continue
-                for part in _slices(engine, _in_part(problem, couples), room):
+                for part in _slices(kernel, _in_part(problem, couples), room, engine):
                     yield whole._replace(winnable=False) if part.winnable is False else whole
                 if part.winnable:
                     parts.remove(couples)
                 else:
                     slow.append(couples)
             room *= 4
+
+
+def _paced(
+    kernel: ModuleType,
+    slices: Callable[[Engine], Iterator[Outcome]],
+    wait: bool,
+    deadline: float,
+) -> Outcome:
+    """Run a kernel's slices to a result, their end or the deadline."""
+    engine = fastest() if wait else without_waiting(kernel.decide)
+    for found in slices(engine):
+        if found.winnable is not None or time.monotonic() > deadline:
+            break
+        if engine is PLAIN and not wait:
+            warm_in_background(kernel.decide, kernel.rehash)
+            if without_waiting(kernel.decide) is not PLAIN:
+                return _paced(kernel, slices, True, deadline)
+    return found
 
 
 def any_win(
@@ -236,22 +257,22 @@ def any_win(
     Without ``wait``, it never waits for a compile: it starts uncompiled, and starts again compiled
     if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
     """
-    engine = fastest() if wait else quick_engine(problem.rules)
-    for found in _slices_and_parts(engine, problem, max_nodes):
-        if found.winnable is not None or found.nodes >= max_nodes or time.monotonic() > deadline:
-            break
-        if engine is PLAIN and not wait:
-            warm_for(problem.rules)
-            if quick_engine(problem.rules) is not PLAIN:
-                return any_win(problem, max_nodes, deadline=deadline)
-    return found
+    slices = partial(_slices_and_parts, problem, max_nodes)
+    return _paced(_verdict_kernel(problem.rules), slices, wait, deadline)
+
+
+def best_line(
+    problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
+) -> Outcome:
+    """Search for the best score, paced as ``any_win`` is. ``winnable`` says that it is proved."""
+    return _paced(par, partial(_slices, par, problem, max_nodes), wait, deadline)
 
 
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
     """Search for a shortest win."""
     engine = fastest()
     kernel: ModuleType = shortest if is_basic(problem.rules) else pile_shortest
-    p, ranks = _parameters_of(engine, problem), engine.array(problem.ranks)
+    p, ranks = _parameters_of(kernel, engine, problem), engine.array(problem.ranks)
     search, max_nodes = engine.entry(kernel.search), min(max_nodes, kernel.MOST_NODES)
     work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(max(_MEMO_SIZE, ESTIMATE_SIZE))
     room, count = 1 << 15, 0
@@ -270,34 +291,6 @@ def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
             nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
             table = engine.zeros(2 * room)
             engine.entry(kernel.reindex)(nodes, count, table)
-
-
-def best_line(
-    problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
-) -> Outcome:
-    """Search for the best score, waiting as ``any_win`` does. ``winnable`` says it is proved."""
-    engine = fastest() if wait else without_waiting(par.search)
-    p, search = pile_parameters(engine, problem), engine.entry(par.search)
-    work, memo = engine.zeros(par.WORK_SIZE), engine.zeros(CEILING_SIZE)
-    room, nodes, ranks = FIRST_LOOK, 0, engine.array(problem.ranks)
-    table = engine.zeros(2 * pile_verdict.WORDS * room)
-    while True:
-        limit = min(max_nodes, room, nodes + slice_size(engine) // 4)
-        result = search(p, ranks, problem.cursor, work, table, memo, limit)
-        nodes, ranks = int(work[pile_verdict.NODES]), engine.zeros(0)
-        if result == WON:
-            end = par.BEST_LINE + work[pile_verdict.LENGTH]
-            return Outcome(True, nodes, work[par.BEST_LINE : end])
-        if nodes >= max_nodes or time.monotonic() > deadline:
-            return Outcome(None, nodes)
-        if engine is PLAIN and not wait:
-            warm_in_background(par.search, pile_verdict.rehash)
-            if without_waiting(par.search) is not PLAIN:
-                return best_line(problem, max_nodes, deadline=deadline)
-        if nodes >= room:
-            room *= 4
-            old, table = table, engine.zeros(4 * len(table))
-            engine.entry(pile_verdict.rehash)(old, table)
 
 
 def load_playouts() -> ModuleType:

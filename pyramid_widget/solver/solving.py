@@ -16,6 +16,7 @@ from ..game import (
     as_rules,
     as_seed,
     first_state,
+    is_basic,
     member,
     picked_as_winnable,
     shuffled,
@@ -26,6 +27,7 @@ from .lines import full_line
 from .proofs import why_lost
 from .search import (
     DEFAULT_MAX_NODES,
+    FIRST_LOOK,
     Outcome,
     Problem,
     any_win,
@@ -101,8 +103,11 @@ def winnable_game(rules: Rules | str = "classic", seed: SeedLike | None = None) 
     It tries ``seed`` and then ``"seed#0"``, ``"seed#1"`` and so on. The game has the seed that
     succeeded, and ``winnable_only`` set, because such deals are not uniform.
     """
-    # No node limit, so that a seed's deal does not depend on how the solver searches.
-    return first_winnable(as_rules(rules), as_seed(seed), max_nodes=2**62)
+    rules = as_rules(rules)
+    # A seed gets no node limit, so that its deal does not depend on how the solver searches.
+    # Without one, the other games pass over their few deals that would wait for a compile.
+    max_nodes = FIRST_LOOK if seed is None and not is_basic(rules) else 2**62
+    return first_winnable(rules, as_seed(seed), max_nodes)
 
 
 def first_winnable(rules: Rules, first: Seed, max_nodes: int) -> Game:

@@ -1,10 +1,11 @@
 """The solver's speed, warm and on one core, beside any outside solver.
 
-    python -m tests.benchmarks.solver DEALS.tsv [--peer COMMAND] [--peer-deals N]
+    python -m tests.benchmarks.solver DEALS.tsv [PART ...] [--peer COMMAND] [--score-peer COMMAND]
 
-DEALS.tsv has the columns ``shortest`` and ``deal``, for microsoft rules. The peer reads a deal a
-line, and answers each with a line: the length of a shortest win, or 0. Memory and nodes are
-measured on ``solved.tsv`` and ``microsoft.tsv``, in the folder of DEALS.tsv.
+The parts are shortest, par, verdicts, expert and first; the default is all of them. DEALS.tsv has
+the columns ``shortest`` and ``deal``, for microsoft rules. A peer reads a deal a line, and answers
+each with a line: the length of a shortest win or 0, or for ``--score-peer`` the best score. Memory
+and nodes are measured on ``solved.tsv`` and ``microsoft.tsv``, in the folder of DEALS.tsv.
 """
 
 import argparse
@@ -18,13 +19,18 @@ import time
 import pyramid_widget as pw
 from tests.helpers import run_python
 
-FIRST_HINT = """
+FIRST = """
     import time, pyramid_widget as pw
     board = pw.PyramidWidget(seed={seed}, rules="{rules}")
     gesture = dict(client="a", n=1, deal=1, action="{action}")
     start = time.perf_counter()
-    board.set_state(dict(_gestures=[gesture]))
-    print(time.perf_counter() - start, "needs longer" in board._describe()["message"]["text"])
+    if "{action}" == "winnable deal":
+        pw.winnable_game("{rules}")
+    elif "{action}" == "seeded winnable deal":
+        pw.winnable_game("{rules}", {seed})
+    else:
+        board.set_state(dict(_gestures=[gesture]))
+    print(time.perf_counter() - start, "needs longer" in str(board.get_state()))
     for tries in pw.solver.kernels.engine._warming.values():
         tries[-1].kill()
 """
@@ -40,9 +46,9 @@ MEMORY = """
 """
 
 
-def each(work, items, expected=None):
-    """Milliseconds for each item, after a warm-up."""
-    for item in items[:10]:
+def each(work, items, expected=None, warm_up=10):
+    """Milliseconds for each item after a warm-up, and the results."""
+    for item in items[:warm_up]:
         work(item)
     times, results = [], []
     for item in items:
@@ -50,59 +56,110 @@ def each(work, items, expected=None):
         results.append(work(item))
         times.append(1000 * (time.perf_counter() - start))
     assert expected is None or results == expected, "wrong answers"
-    return times
+    return times, results
 
 
-def report(name, times):
-    print(f"{name:<44}{sum(times) / len(times):>10.3f} ms a deal, at worst {max(times):.1f}")
+def report(name, times, target=None):
+    mean = sum(times) / len(times)
+    aim = "" if target is None else f"; target {target} ms {'met' if mean <= target else 'MISSED'}"
+    print(f"{name:<54}{mean:>10.3f} ms a deal, at worst {max(times):.1f}{aim}", flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("deals")
-    parser.add_argument("--peer")
-    parser.add_argument("--peer-deals", type=int, default=200)
-    options = parser.parse_args()
-    with open(options.deals, encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    deals, lengths = [row["deal"] for row in rows], [int(row["shortest"]) for row in rows]
+def race(command, deals, ours, answers, target, warm_up):
+    """Time a peer on the same deals, and check that it agrees."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(shlex.split(command), **pipes) as peer:
 
-    def shortest(deal):
+        def ask(deal):
+            print(deal, file=peer.stdin, flush=True)
+            return int(peer.stdout.readline())
+
+        theirs, _ = each(ask, deals, answers[: len(deals)], warm_up)
+    ours = ours[: len(deals)]
+    report(f"  ours, first {len(deals)}", ours)
+    report(f"  peer, first {len(deals)}", theirs)
+    print(f"  ratio: {sum(theirs) / sum(ours):.0f} times faster; target {target}")
+
+
+def shortest(options, deals, lengths):
+    def length(deal):
         return len(pw.solve(pw.Game(deal=deal, rules="microsoft"), shortest=True).moves)
 
+    ours, _ = each(length, deals, lengths)
+    report("shortest lines, from text to moves", ours)
+    print(run_python(MEMORY, PYRAMID_DEALS=os.path.dirname(os.path.abspath(options.deals))))
+    if options.peer:
+        race(options.peer, deals[: options.peer_deals], ours, lengths, 400, warm_up=10)
+
+
+def par(options, deals, _):
+    def score(deal):
+        return pw.best_score(pw.Game(deal=deal, rules="microsoft")).score
+
+    ours, scores = each(score, deals[:200])
+    report("best scores, from text to moves, first 200", ours)
+    print(f"  undecided: {scores.count(None)}")
+    if options.score_peer:
+        race(options.score_peer, deals[: options.score_deals], ours, scores, 200, warm_up=1)
+
+
+def verdicts(_, deals, lengths):
     def verdict(game):
         return pw.solve(game).winnable
 
-    ours = each(shortest, deals, lengths)
-    report("shortest lines, from text to moves", ours)
-    print(run_python(MEMORY, PYRAMID_DEALS=os.path.dirname(os.path.abspath(options.deals))))
     games = [pw.Game(deal=deal, rules="microsoft") for deal in deals]
-    report("verdicts, microsoft", each(verdict, games, [n > 0 for n in lengths]))
-    report("verdicts, 10,000 classic", each(verdict, [pw.Game(i) for i in range(10_000)]))
-    for rules in ("classic", "casual"):
-        for action in ("hint", "solver-hint"):
+    report("verdicts, microsoft", each(verdict, games, [n > 0 for n in lengths])[0])
+    for rules, target in (("classic", None), ("egypt", 2), ("giza", 1), ("tut", 1)):
+        games = [pw.Game(seed, rules=rules) for seed in range(10_000)]
+        times, results = each(verdict, games, warm_up=100)
+        report(f"verdicts, 10,000 {rules}", times, target)
+        print(f"  won: {results.count(True):,}; undecided: {results.count(None)}")
+
+
+def expert(*_):
+    def wins(seed):
+        game = pw.Game(seed, rules="egypt")
+        while game.legal_moves:
+            game.play(pw.strategies.expert(game.view))
+        return game.status == "won"
+
+    times, results = each(wins, range(500))
+    report("expert games, 500 egypt", times, 100)
+    print(f"  won: {sum(results) / len(results):.1%}; target 85%")
+
+
+def first(options, *_):
+    for rules in ("classic", "casual", "egypt", "giza", "tut"):
+        for action in ("hint", "solver-hint", "winnable deal", "seeded winnable deal"):
             answers = []
-            for seed in range(20):
+            for seed in range(options.first_deals):
                 with tempfile.TemporaryDirectory() as empty:
-                    code = FIRST_HINT.format(seed=seed, rules=rules, action=action)
+                    code = FIRST.format(seed=seed, rules=rules, action=action)
                     answers.append(run_python(code, NUMBA_CACHE_DIR=empty).split())
-            report(
-                f"first {action}, {rules}, nothing compiled", [1000 * float(t) for t, _ in answers]
-            )
-            print(f"  undecided: {sum(late == 'True' for _, late in answers)} of 20")
-    if options.peer:
-        n = options.peer_deals
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(shlex.split(options.peer), **pipes) as peer:
+            times = [1000 * float(seconds) for seconds, _ in answers]
+            report(f"first {action}, {rules}, nothing compiled", times)
+            slow, late = sum(t > 1000 for t in times), sum(late == "True" for _, late in answers)
+            print(f"  of {len(times)}, over 1 s: {slow}; undecided: {late}")
 
-            def ask(deal):
-                print(deal, file=peer.stdin, flush=True)
-                return int(peer.stdout.readline())
 
-            theirs = each(ask, deals[:n], lengths[:n])
-        report(f"ours, first {n}", ours[:n])
-        report(f"peer, first {n}", theirs)
-        print(f"ratio: {sum(theirs) / sum(ours[:n]):.0f} times faster")
+def main():
+    parts = {part.__name__: part for part in (shortest, par, verdicts, expert, first)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("deals")
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--peer")
+    parser.add_argument("--peer-deals", type=int, default=200)
+    parser.add_argument("--score-peer")
+    parser.add_argument("--score-deals", type=int, default=30)
+    parser.add_argument("--first-deals", type=int, default=20)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with open(options.deals, encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    deals, lengths = [row["deal"] for row in rows], [int(row["shortest"]) for row in rows]
+    for name in options.parts or parts:
+        parts[name](options, deals, lengths)
 
 
 if __name__ == "__main__":

@@ -16,24 +16,26 @@ from .pile_verdict import (
     DEPTH,
     FRAMES,
     LENGTH,
-    LINE,
+    LINE as _TRIED,
     LONGEST,
     NODES,
     PATIENCE,
+    WORDS as WORDS,
     WORK_SIZE as _SHARED,
     begin,
     expand,
     find,
     key_of,
     next_use,
+    rehash as rehash,
     start_over,
 )
 from .piles import APEX, PLACED, TURN, is_cleared, played, prepare_piles, time_after
 
-# Sections of the array ``work``, after ``pile_verdict``'s.
+# Sections of the array ``work``, after ``pile_verdict``'s. ``LINE`` is the best line so far.
 _BEST, _CEILING = _SHARED, _SHARED + 1
-BEST_LINE = _SHARED + 2
-_REMOVALS = BEST_LINE + LONGEST  # by depth
+LINE = _SHARED + 2
+_REMOVALS = LINE + LONGEST  # by depth
 WORK_SIZE = _REMOVALS + LONGEST
 
 
@@ -44,16 +46,8 @@ def _ends_a_row(cards: int) -> int:
     return last if bonuses_left(cards ^ last) != bonuses_left(cards) else 0
 
 
-def search(
-    p: Ints, ranks: Ints, cursor: int, work: Ints, table: Ints, memo: Ints, limit: int
-) -> int:
-    """Start on the position in ``ranks``, or with none go on, until ``limit`` nodes are expanded.
-
-    Unless it has ``PAUSED``, the line at ``BEST_LINE`` is as good as any.
-    """
-    if len(ranks):
-        begin(p, work, prepare_piles(p, ranks, 0), cursor)
-        work[_BEST], work[_CEILING] = -NEVER, NEVER
+@kernel
+def _search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     depth, nodes = work[DEPTH], work[NODES]
     while depth and work[_BEST] < work[_CEILING]:
         frame = FRAMES + 3 * depth
@@ -69,13 +63,13 @@ def search(
             depth = 1
             continue
         top = work[frame + 2] = top - 1
-        step = work[LINE + depth - 1] = work[top]
+        step = work[_TRIED + depth - 1] = work[top]
         cards = played(p, work[frame], step)
         made = work[_REMOVALS + depth] + int(step & PLACED != 0)
         if made - bonuses_left(cards) > work[_BEST]:
             work[_BEST], work[LENGTH] = made - bonuses_left(cards), depth
             for i in range(depth):
-                work[BEST_LINE + i] = work[LINE + i]
+                work[LINE + i] = work[_TRIED + i]
         time = time_after(p, cards, work[frame + 1], step)
         if step & TURN:
             time = next_use(p, cards, time)
@@ -101,3 +95,20 @@ def search(
         work[frame + 5] = expand(p, work, top, cards, time, step, APEX, _ends_a_row(cards))
     work[NODES] = nodes
     return WON
+
+
+def decide(
+    p: Ints,
+    ranks: Ints,
+    cursor: int,
+    work: Ints,
+    table: Ints,
+    memo: Ints,
+    limit: int,
+    results: Ints,
+) -> None:
+    """Start on the one position in ``ranks``, or with none go on. ``WON`` means proved best."""
+    if len(ranks):
+        begin(p, work, prepare_piles(p, ranks, 0), cursor)
+        work[_BEST], work[_CEILING] = -NEVER, NEVER
+    results[0] = _search(p, work, table, memo, limit)
