@@ -19,6 +19,7 @@ CASES = {
     "traditional": (12, 14),
     "casual": (10, 12, 14),
     "microsoft": (10, 12, 14),
+    "egypt": (6, 9),
 }
 
 
@@ -31,7 +32,7 @@ def peak_memory():
 
 
 def count_nodes():
-    """A list that gains each search's arrays of counters, from now on."""
+    """A list that gains the counters of each search under the basic rules, from now on."""
     searches, start = [], expectimax.start
 
     def counted(work, *position):
@@ -45,6 +46,7 @@ def count_nodes():
 
 def main():
     pw.best_chance(part_played(6, "casual", "compile"))
+    pw.best_chance(part_played(6, "egypt", "compile"))
     searches = count_nodes()
     print("| rules | unseen | exact | exact within 5 s | median | worst | nodes | on orders |")
     print("| --- " * 8 + "|")
@@ -65,7 +67,7 @@ def main():
                 f"| `{rules}` | {unseen} | {sum(exact for _, exact in results)} of {POSITIONS} "
                 f"| {sum(exact and t < 5 for t, exact in results)} "
                 f"| {statistics.median(times):.2f} s | {max(times):.1f} s "
-                f"| {nodes:,} | {on_orders / max(nodes, 1):.0%} |",
+                + (f"| {nodes:,} | {on_orders / nodes:.0%} |" if nodes else "| | |"),
                 flush=True,
             )
     print(peak_memory())

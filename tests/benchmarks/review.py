@@ -41,7 +41,7 @@ def finished(seed, rules, strategy):
 
 def warm():
     for rules in ("casual", "egypt"):
-        reviewing.review(finished(0, rules, pw.strategies.greedy), progress=False)
+        pw.review(finished(0, rules, pw.strategies.greedy), progress=False)
         repr(pw.best_chance(part_played(9, rules), max_nodes=1))
 
 
@@ -84,9 +84,7 @@ def reviews(count=40, names=tuple(PRESETS), strategies=("greedy", "expert")):
     row("rules", "player", "mean", "worst", "exact rows", "mistakes", "luck", "less the solver's")
     for rules, name in product(names, strategies):
         games = [finished(f"luck#{i}", rules, getattr(pw.strategies, name)) for i in range(count)]
-        found, times = zip(
-            *(timed(reviewing.review, g, progress=False) for g in games), strict=True
-        )
+        found, times = zip(*(timed(pw.review, g, progress=False) for g in games), strict=True)
         steps = [step for each in found for step in each.steps]
         luck = [sum(step.luck for step in each.steps) for each in found]
         row(
@@ -114,7 +112,7 @@ def verdicts(count=60):
                 trial = game.view.sample_game(seed)
                 trial.play(move)
                 with mock.patch.object(appraisal, "quick_chance", return_value=None):
-                    found = reviewing.review(trial, progress=False)
+                    found = pw.review(trial, progress=False)
                 moves += 1
                 short.append(float(exact.exact) - found.opening)
                 if better := found.steps[0].better:
@@ -129,7 +127,7 @@ def deals(count=20):
     row("rules", *(f"{name}: mean, worst" for name in reviewing.DIFFICULTIES))
     for rules in PRESETS:
         times = [
-            [timed(reviewing.winnable_game, rules, seed, difficulty)[1] for seed in range(count)]
+            [timed(pw.winnable_game, rules, seed, difficulty)[1] for seed in range(count)]
             for difficulty in reviewing.DIFFICULTIES
         ]
         row(rules, *(", ".join(seconds(each)) for each in times))

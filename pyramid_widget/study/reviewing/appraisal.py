@@ -40,10 +40,13 @@ class Appraisal(NamedTuple):
 
 
 class Appraiser:
-    """Appraises one game."""
+    """Appraises one game. The move that lost the real deal, if one did, gets a closer look."""
 
-    def __init__(self, views: Sequence[View], moves: Sequence[Move], engine: Engine) -> None:
+    def __init__(
+        self, views: Sequence[View], moves: Sequence[Move], engine: Engine, losing_move: int | None
+    ) -> None:
         self._views, self._moves, self._engine = views, moves, engine
+        self._losing_move = losing_move
 
     @cached_property
     def _reshuffles(self) -> int:
@@ -75,9 +78,10 @@ class Appraiser:
                 return exact
         if not view.unseen:
             return Appraisal(UNDECIDED, certain.chance if certain else UNDECIDED)
-        return self._estimate(view, move, certain)
+        return self._estimate(index, move, certain)
 
-    def _estimate(self, view: View, move: Move | None, certain: Appraisal | None) -> Appraisal:
+    def _estimate(self, index: int, move: Move | None, certain: Appraisal | None) -> Appraisal:
+        view = self._views[index]
         estimator = Estimator(view, self._engine, self._reshuffles)
         ours = (certain and certain.basis) or estimator.estimate(move)
         worth = certain.chance if certain else ours.chance
@@ -85,13 +89,18 @@ class Appraiser:
         if found := estimator.best_of(others, ours.fair):
             # Where this move is proved to lose, one win by another proves that one better.
             proved, ahead = isinstance(worth, Fraction) and not worth, lead(found[1], ours.fair)
-            if (proved or ahead >= _COUNTS) and (
-                theirs := estimator.estimate(*found)
-            ).chance > worth:
+            theirs = estimator.estimate(*found) if proved or ahead >= _COUNTS else None
+            if theirs and theirs.chance > worth:
                 # A lead might be the fair player's own weakness, unless the solver shares it.
                 clear = proved or (ahead >= _CLEAR and solver_lead(theirs, ours) >= _COUNTS)
                 return Appraisal(theirs.chance, worth, found[0] if clear else None, theirs)
-        return Appraisal(float(worth), worth, basis=ours)
+        if index == self._losing_move:
+            # Before it is called bad luck, look for a cost that only the solver would notice.
+            rivals = (estimator.estimate(other) for other in others)
+            rivals = (rival for rival in rivals if solver_lead(rival, ours) >= _COUNTS)
+            if (theirs := max(rivals, default=None)) and theirs.chance > worth:
+                return Appraisal(theirs.chance, worth, None, theirs)
+        return Appraisal(float(worth), float(worth), basis=ours)
 
 
 def _exactly(chance: Chance, move: Move | None, certain: Appraisal | None) -> Appraisal | None:

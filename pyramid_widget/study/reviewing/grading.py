@@ -96,4 +96,6 @@ def _has_grade(player: FalliblePlayer, rules: Rules, ranks: Sequence[int], wante
         wins += player.wins(ranks, attempt)
         if wins >= wanted.stop or wins + ATTEMPTS - attempt < wanted.start:
             return False
+        if wins == attempt == 3 and ATTEMPTS not in wanted:
+            return False  # it is probably easy, which would take many more games to show
     return True

@@ -91,10 +91,11 @@ def review(game: Game, *, progress: bool = True) -> Review:
     views, moves = game.views, game.history
     if sys.platform == "emscripten":
         tqdm.monitor_interval = 0  # its monitor is a thread
-    found = Appraiser(views, moves, engine).backwards()
+    seen = hindsight(game, engine)
+    found = Appraiser(views, moves, engine, seen.losing_move).backwards()
     if progress:
         found = iter(tqdm(found, "review", len(views), False, sys.stdout, unit=" moves", delay=1))
-    judged, seen = list(found)[::-1], hindsight(game, engine)
+    judged = list(found)[::-1]
     steps = tuple(
         step_of(
             move, views[i], views[i + 1], judged[i], judged[i + 1].chance, i == seen.losing_move
