@@ -1,6 +1,18 @@
 """Search: verdicts, shortest lines, hints and the best fair play."""
 
-from .chances import Chance, best_chance
+from .chances import (
+    MOST_BATCHES as MOST_BATCHES,
+    Chance,
+    FalliblePlayer as FalliblePlayer,
+    Reshuffles as Reshuffles,
+    best_chance,
+    chance_engine as chance_engine,
+    is_plainly_lost as is_plainly_lost,
+    quick_chance as quick_chance,
+    quick_range as quick_range,
+    range_in_words as range_in_words,
+    within_reach as within_reach,
+)
 from .hints import Hint, hint, hint_by as hint_by, solve_opening as solve_opening
 from .kernels.bitboard import ENDLESS as ENDLESS
 from .kernels.engine import (
@@ -24,7 +36,6 @@ from .search import (
     problem_of as problem_of,
     quick_engine as quick_engine,
     redeals_left as redeals_left,
-    warm_for as warm_for,
 )
 from .solving import (
     Solution,

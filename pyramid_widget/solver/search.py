@@ -145,12 +145,6 @@ def quick_engine(rules: Rules | None = None) -> Engine:
     return without_waiting(_verdict_kernel(rules).decide)
 
 
-def warm_for(rules: Rules) -> None:
-    """Start compiling, in the background, what verdicts under these rules need."""
-    kernel = _verdict_kernel(rules)
-    warm_in_background(kernel.decide, kernel.rehash)
-
-
 def first_look(engine: Engine, like: Problem, ranks: Ints, max_nodes: int) -> list[bool | None]:
     """Verdicts for many positions that differ from ``like`` in their ``ranks`` alone, 52 apiece."""
     kernel, results = _verdict_kernel(like.rules), engine.zeros(len(ranks) // 52)
