@@ -42,7 +42,7 @@ def summary(node):
 def entry(name, thing):
     node = node_of(thing)
     if isinstance(node, ast.FunctionDef):
-        return [f"- **`{call(name, node)}`** {summary(node)}"]
+        return [f"- **`{call(name, node)}`**: {summary(node)}"]
     ours = [kind for kind in thing.__mro__ if kind.__module__.startswith("pyramid_widget")]
     shown = [
         kind for kind in ours if kind is thing or kind.__name__ not in (*pw.__all__, "Transport")
@@ -58,12 +58,12 @@ def entry(name, thing):
         "Move",
     )
     makers = [m for m in methods if m.name in ("__init__", "__new__") and made_by_users]
-    lines = [f"- **`{call(name, makers[0]) if makers else name}`** {summary(node)}"]
+    lines = [f"- **`{call(name, makers[0]) if makers else name}`**: {summary(node)}"]
     if fields := ast.get_docstring(node).partition("Attributes:\n")[2].split("\n\n")[0]:
         for field in textwrap.dedent(fields).replace("\n    ", " ").splitlines():
-            lines.append("  - `{}` {}".format(*field.replace("``", "`").split(": ", 1)))
+            lines.append("  - `{}`: {}".format(*field.replace("``", "`").split(": ", 1)))
     public = {m.name: m for m in methods[::-1] if m.name[0] != "_" and ast.get_docstring(m)}
-    return lines + [f"  - `{call(n, m)}` {summary(m)}" for n, m in reversed(public.items())]
+    return lines + [f"  - `{call(n, m)}`: {summary(m)}" for n, m in reversed(public.items())]
 
 
 def reference():
@@ -71,7 +71,9 @@ def reference():
     for title, package in SECTIONS.items():
         lines += ["", f"## {title}", ""]
         for name in sorted({*package.__all__} - {"strategies"}):
-            lines += entry(name, getattr(package, name))
+            thing = getattr(package, name)
+            if thing is getattr(pw, name, thing):  # study's winnable_game extends the solver's
+                lines += entry(name, thing)
     return "\n".join(lines) + "\n"
 
 

@@ -22,7 +22,7 @@ from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position
 from .text.typed_deals import DealLike, read_deal
 from .timeline import Timeline
-from .view import Status, View
+from .view import PICKED, Status, View
 
 
 class Game:
@@ -337,6 +337,7 @@ class Game:
 
     def __repr__(self) -> str:
         name = "typed" if self.seed is None else f"seed {self.seed!r}"
+        name += f" ({PICKED})" if self.winnable_only else ""
         return f"<Game: {name}, {self.rules}, {self.status} after {self._timeline.at} moves>"
 
     def _repr_svg_(self) -> str:

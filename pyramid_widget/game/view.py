@@ -25,6 +25,8 @@ from .text.positions import CardsLike, read_cards
 if TYPE_CHECKING:
     from .game import Game
 
+PICKED = "picked as winnable, seeing the stock"
+
 Status = Literal["playing", "won", "lost"]
 _has = tuple.__contains__
 
@@ -268,10 +270,10 @@ class View:
             raise ValueError(
                 f"cannot mark {' '.join(sorted(hidden))}: the picture does not show it"
             )
-        return Picture(as_svg(scene, self.exposed, marked, theme, [caption(self)], str(self)))
+        return Picture(as_svg(scene, self.exposed, marked, theme, captions(self), str(self)))
 
     def __str__(self) -> str:
-        return as_text(self.pyramid, scene_of(self), caption(self))
+        return as_text(self.pyramid, scene_of(self), "\n".join(captions(self)))
 
     def __repr__(self) -> str:
         return f"<View: {self.rules}, {self.status}, {self.cards_left} cards left>"
@@ -370,7 +372,7 @@ def scene_of(view: View) -> Scene:
 
 def still_svg(view: View, advice: str) -> str:
     """A view's picture, with a line of advice beneath it."""
-    return as_svg(scene_of(view), view.exposed, (), "egypt", [caption(view), advice], str(view))
+    return as_svg(scene_of(view), view.exposed, (), "egypt", [*captions(view), advice], str(view))
 
 
 def why_unplayable(view: View, card: Card) -> str | None:
@@ -382,8 +384,9 @@ def why_unplayable(view: View, card: Card) -> str | None:
     return why_not_exposed(card, view._pyramid, view._talon)
 
 
-def caption(view: View) -> str:
-    """The rules, pass, score and outcome in a line."""
+def captions(view: View) -> list[str]:
+    """The rules, pass, score and outcome in a line, and how the deal was picked if it was."""
     limit = f" of {view.rules.passes}" if view.rules.passes else ""
     passes = f" | pass {view.pass_number}{limit}" if STYLES[view.rules.stock].turns else ""
-    return f"{view.rules}{passes} | score {view.score} | {view.status}"
+    picked = [PICKED] if view.winnable_only else []
+    return [f"{view.rules}{passes} | score {view.score} | {view.status}", *picked]

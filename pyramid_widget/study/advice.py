@@ -31,12 +31,14 @@ from ..solver import (
     Problem,
     any_win,
     cards_in_play,
+    chance_engine,
     first_look,
     full_line,
     problem_of,
+    quick_chance,
     quick_engine,
+    within_reach,
 )
-from ..solver.chances import chance_engine, quick_chance, within_reach
 
 _TRIALS = 12
 _TRIAL_NODES = 120

@@ -107,8 +107,9 @@ def test_winnable_deals_repeat_and_say_that_they_are_filtered():
     assert game.deal == pw.Game(game.seed).deal == pw.winnable_game(seed=game.seed).deal
     assert game.winnable_only and pw.Game.from_code(game.to_code()).winnable_only
     assert pw.solve(pw.winnable_game("casual")).winnable
+    assert all("seeing the stock" in shown for shown in (repr(game), str(game), game._repr_svg_()))
     game.new_deal()
-    assert not game.winnable_only
+    assert not game.winnable_only and "seeing the stock" not in repr(game) + str(game)
 
 
 ANSWERS = """

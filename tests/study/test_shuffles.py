@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import pyramid_widget as pw
-from pyramid_widget.study.batches import play_out
+from pyramid_widget.study import play_out
 from pyramid_widget.study.deals import cards_of
 from pyramid_widget.study.strategies import greedy
 from tests.helpers import FAMILY_RULES

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.study.batches import play_orders, play_out, solve_orders
+from pyramid_widget.study import play_out
+from pyramid_widget.study.batches import play_orders, solve_orders
 from pyramid_widget.study.strategies import greedy
 from tests.helpers import (
     ALL_RULES,

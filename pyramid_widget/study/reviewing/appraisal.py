@@ -14,8 +14,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...game import Move, View
-from ...solver import Chance, Engine
-from ...solver.chances import is_plainly_lost, quick_chance
+from ...solver import Chance, Engine, is_plainly_lost, quick_chance
 from .estimates import Estimate, Estimator, affordable, lead, solver_lead
 
 #: Exact as a ``Fraction``, and estimated as a ``float``.

@@ -10,8 +10,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ...game import STOCK_SIZE, Move, View
-from ...solver import Engine
-from ...solver.chances import MOST_BATCHES, Reshuffles
+from ...solver import MOST_BATCHES, Engine, Reshuffles
 
 #: The work that one move's reshuffles may take: the fair player's, and the solver's.
 _FAIR_WORK, _SOLVER_WORK = 250_000, 100_000

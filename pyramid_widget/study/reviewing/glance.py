@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from ...game import Game, Rules, View, as_rules, view_of
-from ...solver import PLAIN, fastest
-from ...solver.chances import chance_engine, quick_chance, quick_range, range_in_words
+from ...solver import PLAIN, chance_engine, fastest, quick_chance, quick_range, range_in_words
 from .wording import exactly
 
 

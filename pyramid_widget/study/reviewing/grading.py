@@ -21,7 +21,7 @@ from ...game import (
     quote,
     shuffled,
 )
-from ...solver.chances import FalliblePlayer
+from ...solver import FalliblePlayer
 
 ATTEMPTS = 20
 #: For each difficulty, how many of the attempts win.
