@@ -18,7 +18,9 @@ def a_game_worth_reviewing():
         game = pw.Game(seed, rules="egypt")
         while game.legal_moves:
             game.play(pw.strategies.greedy(game.view))
-        if game.status == "lost" and any(step.better for step in pw.review(game).steps):
+        if game.status == "lost" and any(
+            step.better for step in pw.review(game, progress=False).steps
+        ):
             return game
     raise AssertionError("greedy made no mistake")
 
