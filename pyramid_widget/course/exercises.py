@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -128,6 +129,11 @@ class Exercise:
                 return Fraction(ask(quantity, position, given))  # type: ignore[arg-type]
             except ValueError as error:
                 raise UnsuitableError(str(error)) from None
+        if given is not None:
+            raise TypeError(
+                f"exercise {self.name} cannot condition a number: with given=, "
+                "the answer is an event or a variable"
+            )
         if isinstance(quantity, str) or (number := as_number(quantity)) is None:
             raise TypeError(f"exercise {self.name} needs a number, but got {quote(quantity)}")
         return quantity if isinstance(quantity, int) else number
@@ -159,12 +165,17 @@ class Exercise:
     def key(self, students: ClassList, *, seeds: bool = False) -> pd.DataFrame:
         """The right answers, as ``answer_key`` gives them.
 
-        It warns of students for whom a named mistake gives the right answer.
+        It warns of students who have no answer, or for whom a named mistake gives the right one.
         """
         names = read_class(students)
-        table, lucky = key_table([self], names, seeds)
-        if lucky:
-            warn("\n- ".join(["a mistake gives the right answer for these students:", *lucky]))
+        table, doubts = key_table([self], names, seeds)
+        if doubts:
+            more = [f"and {len(doubts) - 10} more"] * (len(doubts) > 10)
+            warn(
+                "\n- ".join(
+                    [f"exercise {self.name} does not suit every deal:", *doubts[:10], *more]
+                )
+            )
         return table
 
     def check(self, answer: object, about: object = None, name: str | None = None) -> Feedback:
@@ -264,13 +275,19 @@ def of_lab(lab: int) -> list[Exercise]:
     return found
 
 
+def _legible(answer: Value) -> Value | Decimal:
+    """pandas shows a float to six places, which would make a small p-value 0."""
+    tiny = isinstance(answer, float) and 0 < abs(answer) < 0.001
+    return Decimal(f"{answer:.5e}") if tiny else answer
+
+
 def key_table(
     exercises: Sequence[Exercise], names: list[str], seeds: bool
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The right answers, and a line for each mistake that gives one."""
+    """The right answers, and a line for each that is missing or that a mistake also gives."""
     import pandas as pd
 
-    rows, lucky = [], []
+    rows, doubts = [], []
     for name in names:
         row: dict[str, object] = {}
         for exercise in exercises:
@@ -282,9 +299,10 @@ def key_table(
                 continue
             try:
                 key = exercise.__key__(name)
-                row[exercise.name] = key.answer
-                lucky += [f"{name}: {mistake}" for mistake in unnoticed(key)]
-            except UnsuitableError:
+                row[exercise.name] = _legible(key.answer)
+                doubts += [f"{name}: the mistake {quote(m)} is right" for m in unnoticed(key)]
+            except UnsuitableError as error:
+                doubts.append(f"{name}: no answer, because {error}")
                 row[exercise.name] = "no answer on this deal"
         rows.append(row)
-    return pd.DataFrame(rows, index=pd.Index(names, name="student"), dtype=object), lucky
+    return pd.DataFrame(rows, index=pd.Index(names, name="student"), dtype=object), doubts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -70,10 +71,16 @@ def _mark(path: str, paper: Paper, exercises: dict[str, Exercise], strict: bool)
     return row
 
 
+def _precedence(row: _Row) -> tuple[int, str]:
+    """The fuller notebook is later, then ``lab (1)`` after ``lab``, and ``10`` after ``9``."""
+    stem = re.sub(r"\d+", lambda digits: digits[0].zfill(20), row.files[0].rpartition(".")[0])
+    return sum(mark is not None for mark in row.marks.values()), stem.casefold()
+
+
 def _merged(student: str, rows: list[_Row]) -> _Row:
-    """A student's notebooks as one row. Of two on the same exercises, the fuller counts."""
+    """A student's notebooks as one row. Of two on the same exercises, only one counts."""
     whole, counted = _Row(student), list[_Row]()
-    for row in sorted(rows, key=lambda row: sum(mark is not None for mark in row.marks.values())):
+    for row in sorted(rows, key=_precedence):
         for earlier in [old for old in counted if old.marks.keys() & row.marks.keys()]:
             counted.remove(earlier)
             words = f"{earlier.files[0]} scores {earlier.score}, but {row.files[0]} is counted"
@@ -178,6 +185,10 @@ def grade(
         A row a student. Each exercise is ``True``, ``False`` or, if unanswered, ``NA``; then come
         ``score``, ``status``, the name as ``typed``, the ``file`` and a ``note``.
     """
+    if isinstance(students, Exercise) or (
+        isinstance(students, list | tuple) and any(isinstance(one, Exercise) for one in students)
+    ):
+        raise TypeError("the class list comes second: write exercises= before the exercises")
     listed = None if students is None else read_class(students)
     known = EXERCISES if exercises is None else _by_name(exercises)
     rows, skipped = [], []

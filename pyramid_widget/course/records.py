@@ -61,8 +61,6 @@ def read_paper(data: bytes) -> Paper:
     # A stable sort, so that an answer outranks a blank and the later outranks the earlier.
     ranked = sorted(found, key=lambda record: record.answer is not None)
     typed = [_text(match[2]) for source, _ in cells if (match := _NAME_LINE.search(source))]
-    recorded = [record.name for record in ranked if is_named(record.name)]
-    # The name in the first cell settles it, if the checks were made under several.
-    names = [name for name in typed[:1] if name in recorded] or recorded[-1:] or typed[:1]
-    name = names[0] if names and is_named(names[0]) else ""
+    # The name at the top settles it, so that a copy of a friend's notebook is not the friend's.
+    name = next(filter(is_named, [*typed[:1], *(record.name for record in ranked[::-1])]), "")
     return Paper(name, {record.exercise: record for record in ranked if record.exercise})

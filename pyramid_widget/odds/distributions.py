@@ -209,6 +209,6 @@ class Sample:
 
     def __repr__(self) -> str:
         line = f"Estimate for {self._name}: {decimal(self.mean)} over {len(self):,} reshuffles"
-        if self._played and self._is_event:
-            line += f"\n95% Wilson interval: {self.interval}"
+        if self._played and len(self) > 1 and self.mean != NEVER:
+            line += f"\n95% {'Wilson ' * self._is_event}interval: {self.interval}"
         return "\n".join([line, *self._notes])

@@ -61,17 +61,20 @@ class Asking:
         """Settle what the game now shows, and see whether the question can be asked."""
         if (self._event is None and not self._open) or (view := game.view) == self._view:
             return
-        waiting, self._open = self._open, []
+        waiting, self._open, scored = self._open, [], len(self.rows)
         for each in waiting:
             if progress(game)[1] < each.move:
+                self._news = ""
                 continue
             if (happened := each.outcome(view)) is None:
                 self._open.append(each)
                 continue
             self.rows.append(Prediction(each.question, each.move, each.guess, each.exact, happened))
-            self._news = (
-                f"{self._compared(each)} It {'happened' if happened else 'did not happen'}."
-            )
+            earlier = f"Before move {each.move + 1}: " * (progress(game)[1] > each.move + 1)
+            result = "It happened." if happened else "It did not happen."
+            self._news = f"{earlier}{self._compared(each)} {result}"
+        if self._open and len(self.rows) == scored and self._open[-1].view.turned != view.turned:
+            self._news = f"{self._compared(self._open[-1])} The cards have not settled it yet."
         self._view, self._exact, self._question = view, None, worded(self._label, view)
         # A player who has seen the next card has nothing to forecast.
         if self._event is not None and view.unseen and view.legal_moves and not view.glimpsed:
@@ -107,7 +110,6 @@ class Asking:
                 self._event, self._question, game.view, progress(game)[1], guess, self._exact
             )
             self._open.append(made)
-            self._news = f"{self._compared(made)} Now draw."
 
     @staticmethod
     def _compared(made: _Open) -> str:
@@ -118,8 +120,9 @@ class Asking:
         if self._event is None:
             return None
         idle = "There is nothing to forecast in this position." if self._exact is None else ""
+        news = f"{self._compared(self._open[-1])} Now draw." if self._answered() else self._news
         return {
             "question": self._question,
             "waiting": self.waiting,
-            "lines": [self._news, idle, repr(Predictions(self.rows)) if self.rows else ""],
+            "lines": [news, idle, repr(Predictions(self.rows)) if self.rows else ""],
         }

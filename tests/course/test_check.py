@@ -335,8 +335,10 @@ def test_an_exercise_may_be_conditional_before_dealing_or_on_any_position():
     assert own.check(1 / 3, own.position("Ada")).name == "Ada"
     assert own.check(1 / 3, own.position("Ada"))
     assert "Type your name" in own.check(1 / 3, own.position("")).message
-    assert pw.Exercise("late", king, position=24).key("Ada").iloc[0, 0] == "no answer on this deal"
-    with pytest.warns(UserWarning, match="Ada: by luck"):
+    with pytest.warns(UserWarning, match="Ada: no answer, because .*stock"):
+        late = pw.Exercise("late", king, position=24).key("Ada")
+    assert late.iloc[0, 0] == "no answer on this deal"
+    with pytest.warns(UserWarning, match="Ada: the mistake 'by luck' is right"):
         pw.Exercise("q", king, mistakes={"by luck": pw.next_card(rank="K", at=2)}).key("Ada")
 
 
@@ -349,3 +351,11 @@ def test_a_badly_made_exercise_is_refused():
         pw.Exercise("q", 1, position=25)
     with pytest.raises(TypeError, match="needs a number, but got None"):
         pw.Exercise("q", lambda game: None).key("Ada")
+    with pytest.raises(TypeError, match="cannot condition a number"):
+        pw.Exercise("q", lambda game: 0.1, given=pw.next_card(color="red")).key("Ada")
+
+
+def test_the_key_shows_enough_of_a_small_answer_to_pass_its_check():
+    tiny = pw.Exercise("p", 4.6712e-7)
+    shown = tiny.key("Ada").to_string().split()[-1]
+    assert tiny.check(shown, name="Ada") and tiny.check(tiny.key("Ada").iloc[0, 0], name="Ada")

@@ -74,6 +74,26 @@ def test_no_tick_is_trusted(tmp_path):
         assert pw.grade(tmp_path).loc["Ada", ["1a", "1e"]].tolist() == [True, False]
 
 
+def test_a_copy_of_a_friends_notebook_leaves_the_friends_mark_alone(tmp_path):
+    ada = answers("Ada", "1a", "1e")
+    hand_in(tmp_path / "ada.ipynb", *ada, source='name = "Ada"')
+    hand_in(tmp_path / "han.ipynb", ada[0], pw.Lab(1, "Ada").check(9, "1e"), source='name = "Han"')
+    with pytest.warns(UserWarning, match="mixed names: Han"):
+        table = pw.grade(tmp_path, ["Ada", "Han"])
+    assert table.loc["Ada", ["score", "status"]].tolist() == [2, "ok"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("lab-1", "lab-1-1"), ("lab", "lab (1)"), ("lab", "Lab-Copy1"), ("try 9", "try 10")],
+)
+def test_a_resubmission_counts(first, second, tmp_path):
+    hand_in(tmp_path / f"{first}.ipynb", pw.Lab(1, "Ada").check(9, "1a"))
+    hand_in(tmp_path / f"{second}.ipynb", *answers("Ada", "1a"))
+    with pytest.warns(UserWarning, match="duplicate: Ada"):
+        assert pw.grade(tmp_path)["score"].tolist() == [1]
+
+
 def test_a_students_labs_share_a_row_and_namesakes_stay_apart(tmp_path):
     hand_in(tmp_path / "1.ipynb", *answers("José", "1a"))
     hand_in(tmp_path / "2.ipynb", *answers("JOSÉ", "4a", "4c", lab=4))
@@ -89,6 +109,8 @@ def test_an_instructors_exercises_are_graded(tmp_path):
     assert pw.grade(tmp_path, exercises=[mine, "3b"]).iloc[0, :3].tolist() == [True, pd.NA, 1]
     with pytest.warns(UserWarning, match="no key: Ada"):
         assert "pass exercises=" in pw.grade(tmp_path).loc["Ada", "note"]
+    with pytest.raises(TypeError, match="write exercises="):
+        pw.grade(tmp_path, [mine])
     with pytest.raises(ValueError, match="two columns"):
         pw.grade(tmp_path, exercises=[mine, pw.Exercise("partner", 1)])
 

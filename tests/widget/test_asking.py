@@ -39,8 +39,10 @@ def test_a_forecast_waits_for_its_cards_and_a_seen_card_is_not_asked_about():
     browser.do("predict", chance=0.5)
     board.game.play("draw, draw")
     assert (len(board.predictions), board.predictions.brier) == (0, None)
+    assert browser.table["ask"]["lines"][0].endswith("have not settled it yet.")
     board.game.draw()
     assert list(board.predictions.table.happened) == [False]
+    assert browser.table["ask"]["lines"][0].startswith("Before move 1: You said 50%.")
     board.game.undo()
     assert not browser.table["ask"]["waiting"]
     board.ask(None)

@@ -15,6 +15,8 @@ export function createAsk(link: Link) {
   number.addEventListener("input", () => {
     slider.value = number.value;
   });
+  // So that typing replaces the last forecast.
+  number.addEventListener("focus", () => number.select());
   const answer = () =>
     number.reportValidity() && link.send({ action: "predict", chance: number.valueAsNumber / 100 });
   const send = button("Predict", { "data-action": "predict", class: "primary" }, answer);
@@ -29,7 +31,8 @@ export function createAsk(link: Link) {
     element.hidden = !ask || !!show;
     if (!ask) return;
     setText(question, ask.question);
-    setText(news, ask.lines.filter(Boolean).join("\n"));
+    const withheld = ask.waiting && link.option("show_odds") && "The odds wait for your forecast.";
+    setText(news, [...ask.lines, withheld].filter(Boolean).join("\n"));
     send.classList.toggle("idle", !ask.waiting);
   }
 
