@@ -18,6 +18,8 @@ function flip(card: HTMLElement, options: KeyframeAnimationOptions) {
 export function fromStock(card: HTMLElement, delay = 0) {
   const duration = 240;
   run(card, [{ ...AT_STOCK, offset: 0 }], { duration, delay, easing: EASING });
+  // While it is still over the stock, a click there is for the stock.
+  run(card, [{ pointerEvents: "none" }, { pointerEvents: "none" }], { duration: 140, delay });
   flip(card, { duration, delay });
 }
 

@@ -26,7 +26,7 @@ export function createNotices(link: Link, root: HTMLElement) {
     const waiting = `Waiting for Python, ${why}. ${plural(link.pending.length, "click")} queued.`;
     const live =
       table.message?.text ?? table.show?.caption ?? table.why ?? (table.played ? "" : OPENING);
-    setText(message, { disconnected: "Disconnected.", waiting, live }[state]);
+    setText(message, { disconnected: "Disconnected. See below to play on.", waiting, live }[state]);
     attributes(message, { "data-tone": state === "live" ? table.message?.tone : "note" });
     rescue.hidden = kernel !== "gone" && (silence < WORRIED_AFTER || kernel === "busy");
     if (rescue.hidden) return;

@@ -120,6 +120,10 @@ export function mount(el: HTMLElement, link: Link): () => void {
       for (const node of clicked.flatMap((card) => table.cards.node(card) ?? [])) shake(node);
       if (active && now.ask?.waiting && now.message.text.includes("forecast")) ask.focus();
     }
+    const forecast = before.ask?.waiting && now.ask && !now.ask.waiting;
+    if (forecast && ask.element.matches(":focus-within")) {
+      root.querySelector<HTMLElement>(".stock-button")?.focus({ preventScroll: true });
+    }
     if (!link.pending.length) clicked = [];
   }
 

@@ -26,6 +26,7 @@ from .errors import (
 )
 from .game import (
     Game,
+    another_try as another_try,
     become as become,
     first_seed as first_seed,
     follow as follow,
@@ -34,6 +35,7 @@ from .game import (
     this_deal as this_deal,
     token_of as token_of,
     view_of as view_of,
+    win_of as win_of,
 )
 from .moves import (
     DRAW as DRAW,

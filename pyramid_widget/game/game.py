@@ -407,6 +407,23 @@ def progress(game: Game) -> tuple[View, int, int]:
     return timeline.views[0], timeline.at, len(timeline.line) - timeline.at
 
 
+def win_of(game: Game) -> Game | None:
+    """A copy at the end of its line if that is a win, even one that is being looked back over."""
+    if game._timeline.views[-1].status != "won":
+        return None
+    won = game.copy()
+    won._timeline.at = len(won._timeline.line)
+    return won
+
+
+def another_try(game: Game, moves: int) -> Game:
+    """An assisted copy after so many of the moves, with nothing to redo."""
+    timeline = (other := game.copy())._timeline
+    timeline.at, timeline.assisted = moves, True
+    del timeline.line[moves:], timeline.views[moves + 1 :]
+    return other
+
+
 def view_of(game: Game | View) -> View:
     """Accept a game, a board or a view wherever only the player's knowledge may be used."""
     view = game if isinstance(game, View) else getattr(getattr(game, "game", game), "view", None)

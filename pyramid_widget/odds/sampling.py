@@ -52,7 +52,7 @@ def sample(
     With ``given``, reshuffles that fail the condition are thrown away until ``n`` meet it.
     Either may hold ``wins`` or ``can_be_won``. An interrupt returns the values drawn so far.
     """
-    if type(given) is int:
+    if isinstance(given, int) and not isinstance(given, bool):
         raise TypeError(f"the third argument is given=: for that many values, write n={given}")
     n, seed = whole_number("n", n), as_seed(seed)
     _check_effort(n, n)

@@ -39,7 +39,7 @@ class _Referee:
             )
         if strategy is None and (not view or view.unseen[1:]):
             self.notes += (
-                "The solver sees each reshuffled stock, so it can win games that a fair player loses.",
+                "The solver sees each reshuffled stock, so it can win where a fair player loses.",
             )
 
     def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:

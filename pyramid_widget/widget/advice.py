@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from ..game import Game, Move, progress
+from ..game import STYLES, Game, Move, progress
 from ..solver import DEFAULT_MAX_NODES, Hint, hint_by, par_by, solve_opening, why_lost
 from ..study import fair_hint_by
 from .background import Background
@@ -26,6 +26,8 @@ def ask_for_hint(game: Game, sees_stock: bool) -> tuple[Move | None, str]:
         advice = fair_hint_by(game, deadline)
     elif (advice := hint_by(game, DEFAULT_MAX_NODES, deadline)).winnable is None:
         return None, _NOT_YET
+    if sees_stock and not STYLES[game.rules.stock].turns:
+        return advice.move, labelled(f"Solver's hint: {advice.reason}")
     return advice.move, labelled(repr(advice))
 
 

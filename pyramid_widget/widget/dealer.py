@@ -87,6 +87,11 @@ class Dealer:
         self.asking.check(move)
         self.game.play(move)
 
+    def predict(self, chance: float) -> None:
+        """Take the player's forecast."""
+        self._message = None
+        self.asking.answer(chance, self.game)
+
     def click(self, card: Card) -> None:
         """Select a card, put it down again, or remove it with the one selected."""
         result = click_card(self.game.view, self.selected, card)
@@ -146,8 +151,13 @@ class Dealer:
 
     def retry(self) -> None:
         """Play on from the position under review, in a game of its own."""
-        if isinstance(self.show, ReviewShow):
-            self.switch_to(self.show.retry())
+        if not isinstance(show := self.show, ReviewShow):
+            return
+        if show.at == len(show.moves):
+            self.say("The game ended here. Go back to an earlier move to try again.")
+        else:
+            self.switch_to(show.retry())
+            self.keeper.kept.untried = True
             self.say("Try again from here. The game that you finished is under Games.")
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from ..game import Card, Game, IllegalMoveError, Move, Rules, as_rules, quote, s
 from .dealer import Dealer
 from .selection import click_stock, click_store
 from .starting import todays_game
+from .words import without_arguments
 
 Action = Callable[[], object]
 Gesture = dict[str, Any]
@@ -96,7 +97,7 @@ def _on_the_cards(dealer: Dealer, gesture: Gesture) -> Action | None:
         case {"action": "stock"}:
             return partial(dealer.play, click_stock(game.view))
         case {"action": "predict", "chance": int(chance) | float(chance)} if 0 <= chance <= 1:
-            return partial(dealer.asking.answer, float(chance), game)
+            return partial(dealer.predict, float(chance))
     return None
 
 
@@ -132,7 +133,7 @@ def _start(dealer: Dealer, gesture: Gesture, deal: Callable[[Rules], Game]) -> N
         else:
             game = deal(rules) if seed is None else Game(seed, rules=rules)
     except (ValueError, TypeError) as error:
-        dealer.say(str(error), "refusal")
+        dealer.say(without_arguments(str(error)), "refusal")
         return
     dealer.switch_to(game)
 

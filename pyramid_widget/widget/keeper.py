@@ -38,7 +38,7 @@ class Keeper:
 
     def begin(self, game: Game) -> None:
         """Take up a deal: as the kept game that it matches, or as a new one."""
-        if self._held and not (any(progress(self.kept.game)[1:]) or self.kept.game.assisted):
+        if self._held and self.kept.is_unplayed:
             self._held = [kept for kept in self._held if kept is not self.kept]
             if self.shelf:
                 self.kept.discard(self.shelf)
@@ -80,7 +80,8 @@ class Keeper:
 
     def follow(self) -> None:
         """Take note of a change within the deal."""
-        self.kept.follow()
+        if win := self.kept.follow():
+            self._held, self._listing = [win, *self._held], None
         self._write_soon()
 
     def _entries(self, names: list[str] | None = None) -> list[Entry]:

@@ -7,7 +7,7 @@ import threading
 import time
 import zlib
 
-from ..game import Game, View, progress, this_deal
+from ..game import Game, View, progress, this_deal, win_of
 from .journal import Shelf, Stamp
 from .records import Entry, entry_of
 
@@ -31,6 +31,9 @@ class Kept:
         self.seconds, self.played = 0.0, time.time()
         #: The save as it was read or last written.
         self.stamp: Stamp | None = None
+        #: Whether it is another try with no move of its own yet, which is not worth keeping.
+        self.untried = False
+        self._win: Game | None = None
         self._moves = progress(game)[1]
         self._since: float | None = None
         self._changes, self._written = 1, 0
@@ -41,17 +44,38 @@ class Kept:
 
     def entry(self) -> Entry:
         """Its row."""
-        return entry_of(self.name, self.game, self.seconds, self.played)
+        return entry_of(self.name, self._win or self.game, self.seconds, self.played)
 
-    def follow(self) -> None:
-        """Take note of a change in the game."""
+    def follow(self) -> Kept | None:
+        """Take note of a change in the game. If play has left a winning line, that is returned."""
+        win = win_of(self.game)
+        left = self._win and (not win or win.history != self._win.history)
+        earlier = self._part_from(self._win) if self._win and left else None
         before, self._moves = self._moves, progress(self.game)[1]
-        moved = before != self._moves
+        moved = before != self._moves and not self._win
+        self.untried &= not moved
+        self._win = win if self.game.status == "won" else self._win or win
         self.seconds += self._running()
         self.played = time.time() if moved else self.played
         ticking = (moved or self._since is not None) and self.game.status == "playing"
-        self._since = time.monotonic() if ticking else None
+        self._since = time.monotonic() if ticking and not win else None
         self._changes += 1
+        return earlier
+
+    def _part_from(self, win: Game) -> Kept:
+        """Leave the file and the clock to the win, and go on as a new game."""
+        earlier = Kept(win)
+        with _writing:
+            earlier.name, self.name = self.name, earlier.name
+            earlier.stamp, self.stamp = self.stamp, None
+        earlier.seconds, earlier.played = self.seconds, self.played
+        self.seconds, self._win = 0.0, None
+        return earlier
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether there is nothing in it to keep."""
+        return self.untried or not (any(progress(self.game)[1:]) or self.game.assisted)
 
     def _running(self) -> float:
         return 0 if self._since is None else min(time.monotonic() - self._since, IDLE)

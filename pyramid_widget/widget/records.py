@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ..game import Game, Seed, progress
+from ..game import Game, Seed, progress, win_of
 from ..study import wilson
 
 
@@ -39,7 +39,8 @@ _TYPES = str, float, Seed | None, str, str, int, bool, int, int, float, bool
 
 
 def entry_of(name: str, game: Game, seconds: float, played: float) -> Entry:
-    """A game's row."""
+    """A game's row. A win stands, wherever in its line the player is looking."""
+    game = win_of(game) or game
     view, (_, made, undone) = game.view, progress(game)
     result = view.status, view.score, game.assisted, made + undone, view.cards_left
     return Entry(name, played, game.seed, str(view.rules), *result, seconds, view.winnable_only)

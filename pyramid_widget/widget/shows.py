@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..game import Game, Move, View
+from ..game import Game, Move, View, another_try
 from ..study import Review, ready_to_review, review
 from .words import labelled
 
@@ -60,10 +60,7 @@ class ReviewShow(Show):
 
     def retry(self) -> Game:
         """Another game, from the position on show."""
-        game = self._game.copy()
-        game.undo(len(self.moves) - self.at)
-        game.assisted = True
-        return game
+        return another_try(self._game, self.at)
 
     def describe(self) -> dict[str, Any]:
         """For the browser."""

@@ -6,7 +6,7 @@ import secrets
 from datetime import datetime, timezone
 from typing import Any
 
-from ..game import Game, Rules, Seed, as_rules
+from ..game import PRESETS, Game, Rules, Seed, as_rules
 from ..study import quick_winnable, winnable_game
 from .journal import Shelf
 
@@ -18,8 +18,12 @@ def fresh_game(rules: Rules, winnable_only: bool, difficulty: str | None) -> Gam
 
 
 def todays_game(rules: Rules) -> Game:
-    """The winnable deal that everyone gets on this day, by the clock at Greenwich."""
-    return winnable_game(rules, datetime.now(timezone.utc).date().isoformat())
+    """The winnable deal that everyone gets on this day, by the clock at Greenwich.
+
+    Each preset has its own, since one game would show the stock of another.
+    """
+    name = str(rules) if str(rules) in PRESETS else "other"
+    return winnable_game(rules, f"{datetime.now(timezone.utc).date()}-{name}")
 
 
 def last_game(shelf: Shelf) -> tuple[Game | None, str | None]:

@@ -33,6 +33,15 @@ def labelled(text: str) -> str:
     return re.sub(r"\b[A2-9TJQK][cdhs]\b", lambda name: card_label(Card(name[0])), text)
 
 
+def without_arguments(refusal: str) -> str:
+    """Why some rules do not go together, in the words of the form that chose them."""
+    if "cannot have stock_face_up" in refusal:
+        return "The stock can be face up only if a draw turns one card. Choose again under New."
+    if "needs passes=1" in refusal:
+        return "Three wastes, or eight columns, allow only 1 pass. Choose again under New."
+    return refusal
+
+
 @cache
 def how_to_play(rules: Rules) -> list[str]:
     """These rules, for a newcomer."""

@@ -61,10 +61,41 @@ def test_a_double_click_does_nothing_that_a_click_would_not(lab):
     assert lab.ask("[game.seed, game.history, game.assisted]") == ["ada", [], False]
 
 
+def test_a_card_in_flight_does_not_take_a_click_on_the_stock(lab):
+    board = lab.show("game = pw.Game(103); pw.PyramidWidget(game)")
+    lab.page.emulate_media(reduced_motion="no-preference")
+    action(board, "draw")
+    expect(board.locator("[data-area=waste]")).to_have_count(1)
+    hit = """board => new Promise((done) => {
+        const stock = board.querySelector(".stock-button");
+        new MutationObserver((_, observer) => {
+            observer.disconnect();
+            const {x, y, width, height} = stock.getBoundingClientRect();
+            const top = board.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+            done(stock.contains(top));
+        }).observe(board.querySelector(".cards"), {childList: true});
+        stock.click();
+    })"""
+    assert board.evaluate(hit)
+
+
+def test_forecasts_are_typed_over_the_last_one_between_draws(lab):
+    board = lab.show("board = pw.PyramidWidget(seed=7); board.ask(pw.next_pairs()); board")
+    action(board, "draw")
+    for guess in ("0", "40"):
+        expect(board.locator("input[type=number]")).to_be_focused()
+        lab.page.keyboard.type(f"{guess}\n")
+        expect(board.locator(".stock-button")).to_be_focused()
+        expect(board.locator(".message")).not_to_contain_text("forecast")
+        lab.page.keyboard.type("dd")
+    assert lab.ask("list(board.predictions.table.guess)") == [0, 0.4]
+
+
 def test_it_fits_a_laptop_and_a_projector(lab):
     page = lab.page
     source = """
-        game = pw.Game(7); board = pw.PyramidWidget(game, show_odds=True, selected=["5s"])
+        game = pw.Game(7, rules="egypt")
+        board = pw.PyramidWidget(game, show_odds=True, selected=["Td"])
         for rank in (2, 8, 9): board.pin(pw.count(rank=rank, in_next=5) >= 1)
         board
     """

@@ -27,11 +27,15 @@ def test_reload_export_restart_shut_down_and_come_back(page, tmp_path):
             assert next(tries)
             page.wait_for_timeout(100)
 
+    page.set_viewport_size({"width": 1366, "height": 768})
     tries = iter(range(300, -1, -1))
     with command() as url:
         lab = Notebook(page, url(PLAY))
         draw_to(run_first_cell(lab), 23)
         written(1)
+        strip = page.locator(".notices").bounding_box()
+        room = page.locator(".jp-WindowedPanel-outer").bounding_box()
+        assert strip["y"] + strip["height"] <= room["y"] + room["height"], "messages are in sight"
         expect(page.locator(".Toastify__toast")).to_have_count(0)
         page.on("dialog", lambda dialog: dialog.accept())
         page.reload()  # before any save

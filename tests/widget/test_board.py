@@ -256,6 +256,25 @@ def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
     assert results == ["won, 505 points, assisted", "lost, 0 points"]
 
 
+def test_no_word_is_taken_for_a_card():
+    game = pw.Game.from_position("2 / 6 .", stock="J 3 7")
+    browser = Browser(pw.PyramidWidget(game))
+    game.play("draw, draw, draw, 6c 7c")
+    browser.do("review")
+    eventually(lambda: browser.table["show"])
+    summary = browser.table["show"]["review"]["summary"]
+    assert "No play could have won with the stock" in summary and "♠" not in summary
+
+
+def test_todays_deals_give_nothing_away_and_refused_rules_are_put_plainly():
+    browser = Browser(pw.PyramidWidget())
+    for rules in ("giza", "tut", "casual"):
+        browser.do("new", rules=rules, today=True)
+        assert not browser.table["assisted"]
+        browser.board.game.play(browser.board.game.legal_moves[0])
+    assert "face up only" in browser.do("new", rules={"stock": "threes", "stock_face_up": True})
+
+
 def test_a_finished_game_is_told_its_par_and_why_it_had_no_win():
     game = pw.Game.from_position("6 / 7 K", stock="K 2")
     browser, quiz = (Browser(pw.PyramidWidget(game, controls=c)) for c in (None, []))
@@ -290,7 +309,7 @@ def test_starting_a_game(browser):
     for _ in range(2):
         browser.do("new", seed="ada", rules="egypt")
         assert (game.seed, str(game.rules), game.assisted) == ("ada", "egypt", False)
-    assert "needs passes=1" in browser.do("new", rules={"stock": "spread", "passes": 2})
+    assert "only 1 pass" in browser.do("new", rules={"stock": "spread", "passes": 2})
     browser.do("new", rules="casual", today=True)
     assert game.deal == pw.winnable_game("casual", time.strftime("%F", time.gmtime())).deal
 

@@ -145,6 +145,40 @@ def test_the_games_panel_counts_and_reopens(tmp_path, on_disk):
     assert "no longer in the journal" in browser.do("reopen", name="../elsewhere.json")
 
 
+@pytest.mark.parametrize("on_disk", [True, False])
+def test_a_win_stands_whatever_is_done_with_its_game_afterwards(tmp_path, on_disk):
+    browser = Browser(pw.PyramidWidget(seed="7#7", journal=tmp_path if on_disk else None))
+
+    def totals():
+        pw.Journal(tmp_path).to_frame()
+        browser.do("games", page=None)
+        browser.do("games", page=0)
+        (record,) = browser.table["games"]["records"]
+        return [record[name] for name in ("played", "won", "unassisted", "score", "seconds")]
+
+    for move in WIN:
+        browser.board.game.play(move)
+    won = totals()
+    assert won[:4] == [1, 1, 1, 1260]
+    browser.do("review")
+    eventually(lambda: browser.table["show"])
+    browser.do("step", to=len(WIN))
+    assert "Go back to an earlier move" in browser.do("retry")
+    browser.do("step", to=3)
+    browser.do("retry")
+    assert (len(browser.board.game.history), totals()) == (3, won)
+    browser.do("reopen", name=browser.table["games"]["games"][1]["name"])
+    assert totals() == won, "a try with no move is no game"
+    for action in ("undo", "restart", "hint"):
+        browser.do(action)
+        assert (totals(), browser.table["clock"]["runs"]) == (won, 0), action
+    browser.do("stock")
+    assert totals() == won
+    results = [row["result"] for row in browser.table["games"]["games"]]
+    assert results == ["unfinished, 0 points, assisted", "won, 1260 points"]
+    assert not on_disk or histories(tmp_path) == sorted([str(WIN), "draw"])
+
+
 def test_a_finished_game_or_other_rules_get_a_new_deal(tmp_path):
     board = pw.PyramidWidget(journal=tmp_path)
     assert (board.game.winnable_only, board.difficulty) == (True, "easy"), "for a newcomer"

@@ -75,6 +75,7 @@ export function createReview(link: Link) {
     if (!show?.review) return;
     if (changed(show.review)) draw(show.review);
     attributes(chart, { "aria-valuemin": 0, "aria-valuemax": show.last, "aria-valuenow": show.at });
+    retry.classList.toggle("idle", show.at === show.last);
     attributes(cursor, { d: `M${x(show.at)} ${TOP}v${TALL}` });
   }
 

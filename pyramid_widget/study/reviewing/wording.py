@@ -148,7 +148,7 @@ def summary(
         sentences.append(_last_win(views[at], at + 1, moves[at], judged[at]))
     elif seen.winnable is False:
         hidden = ", which you could not have known" if start and views[0].unseen else ""
-        sentences.append(f"As the cards lay, no play could have won{hidden}.")
+        sentences.append(f"No play could have won with the stock in this order{hidden}.")
     else:
         sentences.append("The solver could not tell in time where the last win went.")
     return " ".join([*sentences, _totals(views, judged)])
