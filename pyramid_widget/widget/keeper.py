@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import threading
 from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
@@ -33,6 +34,7 @@ class Keeper:
         self._switches: dict[str, Any] | None = None
         self._listing: list[Entry] | None = None
         self._due = False
+        self._turn = threading.RLock()
         if shelf:
             WRITERS.add(self)
 
@@ -108,7 +110,12 @@ class Keeper:
     def _write_soon(self) -> None:
         if self.shelf and not self._due:
             self._due = True
-            later(_WRITE_AFTER, self.flush)
+            later(_WRITE_AFTER, self._flush_in_turn)
+
+    def _flush_in_turn(self) -> None:
+        """While a slow disk holds one timer up, the next stays due, so no more are started."""
+        with self._turn:
+            self.flush()
 
     def flush(self) -> None:
         """Write what has changed. What cannot be written is tried again after the next move."""

@@ -12,6 +12,7 @@ import timeit
 from pathlib import Path
 
 import pyramid_widget as pw
+from pyramid_widget.widget.journal import flush_all
 from tests.browser.hosts import Notebook, chromium, jupyter, write_notebook
 
 SOURCE = '''
@@ -50,6 +51,8 @@ def fill_journal(folder):
     for seed in range(1, 10_001):
         board.game.draw()
         board.game.new_deal(seed)
+        if seed % 100 == 0:
+            flush_all()
     board.game.draw()
     board.close()
     for name, work in {

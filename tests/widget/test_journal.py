@@ -1,12 +1,13 @@
 """Games last: in a journal, or on the board."""
 
 import os
+import threading
 import time
 
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.widget import kept
+from pyramid_widget.widget import keeper, kept
 from tests.helpers import run_python
 from tests.widget.browser import Browser, eventually
 
@@ -102,6 +103,21 @@ def test_a_full_disk_shows_on_the_board_and_is_made_good_later(tmp_path, monkeyp
     browser.do("stock")
     eventually(lambda: browser.table["trouble"] is None)
     assert histories(tmp_path) == ["Kh", "draw"]
+
+
+def test_a_stalled_disk_gathers_no_threads_and_loses_no_game(tmp_path, monkeypatch):
+    freed = threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: freed.wait(60))
+    monkeypatch.setattr(keeper, "_WRITE_AFTER", 0)
+    board = pw.PyramidWidget(seed=0, journal=tmp_path)
+    for seed in range(1, 21):
+        board.game.draw()
+        board.game.new_deal(seed)
+        time.sleep(0.01)
+    calls = [getattr(thread, "function", None) for thread in threading.enumerate()]
+    freed.set()
+    assert 1 <= sum(getattr(call, "__self__", None) is board._dealer.keeper for call in calls) <= 2
+    eventually(lambda: histories(tmp_path).count("draw") == 20)
 
 
 @pytest.mark.parametrize("on_disk", [True, False])
