@@ -52,6 +52,15 @@ def test_voila(page, tmp_path):
         page.goto(url)
         expect(page.locator(".board")).to_have_attribute("data-dark", "", timeout=60_000)
         win_by_clicks(page.locator(".board"))
+        height = page.locator(".board").bounding_box()["height"]
+        # As in VS Code: a frame far taller than the screen.
+        page.evaluate(
+            "url => { document.body.innerHTML = `<iframe src='${url}' width=1200 height=14000>` }",
+            url,
+        )
+        framed = page.frame_locator("iframe").locator(".board")
+        expect(framed.locator("[data-card]")).to_have_count(28, timeout=60_000)
+        assert 350 < framed.bounding_box()["height"] < height
 
 
 MARIMO = """
@@ -72,8 +81,22 @@ def _(board, mo):
     return
 
 @app.cell
-def _(pw):
-    pw.PyramidWidget(seed=7)
+def _(mo, pw):
+    game = pw.Game(7)
+    moved, set_moved = mo.state(game)
+    game.observe(set_moved)
+    pw.PyramidWidget(game)
+    return game, moved
+
+@app.cell
+def _(game, mo):
+    button = mo.ui.button(label="Turn one", on_click=lambda _: game.draw())
+    button
+    return
+
+@app.cell
+def _(mo, moved):
+    mo.md(f"The state has {len(moved().history)} moves")
     return
 """
 
@@ -88,6 +111,8 @@ def test_marimo_reruns_dependent_cells(page, tmp_path):
         expect(page.get_by_text("Python has won after 42 moves")).to_be_visible()
         click_through(page.locator(".board").last, ["Kh"])
         expect(figure(page.locator(".board"), "score")).to_have_text(["1260", "5"])
+        page.get_by_role("button", name="Turn one").click()
+        expect(page.get_by_text("The state has 2 moves")).to_be_visible()
 
 
 def test_jupyterlite_with_no_threads_numba_or_numpy(page, tmp_path, wheel):
