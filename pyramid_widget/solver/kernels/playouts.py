@@ -160,7 +160,7 @@ def play(
             move = scratch[_MOVES]
             if greedy:
                 for i in range(_MOVES + 1, end):
-                    if _greed(scratch[i]) > _greed(move):
+                    if scratch[i] != _TURN and _greed(scratch[i]) > _greed(move):
                         move = scratch[i]
             elif end > _MOVES + 1:
                 waste = count_bits(waste_of(left, cursor))
