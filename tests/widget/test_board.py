@@ -311,7 +311,8 @@ def test_starting_a_game(browser):
         assert (game.seed, str(game.rules), game.assisted) == ("ada", "egypt", False)
     assert "only 1 pass" in browser.do("new", rules={"stock": "spread", "passes": 2})
     browser.do("new", rules="casual", today=True)
-    assert game.deal == pw.winnable_game("casual", time.strftime("%F", time.gmtime())).deal
+    seed = time.strftime("%Y-%m-%d-casual", time.gmtime())
+    assert game.deal == pw.winnable_game("casual", seed).deal
 
 
 def test_the_store_by_click_and_by_drop():
