@@ -242,7 +242,8 @@ def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
     game = browser.board.game
     assert browser.do("review") == "the game is not over"
     game.play("draw, draw")
-    assert browser.do("review").startswith("Reviewing")
+    with browser.board._dealer._review._working:  # or so small a review could finish first
+        assert browser.do("review").startswith("Reviewing")
     eventually(lambda: browser.table["show"])
     show = browser.table["show"]
     assert (show["at"], browser.table["hint"]["cards"]) == (1, ["4c", "9c"])
