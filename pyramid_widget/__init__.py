@@ -3,18 +3,32 @@
 Each package's ``__all__`` lists its public names. Whatever else it exports is for its siblings.
 """
 
-from . import course, game, odds, solver, study, widget
+from . import (
+    coach,
+    course,
+    game,
+    odds,
+    old_paths as old_paths,
+    simulation,
+    solver,
+    study as study,
+    widget,
+)
+from .coach import *  # noqa: F403
 from .course import *  # noqa: F403
 from .game import *  # noqa: F403
 from .odds import *  # noqa: F403
+from .simulation import *  # noqa: F403
 from .solver import *  # noqa: F403
-from .study import *  # noqa: F403
 from .widget import *  # noqa: F403
+
+__version__ = "0.2.0"
 
 __all__: list[str] = []
 __all__ += game.__all__
 __all__ += solver.__all__
+__all__ += coach.__all__
 __all__ += odds.__all__
-__all__ += study.__all__
+__all__ += simulation.__all__
 __all__ += widget.__all__
 __all__ += course.__all__

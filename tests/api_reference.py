@@ -13,7 +13,8 @@ SECTIONS = {
     "The board": pw.widget,
     "The solver": pw.solver,
     "Odds": pw.odds,
-    "Simulation and review": pw.study,
+    "Hints and reviews": pw.coach,
+    "Simulation": pw.simulation,
     "Strategies, in `pw.strategies`": pw.strategies,
     "The course": pw.course,
 }

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..game import PathLike, decode, quote, warn
+from ..common.files import PathLike, decode
+from ..game import quote, warn
 from .names import folded, tidy
 
 if TYPE_CHECKING:

@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..game import PathLike, quote, warn
-from ..study import hand_ins
+from ..common.files import PathLike
+from ..game import quote, warn
+from ..simulation import hand_ins
 from .checking import matches
 from .class_lists import ClassList, read_class
 from .exercises import EXERCISES, Exercise, UnsuitableError, built_in
 from .names import NOBODY, folded, is_named, spellings
-from .records import Paper, read_paper
+from .recorded_answers import Paper, read_paper
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 ``__all__`` is public. The other names are for the sibling packages, as is ``hidden``.
 """
 
-from .candour import caveats as caveats, percent as percent
+from .assumptions import caveats as caveats
 from .cards import (
     DECK as DECK,
     INVISIBLE as INVISIBLE,
@@ -74,7 +74,6 @@ from .shuffle import (
     mix as mix,
     shuffled as shuffled,
 )
-from .text.files import PathLike as PathLike, decode as decode, write_atomically as write_atomically
 from .text.move_lists import MovesLike as MovesLike, read_line as read_line
 from .text.typed_deals import DealLike as DealLike, read_deal as read_deal
 from .timeline import replay as replay

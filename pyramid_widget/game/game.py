@@ -7,16 +7,16 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from ..common.files import PathLike
 from .cards import DECK, Card, Pile
 from .errors import quote
 from .layout import Layout
+from .misuse import check_save_path, check_seed, constructor
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves
 from .observers import Observers
 from .rules import Rules, as_rules, whole_number
 from .shuffle import Seed, SeedLike, as_seed, first_state, shuffled
-from .slips import check_save_path, check_seed, constructor
 from .text import codes, saving
-from .text.files import PathLike
 from .text.move_lists import MovesLike, read_line
 from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position

@@ -1,19 +1,9 @@
 """Events about the unseen cards, and their exact probabilities."""
 
 from .answers import Answer, headline as headline
-from .canvas import (
-    GOLD as GOLD,
-    LAPIS as LAPIS,
-    RED as RED,
-    as_written as as_written,
-    axes as axes,
-    legend as legend,
-    series_color as series_color,
-)
 from .distributions import Distribution, Sample
-from .intervals import Interval as Interval, wilson as wilson
 from .joints import Joint, joint
-from .playing import played_event as played_event
+from .played_events import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, expectation, probability
 from .sampling import sample

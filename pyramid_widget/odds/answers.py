@@ -8,7 +8,8 @@ from functools import cached_property
 from html import escape
 from typing import Any, NamedTuple
 
-from ..game import Card, card_label, percent
+from ..common.proportions import percent
+from ..game import Card, card_label
 from .exact import Exact
 from .formulas import Formula
 from .limits import limited

@@ -10,11 +10,12 @@ from math import comb, fsum, sqrt
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from ..game import percent, quote
+from ..common.proportions import Interval, percent, wilson
+from ..game import quote
 from .answers import Answer, Working, decimal, headline, space_html
 from .exact import Exact
 from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count
-from .intervals import Interval, student, wilson
+from .intervals import student
 from .limits import limited
 from .plots import Chart, plot_distribution
 from .space import Space

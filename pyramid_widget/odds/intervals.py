@@ -1,24 +1,9 @@
-"""95% confidence intervals for a proportion and for a mean."""
+"""95% confidence intervals for a mean."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from ..game import percent
+from ..common.proportions import Interval
 from .answers import decimal
-
-
-class Interval(NamedTuple):
-    """A 95% confidence interval. ``value in interval`` says whether it covers the value."""
-
-    low: float
-    high: float
-
-    def __contains__(self, value: object) -> bool:
-        return bool(self.low <= value <= self.high)  # type: ignore[operator]
-
-    def __str__(self) -> str:
-        return f"{percent(self.low)} to {percent(self.high)}"
 
 
 class MeanInterval(Interval):
@@ -28,14 +13,6 @@ class MeanInterval(Interval):
 
     def __str__(self) -> str:
         return f"{decimal(self.low)} to {decimal(self.high)}"
-
-
-def wilson(wins: int, n: int) -> Interval:
-    """Wilson's score interval."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(wins, n).proportion_ci(method="wilson")
-    return Interval(float(low), float(high))
 
 
 def student(mean: float, std: float, n: int) -> Interval:

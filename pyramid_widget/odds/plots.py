@@ -9,8 +9,8 @@ from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..game import percent
-from .canvas import LAPIS, RED, as_written, axes, legend, series_color
+from ..common.plotting import LAPIS, RED, as_written, axes, legend, series_color
+from ..common.proportions import percent
 from .terms import NEVER, Number
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from ..game import Seed, SeedLike, as_seed, first_state, whole_number
 from .distributions import Sample
 from .limits import TooLargeError, limited
-from .playing import played_batches
+from .played_events import played_batches
 from .questions import Question
 from .space import Source
 from .terms import EXCLUDED, NEVER, UNDEFINED, Number, Played, atoms_of, evaluate

@@ -8,7 +8,7 @@ from html import escape
 from textwrap import fill
 from typing import TYPE_CHECKING, NamedTuple
 
-from .canvas import GOLD, as_written, axes
+from ..common.plotting import GOLD, as_written, axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,7 +11,8 @@ from importlib.util import find_spec
 from math import ceil, floor
 from typing import Any
 
-from ..game import Game, Move, Rules, View, caveats, is_basic, percent, view_of, whole_number
+from ..common.proportions import percent
+from ..game import Game, Move, Rules, View, caveats, is_basic, view_of, whole_number
 from .fair_search import FairSearch, fair_search, quick_nodes, within_reach as within_reach
 from .fallible_play import FalliblePlayer as FalliblePlayer
 from .kernels import expectimax, fair_play, pile_expectimax

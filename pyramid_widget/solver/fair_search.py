@@ -9,13 +9,13 @@ from math import factorial
 from ..game import KING, PLACES, Card, Move, View, is_basic
 from .kernels import expectimax, pile_expectimax
 from .kernels.any_order import PLANS_SIZE
-from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import KINGS, PYRAMID, prepare, without
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest
 from .kernels.expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, ROOT
 from .kernels.fair_play import ENDED, ROW_SIZE
+from .kernels.pile_easier_game import PILE_MEMO_SIZE
 from .kernels.pile_expectimax import ASKING, DONE
-from .kernels.relaxed import MEMO_SIZE
 from .kernels.shapes import shape_table
 from .piled import Finisher, Piled, is_plainly_lost
 from .search import DEFAULT_MAX_NODES, any_win, parameters, problem_of, slice_size, with_talon
@@ -125,7 +125,7 @@ class _PileSearch(FairSearch):
     def __init__(self, view: View, engine: Engine, max_nodes: int) -> None:
         super().__init__(view, engine, max_nodes)
         self._piled = Piled(view, engine)
-        self._finisher, self._memo = Finisher(self._piled), engine.zeros(AT_HAND_SIZE)
+        self._finisher, self._memo = Finisher(self._piled), engine.zeros(PILE_MEMO_SIZE)
         self._work, self._cache = self._work_and_cache(
             pile_expectimax.WORK_SIZE, pile_expectimax.ENTRY_SIZE, 1024 << 2 * _to_order(view)
         )

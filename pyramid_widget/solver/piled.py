@@ -6,11 +6,11 @@ from types import ModuleType
 
 from ..game import Move, Rules, View, is_basic, talon_of
 from .kernels import pile_verdict, piles, verdict
-from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import PAUSED
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints
 from .kernels.fair_play import AT_CURSOR, IN_STORE, is_doomed
-from .kernels.relaxed import MEMO_SIZE
+from .kernels.pile_easier_game import PILE_MEMO_SIZE
 from .search import cards_in_play, pile_parameters, problem_of
 
 #: Most endings take few nodes, and a table costs its size to clear, so small ones are tried first.
@@ -39,7 +39,7 @@ def is_plainly_lost(view: View) -> bool:
     piled = Piled(view, PLAIN)
     cards = piles.prepare_piles(piled.p, piled.ranks, 0)
     time = piles.first_time(piled.p, cards, piled.cursor)
-    return is_doomed(piled.p, cards, time, PLAIN.zeros(AT_HAND_SIZE))
+    return is_doomed(piled.p, cards, time, PLAIN.zeros(PILE_MEMO_SIZE))
 
 
 def verdict_kernel(rules: Rules) -> ModuleType:
@@ -55,7 +55,7 @@ class Finisher:
         kernel = self._kernel = verdict_kernel(piled.view.rules)
         self._decide, self._p = engine.entry(kernel.decide), engine.array(piled.p)
         self._work, self._result = engine.zeros(kernel.WORK_SIZE), engine.zeros(1)
-        self._memo = engine.zeros(max(MEMO_SIZE, AT_HAND_SIZE))
+        self._memo = engine.zeros(max(MEMO_SIZE, PILE_MEMO_SIZE))
         self._tables: dict[int, Ints] = {}
         #: The nodes of every search so far, and a few for starting each.
         self.nodes = 0

@@ -7,14 +7,14 @@ decks. So results are repeatable, and those of two moves, or of two stages of a 
 from __future__ import annotations
 
 from functools import cache
-from math import sqrt
 
+from ..common.proportions import wilson
 from ..game import Move, Rules, View, mix, shuffled, talon_of
 from .kernels import fair_play
-from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import LOST, PAUSED, WON
 from .kernels.engine import PLAIN, Engine, Ints
 from .kernels.fair_play import ENDED, ROW_SIZE
+from .kernels.pile_easier_game import PILE_MEMO_SIZE
 from .piled import Finisher, Piled
 
 #: The fair player's weights, in ``fair_play``'s order, fitted by ``tests.benchmarks.fair_player``.
@@ -30,7 +30,7 @@ _NODES, _PLAIN_NODES = 32768, 128
 #: How many times more slowly the plain engine works, and the most batches that are worth playing.
 _SLOWER, MOST_BATCHES = 200, 32
 #: A range misses what it estimates about once in 200 times at each end.
-_Z = 2.576
+_LEVEL = 0.99
 
 
 def weights_for(rules: Rules) -> str:
@@ -51,7 +51,7 @@ class Reshuffles:
         piled = self._piled = Piled(view, engine)
         self._finisher, self._play = Finisher(piled), engine.entry(fair_play.play_reshuffles)
         self._weights = engine.array(WEIGHTS[weights_for(view.rules)])
-        self._arrays = engine.zeros(AT_HAND_SIZE), engine.zeros(fair_play.SCRATCH_SIZE)
+        self._arrays = engine.zeros(PILE_MEMO_SIZE), engine.zeros(fair_play.SCRATCH_SIZE)
         self.batch = _PLAIN_BATCH if engine is PLAIN else _BATCH
         self._max_nodes = _PLAIN_NODES if engine is PLAIN else _NODES
         self._games = 0
@@ -87,11 +87,6 @@ class Reshuffles:
         return sum([1 << i for i, result in enumerate(results, start) if result != LOST])
 
 
-def _wilson(wins: int, n: int, z: float) -> float:
-    """One end of Wilson's interval. scipy has it, but takes a second to load."""
-    return (wins + z * z / 2 + z * sqrt(wins * (n - wins) / n + z * z / 4)) / (n + z * z)
-
-
 def sampled_range(view: View, move: Move | None, engine: Engine, work: int) -> tuple[float, float]:
     """From what the fair player wins to what the solver wins, widened for sampling."""
     reshuffles = Reshuffles(view, engine)
@@ -101,4 +96,4 @@ def sampled_range(view: View, move: Move | None, engine: Engine, work: int) -> t
         fair += won.bit_count()
         solver += reshuffles.solver(move, n, won).bit_count()
         n += reshuffles.batch
-    return _wilson(fair, n, -_Z) if fair else 0.0, _wilson(solver, n, _Z) if solver < n else 1.0
+    return wilson(fair, n, _LEVEL).low, wilson(solver, n, _LEVEL).high

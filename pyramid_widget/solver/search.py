@@ -25,18 +25,18 @@ from ..game import (
     talon_of,
 )
 from .kernels import bitboard, par, pile_shortest, pile_verdict, piles, shortest, verdict
-from .kernels.at_hand import AT_HAND_SIZE
 from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
 from .kernels.ceiling import CEILING_SIZE
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
 from .kernels.estimate import ESTIMATE_SIZE
-from .kernels.relaxed import MEMO_SIZE
+from .kernels.pile_easier_game import PILE_MEMO_SIZE
 
 DEFAULT_MAX_NODES = 4_000_000
 #: The most that ``first_look`` expands for one position: its table stays in the fastest cache.
 FIRST_LOOK = 1 << 11
 _VERDICTS = {WON: True, LOST: False, PAUSED: None}
-_MEMO_SIZE = max(MEMO_SIZE, AT_HAND_SIZE)
+_MEMO_SIZE = max(MEMO_SIZE, PILE_MEMO_SIZE)
 _KNOWN_STOCKS = "single", "threes", "spread", "columns"
 _PARTS = [set(some) for size in range(1, 6) for some in combinations(range(1, 7), size)]
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from ..coach import fair_hint_by
 from ..game import STYLES, Game, Move, progress
 from ..solver import DEFAULT_MAX_NODES, Hint, hint_by, par_by, solve_opening, why_lost
-from ..study import fair_hint_by
 from .background import Background
 from .shows import Show
 from .words import labelled

@@ -8,7 +8,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
-from ..game import Game, IllegalMoveError, Move, View, percent, progress, talon_of
+from ..common.proportions import percent
+from ..game import Game, IllegalMoveError, Move, View, progress, talon_of
 from ..odds import Event, headline, next_card, probability, worded
 from .predictions import Prediction, Predictions
 

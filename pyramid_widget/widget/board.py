@@ -11,19 +11,10 @@ from typing import Any
 
 import traitlets
 
-from ..game import (
-    Card,
-    DealLike,
-    Game,
-    InvalidMoveError,
-    PathLike,
-    Rules,
-    SeedLike,
-    follow,
-    warn,
-)
+from ..coach import DIFFICULTIES
+from ..common.files import PathLike
+from ..game import Card, DealLike, Game, InvalidMoveError, Rules, SeedLike, follow, warn
 from ..odds import Event, Variable, as_event, as_variable
-from ..study import DIFFICULTIES
 from .advice import Par
 from .background import Background
 from .dealer import Dealer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..game import percent
+from ..common.proportions import percent
 from .keeper import Keeper
 from .records import Entry, Record, records
 from .words import OFFERED

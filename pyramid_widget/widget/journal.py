@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakSet
 
-from ..game import Game, PathLike, decode, warn, write_atomically
+from ..common.files import PathLike, decode, write_atomically
+from ..game import Game, warn
 from .records import Entry, Record, entry_of, records
 
 if TYPE_CHECKING:

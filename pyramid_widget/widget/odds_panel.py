@@ -10,9 +10,9 @@ from itertools import pairwise
 from math import comb
 from typing import Any
 
+from ..coach import chance_in_words, ready_to_review
 from ..game import KING, RANK_WORDS, STYLES, Card, View, bits_of, caveats, pyramid_of, talon_of
 from ..odds import Event, Variable, expectation, headline, probability, ranks_that_pair, worded
-from ..study import chance_in_words, ready_to_review
 from .table import playable
 
 _SOON = 3

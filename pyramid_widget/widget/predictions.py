@@ -9,7 +9,7 @@ from html import escape
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..odds import axes
+from ..common.plotting import axes
 
 if TYPE_CHECKING:
     import pandas as pd

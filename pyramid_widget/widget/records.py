@@ -8,8 +8,8 @@ from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from ..common.proportions import wilson
 from ..game import Game, Seed, progress, win_of
-from ..study import wilson
 
 
 class Entry(NamedTuple):

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from ..game import Game, MovesLike, read_line
+from ..simulation import Strategy, play_out
 from ..solver import Solution
-from ..study import Strategy, play_out
 
 Replayable = MovesLike | Strategy | Solution | None
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..coach import Review, ready_to_review, review
 from ..game import Game, Move, View, another_try
-from ..study import Review, ready_to_review, review
 from .words import labelled
 
 

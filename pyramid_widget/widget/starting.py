@@ -6,8 +6,8 @@ import secrets
 from datetime import datetime, timezone
 from typing import Any
 
+from ..coach import quick_winnable, winnable_game
 from ..game import PRESETS, Game, Rules, Seed, as_rules
-from ..study import quick_winnable, winnable_game
 from .journal import Shelf
 
 

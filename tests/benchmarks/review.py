@@ -11,11 +11,11 @@ from statistics import mean, stdev
 from unittest import mock
 
 import pyramid_widget as pw
+from pyramid_widget.coach import reviewing
+from pyramid_widget.coach.reviewing import appraisal
 from pyramid_widget.game import PRESETS
 from pyramid_widget.solver import fastest
 from pyramid_widget.solver.reshuffles import Reshuffles
-from pyramid_widget.study import reviewing
-from pyramid_widget.study.reviewing import appraisal
 from tests.helpers import part_played
 
 

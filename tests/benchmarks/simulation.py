@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 import pyramid_widget as pw
-from pyramid_widget.study.batches import games_a_batch
+from pyramid_widget.simulation.batches import games_a_batch
 from tests.helpers import run_python
 
 MILLION = """

@@ -10,7 +10,7 @@ import pyramid_widget as pw
 from pyramid_widget.solver import fair_search, search
 from pyramid_widget.solver.kernels import any_order
 from pyramid_widget.solver.kernels.bitboard import LOST, PYRAMID, WON
-from pyramid_widget.solver.kernels.relaxed import MEMO_SIZE
+from pyramid_widget.solver.kernels.easier_game import MEMO_SIZE
 from pyramid_widget.solver.kernels.shapes import shape_table
 from tests.helpers import (
     ALL_RULES,

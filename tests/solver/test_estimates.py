@@ -7,7 +7,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.solver import PLAIN, fastest, reshuffles
 from pyramid_widget.solver.kernels import fair_play, piles
-from pyramid_widget.solver.kernels.at_hand import AT_HAND_SIZE
+from pyramid_widget.solver.kernels.pile_easier_game import AT_HAND_SIZE
 from pyramid_widget.solver.piled import Piled
 from tests.helpers import ALL_RULES, FAMILY_RULES, part_played, play_randomly, small_position, twins
 

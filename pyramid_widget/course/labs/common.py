@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ...game import KING, Game, View
 from ...odds import ranks_that_pair
-from ...study import Comparison
+from ...simulation import Comparison
 from ..checking import Key
 from ..exercises import EXERCISES, Exercise, UnsuitableError
 

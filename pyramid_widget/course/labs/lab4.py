@@ -6,9 +6,10 @@ from fractions import Fraction as F
 from functools import lru_cache
 from math import sqrt
 
+from ...coach import strategies
 from ...game import Game
 from ...odds import sample
-from ...study import Runs, simulate, strategies, wins
+from ...simulation import Runs, simulate, wins
 from ..checking import Key
 from ..exercises import EXERCISES, Exercise
 from .common import OPPOSITE, exercise

@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction as F
 from functools import lru_cache
 
+from ...coach import strategies
 from ...game import Game, View
-from ...study import Comparison, compare, strategies
+from ...simulation import Comparison, compare
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import exercise, table

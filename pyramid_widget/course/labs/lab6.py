@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction as F
 from functools import lru_cache
 
+from ...coach import strategies
 from ...game import KING, Game, first_state, shuffled
-from ...study import SOLVER, Comparison, compare, strategies, winnability
+from ...simulation import SOLVER, Comparison, compare, winnability
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import OPPOSITE, exercise, table

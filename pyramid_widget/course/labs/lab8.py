@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import comb, factorial
 
 from ...game import Game
-from ...study import riffle
+from ...simulation import riffle
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import exercise

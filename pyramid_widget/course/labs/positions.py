@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from ...coach import strategies
 from ...game import Game, Move, View, first_state, member
-from ...study import strategies
 from ..checking import Key, unnoticed
 from ..exercises import UnsuitableError
 

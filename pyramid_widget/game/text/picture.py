@@ -8,10 +8,10 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from ...common.files import PathLike, write_atomically
 from ..cards import SUIT_SYMBOLS, Card, rank_label
 from ..errors import quote
 from ..geometry import Point, Scene, Slot
-from .files import PathLike, write_atomically
 
 _WIDTH, _HEIGHT, _MARGIN = 54, 76, 14
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ...common.files import PathLike, write_atomically
 from ..cards import DECK
 from ..errors import InvalidSaveError, quote
 from ..layout import Layout, Past
@@ -16,7 +17,6 @@ from ..rules import Rules, is_basic
 from ..shuffle import Seed, as_seed, first_state, shuffled
 from ..timeline import Timeline
 from ..view import opening, talon_of
-from .files import PathLike, write_atomically
 from .move_lists import MAX_BYTES, MAX_MOVES
 from .positions import pyramid_text, read_cards, read_position
 from .sources import text_of

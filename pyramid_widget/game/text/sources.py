@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from .files import decode
+from ...common.files import decode
 
 
 def text_of(

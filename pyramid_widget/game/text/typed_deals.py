@@ -12,11 +12,11 @@ from itertools import accumulate, groupby, islice, takewhile
 from pathlib import Path
 from typing import Any
 
+from ...common.files import WorkbookError, decode
 from ..cards import DECK, Card
 from ..errors import InvalidDealError, quote
 from ..pyramid import PLACES, STOCK_SIZE
 from .columns import card_columns
-from .files import WorkbookError, decode
 from .labels import PLAYED, Piece, area_of, pieces_of
 from .order import ADVICE, STARTS, is_plain, numbering_problems, shape_problems, speaks_of_order
 from .scanning import (

@@ -45,8 +45,8 @@ from .bitboard import (
     waste_of,
     without,
 )
+from .easier_game import is_hopeless
 from .engine import Ints, highest, kernel, lowest
-from .relaxed import is_hopeless
 from .shapes import LISTS, is_as_good_as_won, row_of
 
 # Sections of the array ``plans``. A position is ``pack(left, time)``.

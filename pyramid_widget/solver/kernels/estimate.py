@@ -23,10 +23,10 @@ from .bitboard import (
     slot_of,
     unburied,
 )
+from .easier_game import MEMO_SIZE, is_hopeless
 from .engine import Ints, count_bits, kernel, lowest
-from .relaxed import MEMO_SIZE, is_hopeless
 
-# Sections of the array ``memo``, after ``relaxed``'s.
+# Sections of the array ``memo``, after ``easier_game``'s.
 _SUPPLY = MEMO_SIZE  # by each byte of the talon's bits, its tally
 _MATES = _SUPPLY + 3 * 256  # by place, the places that it could ever pair with
 _SHAPES = _MATES + 28  # a cache: a pyramid, its tally, and the most pairs within it by rank

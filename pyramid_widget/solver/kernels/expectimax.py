@@ -32,8 +32,8 @@ from .bitboard import (
     unburied,
     waste_of,
 )
+from .easier_game import is_hopeless
 from .engine import Ints, count_bits, highest, kernel, lowest
-from .relaxed import is_hopeless
 from .shapes import LISTS, MOST_SHAPES, is_as_good_as_won, row_of
 
 # Sections of the array ``work``, which lets a search pause and go on.

@@ -1,7 +1,7 @@
 """A quick fair player, who plays reshuffles of a position until no card is unseen.
 
 It takes kings, and otherwise the step that scores best among those that keep the easier game of
-``at_hand`` alive. A score is a weighted sum of what the step does, and a bare draw scores 0.
+``pile_easier_game`` alive. A score is a weighted sum of what the step does, and a bare draw scores 0.
 
 Invariant: a choice depends on the unseen cards only through how many there are of each rank.
 """
@@ -9,7 +9,6 @@ Invariant: a choice depends on the unseen cards only through how many there are 
 from __future__ import annotations
 
 from ...game import ROWS
-from .at_hand import is_lost
 from .bitboard import (
     CONE,
     CURSOR,
@@ -29,6 +28,7 @@ from .bitboard import (
     waste_of,
 )
 from .engine import Ints, count_bits, kernel, lowest
+from .pile_easier_game import is_lost
 from .piles import (
     APEX,
     HELD,

@@ -8,10 +8,10 @@ and with as few removals as the entry says, unless the position is on the line b
 
 from __future__ import annotations
 
-from .at_hand import reachable
 from .bitboard import NEVER, PAUSED, PYRAMID, WON, cards_of, is_last_pass, pack, time_of
 from .ceiling import best_value, bonuses_left
 from .engine import Ints, highest, kernel
+from .pile_easier_game import reachable
 from .pile_verdict import (
     DEPTH,
     FRAMES,

@@ -6,7 +6,6 @@ length that a win through it can have.
 
 from __future__ import annotations
 
-from .at_hand import is_lost
 from .bitboard import (
     CURSOR,
     FACE_UP,
@@ -24,6 +23,7 @@ from .bitboard import (
     waste_of,
 )
 from .engine import Ints, count_bits, kernel
+from .pile_easier_game import is_lost
 from .pile_verdict import LONGEST, key_of
 from .piles import (
     APEX,

@@ -10,7 +10,6 @@ never sent round in a circle.
 
 from __future__ import annotations
 
-from .at_hand import is_lost
 from .bitboard import (
     CURSOR,
     FACE_UP,
@@ -28,7 +27,9 @@ from .bitboard import (
     slot_of,
     waste_of,
 )
+from .easier_game import forget
 from .engine import Ints, count_bits, highest, kernel, lowest
+from .pile_easier_game import is_lost
 from .piles import (
     APEX,
     HELD,
@@ -50,7 +51,6 @@ from .piles import (
     stored_by,
     time_after,
 )
-from .relaxed import forget
 
 #: A line has at most 28 removals and as many storings, with less than a round of turns between.
 LONGEST = 56 * 26

@@ -37,8 +37,8 @@ from .bitboard import (
     unburied,
     without,
 )
+from .easier_game import forget, is_hopeless
 from .engine import Ints, kernel
-from .relaxed import forget, is_hopeless
 
 # Sections of the array ``work``, which lets a search pause and go on.
 NODES, LENGTH, _TOP = 0, 1, 2

@@ -1,0 +1,1 @@
+"""Was it me or the cards? The review of a game."""

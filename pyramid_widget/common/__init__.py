@@ -1,0 +1,1 @@
+"""What every package may use, and which knows nothing of cards. Import its modules by name."""

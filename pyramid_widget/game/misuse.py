@@ -1,0 +1,72 @@
+"""Warnings for calls that work, but are unlikely to do what was meant."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..common.files import PathLike
+from .errors import quote, warn
+from .rules import PRESETS
+from .shuffle import Seed
+from .text.scanning import scan, tidy
+
+_OTHER_FORMATS = re.compile(r"\.(png|jpe?g|gif|svg|pdf|html?|csv|xlsx?|ipynb|py|pkl|pickle|zip)")
+
+
+def check_seed(seed: Seed) -> None:
+    """Any text is a seed, so another argument given in its place would pass unnoticed."""
+    if isinstance(seed, int):
+        return
+    text = seed.strip().lower()
+    if text in PRESETS:
+        meant = f"rules={text!r}"
+    elif text.endswith(".json"):
+        meant = "Game.load(...)"
+    elif text.endswith((".txt", ".csv", ".tsv")):
+        meant = "deal=Path(...)"
+    elif len(text) < 28:
+        return
+    elif re.search(r"pyramid\d+x", text):
+        meant = "Game.from_code(...)"
+    elif len(scan(tidy(text[:2000]), "").tokens) >= 26:
+        meant = "deal=..."
+    else:
+        return
+    warn(f"{quote(seed)} is being used as a seed: did you mean {meant}?")
+
+
+def check_save_path(path: PathLike) -> None:
+    """A save is JSON, whatever its name says."""
+    if _OTHER_FORMATS.fullmatch(Path(path).suffix.lower()):
+        warn(
+            f"{Path(path).name} will hold a saved game, which is JSON. "
+            "For a picture, use game.picture().save('name.svg')"
+        )
+
+
+if TYPE_CHECKING:
+    from builtins import classmethod as constructor
+else:
+
+    class constructor(classmethod):
+        """A class method that makes a game, and warns if it is called on one."""
+
+        def __get__(self, game: object, kind: type | None = None) -> Callable[..., Any]:
+            make = super().__get__(game, kind)
+
+            @functools.wraps(make)
+            def warning(*args: Any, **kwargs: Any) -> Any:
+                warn(
+                    f"{make.__name__} makes a new game, and leaves this one unchanged: "
+                    f"write game = Game.{make.__name__}(...)"
+                )
+                return make(*args, **kwargs)
+
+            return make if game is None else warning
+
+
+__all__ = ["check_save_path", "check_seed", "constructor"]

@@ -1,0 +1,247 @@
+"""Results as CSV, written and read to survive a spreadsheet. See ``docs/simulation.md``."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ..common.files import PathLike, decode, write_atomically
+from ..game import PRESETS, Rules, as_seed, is_basic, member, quote
+from .batches import LOST, UNDECIDED, WON
+from .deals import UNIFORM, Deals, numbers_of
+from .shuffles import riffle_named
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import NDArray
+
+VERSION_1, VERSION_2 = "pyramid-results-v1", "pyramid-results-v2"
+DETAILS = ("moves", "cards_left", "score")
+COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
+#: What version 2 adds, at the end.
+_DEALING = ("shuffle", "deal")
+_OUTCOMES = {
+    word: outcome
+    for outcome, words in {
+        WON: "1 true yes wahr vrai verdadero vero waar verdadeiro",
+        LOST: "0 false no falsch faux falso onwaar",
+        UNDECIDED: "undecided",
+    }.items()
+    for word in words.split()
+}
+
+
+class Results(Protocol):
+    """What ``write_runs`` needs of a ``Runs``."""
+
+    name: str
+    rules: Rules
+
+    @property
+    def deals(self) -> Deals:
+        """The deals that were played."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a deal."""
+
+
+class SavedRun(NamedTuple):
+    """One run as a file holds it."""
+
+    student: str
+    strategy: str
+    rules: Rules
+    deals: Deals
+    outcomes: NDArray[Any]
+    details: NDArray[Any] | None
+
+
+class _Run(NamedTuple):
+    """What all the rows of one run agree on."""
+
+    student: str
+    strategy: str
+    rules: Rules
+    series: str
+    n: int
+    shuffle: str
+
+
+class NotResultsError(ValueError):
+    """The file is text of some other kind, rather than damaged results."""
+
+
+def _as_text(text: str) -> str:
+    """Guard with an apostrophe what a spreadsheet could take for a formula, number or date."""
+    plain = re.fullmatch(r"[^\W\d_]\D*|\w.*#\d+", text) and text.lower() not in _OUTCOMES
+    return text if plain or not text else f"'{text}"
+
+
+def _check(*cells: str) -> str:
+    text = "\n".join(cells)
+    return f"c{zlib.crc32(text.encode()):08x}"
+
+
+def write_runs(runs: Results, path: PathLike, student: str) -> None:
+    """A row a game, each complete in itself, so that sorting does no harm."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    deals = runs.deals
+    first_version = deals.shuffle == UNIFORM and is_basic(runs.rules)
+    writer.writerow(COLUMNS if first_version else COLUMNS + _DEALING)
+    shuffle = unicodedata.normalize("NFC", deals.shuffle)
+    who = _as_text(str(student)), _as_text(runs.name), str(runs.rules)
+    frame = runs.to_frame()
+    won = frame["won"].astype("Int8").astype("string").fillna("undecided").tolist()
+    details = frame.reindex(columns=list(DETAILS), fill_value="").to_numpy().tolist()
+    cards = frame["deal"].tolist() if "deal" in frame else [""] * len(won)
+    for index, (outcome, numbers, deal) in enumerate(zip(won, details, cards, strict=True)):
+        seed = member(deals.seed, index)
+        end = (
+            (_check(seed), VERSION_1)
+            if first_version
+            else (_check(seed, shuffle, deal), VERSION_2, shuffle, deal)
+        )
+        writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), *end])
+    # A file named after "Arun s/o Kumar" is one file, and not one in a folder "Arun s".
+    whole, file = Path(path).as_posix(), f"{student}.csv"
+    if whole.endswith(file) and not Path(path).expanduser().parent.is_dir():
+        path = whole.removesuffix(file) + file.replace("/", "-")
+    write_atomically(path, text.getvalue(), "utf-8-sig")
+
+
+def _unwrapped(cells: list[str]) -> list[str]:
+    """A spreadsheet that expects semicolons opens each line as one cell, and saves it so."""
+    if cells and not any(cells[1:]) and cells[0].count(",") >= len(COLUMNS) - 1:
+        return next(csv.reader(cells[:1]))
+    return cells
+
+
+def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each line's number and its cells by column, whatever the delimiter."""
+    lines = io.StringIO(decode(data).rstrip("\x1a\0"), newline=None).readlines()
+    for start, line in enumerate(lines[:50]):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line[:2000]], delimiter=delimiter, skipinitialspace=True), [])
+            header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in _unwrapped(cells)]
+            if not {"seed", "won"} <= {*header}:
+                continue
+            if wrong := [name for name in COLUMNS if header.count(name) != 1]:
+                raise ValueError(f"line {start + 1}: there must be one column {quote(wrong[0])}")
+            reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+            for cells in map(_unwrapped, reader):
+                row = dict(zip(header, [*map(str.strip, cells), *[""] * len(header)], strict=False))
+                # Blank lines, totals and notes have neither; a repeated header has no game.
+                if (row["seed"] or row["check"]) and row["check"].lower() != "check":
+                    yield start + 1 + reader.line_num, row
+            return
+    raise NotResultsError(
+        "has no header with 'seed' and 'won', so it did not come from runs.save()"
+    )
+
+
+def _whole(row: dict[str, str], column: str) -> int:
+    text = row[column].lstrip("'")
+    if match := re.fullmatch(r"([0-9]{1,19})(?:[.,]0{1,2})?", text):
+        if int(match[1]) >= 2**63:
+            raise ValueError(f"{column} is too large: {quote(row[column])}")
+        return int(match[1])
+    if re.fullmatch(r"[1-9][0-9]{0,2}([\s.,'’][0-9]{3}){1,2}", text):
+        return int(re.sub(r"\D", "", text))
+    raise ValueError(f"{column} should be a whole number, not {quote(row[column])}")
+
+
+def _rules(text: str) -> Rules:
+    if text.lower() in PRESETS:
+        return PRESETS[text.lower()]
+    words = {"none": None, "true": True, "false": False}
+    try:
+        pairs = (part.strip().lower().split("=") for part in text.split(","))
+        options: dict[str, Any] = {
+            name: int(value) if value.isdigit() else words.get(value, value.strip("'‘’"))
+            for name, value in pairs
+        }
+        return Rules(**options)
+    except (ValueError, TypeError):
+        raise ValueError(f"{quote(text)} is not a set of rules") from None
+
+
+def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
+    """Which run a row belongs to, its index there, its outcome and details, and any cards."""
+    version = row["format"].lower()
+    if version not in (VERSION_1, VERSION_2):
+        newer = re.fullmatch(r"pyramid-results-v([3-9]|\d\d+)", version)
+        advice = "upgrade pyramid-widget to read it" if newer else "the row is cut short or edited"
+        raise ValueError(
+            f"its format is {quote(row['format'])}, not {VERSION_1!r} or {VERSION_2!r}: {advice}"
+        )
+    student, strategy, seed, shuffle, deal = (
+        unicodedata.normalize("NFC", row.get(name, "").removeprefix("'"))
+        for name in ("student", "strategy", "seed", *_DEALING)
+    )
+    if version == VERSION_1:
+        shuffle, deal = UNIFORM, ""
+    elif not shuffle:
+        raise ValueError("it does not say its shuffle: a column was deleted, or the row cut short")
+    checked = [seed] if version == VERSION_1 else [seed, shuffle, " ".join(deal.split())]
+    if _check(*checked) != row["check"].lower():
+        rest = ", its shuffle or its deal" if version == VERSION_2 else ""
+        raise ValueError(
+            f"the seed {quote(seed)}{rest} is not the one that was saved: a spreadsheet or an edit "
+            "changed it. Use the original file, or save as 'CSV UTF-8'"
+        )
+    outcome = _OUTCOMES.get(re.sub(r"[.,]0+$", "", row["won"].lower().lstrip("'")))
+    if outcome is None:
+        raise ValueError(f"won should be 1, 0, TRUE or FALSE, not {quote(row['won'])}")
+    details = tuple(_whole(row, name) for name in DETAILS if any(map(row.get, DETAILS)))
+    if details and (details[1] == 0) != (outcome == WON):
+        raise ValueError(f"won is {row['won']}, but cards_left is {details[1]}")
+    series, _, index = seed.rpartition("#")
+    run = _Run(student, strategy, _rules(row["rules"]), series, _whole(row, "games"), shuffle)
+    from_the_seed = shuffle == UNIFORM or riffle_named(shuffle)
+    return run, int(index), (outcome, *details), b"" if from_the_seed else numbers_of(deal)
+
+
+def read_runs(data: bytes) -> list[SavedRun]:
+    """Each run in a file, or a ``ValueError`` whose message reads on from the file's name."""
+    import numpy as np
+
+    found: dict[_Run, dict[int, tuple[int, ...]]] = defaultdict(dict)
+    listed: dict[_Run, dict[int, bytes]] = defaultdict(dict)
+    try:
+        for line, row in _rows(data):
+            try:
+                run, index, game, cards = _game(row)
+                if index in found[run]:
+                    raise ValueError(f"the deal {quote(row['seed'])} is there twice")
+            except ValueError as error:
+                raise ValueError(f"line {line}: {error}") from None
+            found[run][index], listed[run][index] = game, cards
+    except csv.Error as error:
+        raise ValueError(f"cannot be read as CSV: {error}") from None
+    if not found:
+        raise ValueError("holds no games")
+    runs = []
+    for run, games in found.items():
+        student, strategy, rules, series, n, shuffle = run
+        if len(games) != n or max(games) >= n:
+            raise ValueError(
+                f"has {len(games):,} rows that agree on the run with seed {quote(series)}, "
+                f"which had {n:,} games: rows were deleted, or names or rules changed in some"
+            )
+        if len({len(game) for game in games.values()}) > 1:
+            raise ValueError("has moves, cards_left and score in only some rows")
+        table = np.array([games[index] for index in range(n)], np.int64)
+        details = table[:, 1:] if table.shape[1] > 1 else None
+        outcomes = table[:, 0].astype(np.int8)
+        cards = b"".join([listed[run][index] for index in range(n)])
+        deals = Deals(as_seed(series), range(n), shuffle, cards)
+        runs.append(SavedRun(student, strategy, rules, deals, outcomes, details))
+    return runs

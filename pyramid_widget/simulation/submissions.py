@@ -1,0 +1,177 @@
+"""The files that a class handed in, in folders and zips as course sites export them."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from ..common.files import PathLike
+
+#: What one zip may unpack, with the zips inside it.
+MAX_BYTES, MAX_FILES, MAX_DEPTH = 250_000_000, 10_000, 3
+#: What operating systems and editors leave behind, which nobody handed in.
+_LITTER = re.compile(
+    r"\._.*|~\$.*|\.~lock.*|\.DS_Store|__MACOSX|\.ipynb_checkpoints|Thumbs\.db|desktop\.ini"
+)
+_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class HandIn(NamedTuple):
+    """One file, with its ``data`` if it was read.
+
+    Attributes:
+        path: where it is, for messages, such as ``"late.zip/ada/lab4.csv"``.
+        name: its path within the folder or zip that was asked for.
+        why: why it was not read, in words that follow ``path``.
+        damaged: whether it should have been read, but could not be.
+    """
+
+    path: str
+    name: PurePosixPath
+    data: bytes | None = None
+    why: str = ""
+    damaged: bool = False
+
+
+def hand_ins(source: PathLike | Iterable[PathLike], suffixes: Iterable[str]) -> Iterator[HandIn]:
+    """Every file in a folder, a zip or a list of those and files, in order of name.
+
+    A file is read if it was asked for by name, or has one of the lower-case ``suffixes``, even as
+    in ``ada.csv.txt``. The others are given too, so that the caller can name them.
+    """
+    alone = isinstance(source, str | os.PathLike)
+    wanted = frozenset(suffixes)
+    for part in [source] if isinstance(source, str | os.PathLike) else source:
+        path = Path(part).expanduser()
+        path.stat()  # a mistyped path is the caller's error, not a damaged hand-in
+        if path.is_dir():
+            yield from _Walk(wanted, Path() if alone else Path(part)).folder(path, PurePosixPath())
+        elif path.suffix.lower() == ".zip":
+            yield from _Walk(wanted, Path(part)).zip(path, PurePosixPath())
+        else:
+            yield _Walk(wanted, Path(part).parent).file(path, PurePosixPath(path.name))
+
+
+class _Walk:
+    def __init__(self, suffixes: frozenset[str], prefix: Path) -> None:
+        self.suffixes, self.prefix = suffixes, prefix
+        self.visited: set[Path] = set()
+        self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
+
+    def found(self, name: PurePosixPath, data: bytes | None = None, why: str = "") -> HandIn:
+        return HandIn((self.prefix / name).as_posix(), name, data, why)
+
+    def unreadable(self, name: PurePosixPath, error: Exception) -> HandIn:
+        why = f"cannot be read: {getattr(error, 'strerror', None) or error}"
+        return HandIn((self.prefix / name).as_posix(), name, None, why, damaged=True)
+
+    def why_skip(self, name: PurePosixPath) -> str:
+        if any(part.startswith(".") and part != ".." for part in name.parts):
+            return "is hidden"
+        suffixes = [suffix.lower() for suffix in name.suffixes]
+        if suffixes[-1:] == [".txt"] and ".txt" not in self.suffixes:
+            suffixes.pop()
+        wanted = {*suffixes[-1:]} & {".zip", *self.suffixes}
+        return "" if wanted else "is another kind of file"
+
+    def file(self, path: Path, name: PurePosixPath) -> HandIn:
+        try:
+            if not path.is_file():
+                raise OSError("it is a broken link, or not a file")
+            return self.found(name, path.read_bytes())
+        except OSError as error:
+            return self.unreadable(name, error)
+
+    def folder(self, folder: Path, at: PurePosixPath) -> Iterator[HandIn]:
+        if folder.resolve() in self.visited:
+            yield self.found(at, why="is a link to a folder that was read already")
+            return
+        self.visited.add(folder.resolve())
+        try:
+            paths = [path for path in sorted(folder.iterdir()) if not _LITTER.fullmatch(path.name)]
+        except OSError as error:
+            yield self.unreadable(at, error)
+            return
+        if not paths and at.parts:
+            yield self.found(at, why="is an empty folder")
+        for path in paths:
+            name = at / path.name
+            if os.path.isdir(path) and not path.name.startswith("."):
+                yield from self.folder(path, name)
+            elif why := self.why_skip(name):
+                yield self.found(name, why=why)
+            elif path.suffix.lower() == ".zip" and os.path.isfile(path):
+                self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
+                for member in self.zip(path, name):
+                    if not _is_unpacked(member.name.relative_to(name), member.data, path):
+                        yield member
+            else:
+                yield self.file(path, name)
+
+    def zip(self, file: Path | io.BytesIO, at: PurePosixPath, depth: int = 1) -> Iterator[HandIn]:
+        """Nothing is written to disk, so a member's name cannot reach outside."""
+        try:
+            if depth > MAX_DEPTH:
+                raise ValueError(f"zips may lie only {MAX_DEPTH} deep")
+            with zipfile.ZipFile(file) as archive:
+                members = self.members(archive)
+                if not members:
+                    yield self.found(at, why="is an empty zip")
+                for inner, member in members:
+                    name = at / inner
+                    if why := self.why_skip(inner):
+                        yield self.found(name, why=why)
+                        continue
+                    try:
+                        data = _unpack(archive, member)
+                    except _DAMAGE as error:
+                        yield self.unreadable(name, error)
+                        continue
+                    if inner.suffix.lower() == ".zip":
+                        yield from self.zip(io.BytesIO(data), name, depth + 1)
+                    else:
+                        yield self.found(name, data)
+        except _DAMAGE as error:
+            yield self.unreadable(at, error)
+
+    def members(self, archive: zipfile.ZipFile) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
+        """A zip's files by name, if what would be read of them is within the limits."""
+        members = []
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            text = member.filename.replace("\\", "/")
+            name = PurePosixPath(text.lstrip("/"))
+            if not text.endswith("/") and not any(map(_LITTER.fullmatch, name.parts)):
+                members.append((name, member))
+        size = sum(member.file_size for name, member in members if not self.why_skip(name))
+        if size > self.bytes_left or len(members) > self.files_left:
+            raise ValueError(
+                f"a zip may unpack to {MAX_BYTES // 10**6} MB and {MAX_FILES:,} files at most: "
+                "if you trust it, unzip it yourself"
+            )
+        self.bytes_left -= size
+        self.files_left -= len(members)
+        return members
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise ValueError("it needs a password: unzip it yourself")
+    # zipfile puts no bound on what the other methods unpack in one step.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is compressed in an unusual way: unzip it yourself")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
+
+
+def _is_unpacked(name: PurePosixPath, data: bytes | None, archive: Path) -> bool:
+    """Whether the same file lies beside its zip, where the walk reads it anyway."""
+    if data is None or ".." in name.parts:
+        return False
+    copies = archive.parent / name, archive.with_suffix("") / name
+    return any(os.path.isfile(copy) and copy.read_bytes() == data for copy in copies)

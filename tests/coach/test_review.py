@@ -1,0 +1,183 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+from statistics import mean, stdev
+
+import pytest
+
+import pyramid_widget as pw
+from pyramid_widget.coach import chance_in_words
+from pyramid_widget.coach.reviewing import appraisal
+from tests.helpers import (
+    ALL_RULES,
+    FAMILY_RULES,
+    WITHOUT_NUMBA,
+    part_played,
+    play_randomly,
+    run_python,
+    small_position,
+    twins,
+)
+from tests.solver.test_best_chance import after_move, plain_expectimax
+
+
+def review(game):
+    return pw.review(game, progress=False)
+
+
+def finish(game, strategy=pw.strategies.greedy):
+    while game.status == "playing":
+        game.play(strategy(game.view))
+    return game
+
+
+def assert_adds_up(game, found):
+    chance = found.opening
+    for step, before, after in zip(found.steps, game.views, game.views[1:], strict=False):
+        chance += step.luck - step.cost
+        assert step.chance == pytest.approx(chance, abs=1e-9)
+        assert 0 <= step.chance <= 1
+        assert step.cost >= 0
+        assert not step.luck or before.unseen != after.unseen
+        assert not step.cost or len(before.legal_moves) > 1
+        assert (step.verdict == "mistake") == (step.better is not None)
+        assert step.better is None or (step.better in before.legal_moves and step.cost)
+    assert [step.move for step in found.steps] == list(game.history)
+    assert game.status == "playing" or chance == pytest.approx(float(game.status == "won"))
+
+
+def test_endgames_against_plain_expectimax():
+    verdicts = set()
+    for rules in ALL_RULES + FAMILY_RULES:
+        rng, memo = random.Random(str(rules)), {}
+        game = small_position(rng, rules, talon=5 if rules.passes == 1 else 3)
+        found = review(play_randomly(game, rng, 10))
+        assert_adds_up(game, found)
+        for step, before, after in zip(found.steps, game.views, game.views[1:], strict=False):
+            if after.pass_number > 3:  # the plain search gives up on late passes
+                break
+            best, worth = plain_expectimax(before, memo), after_move(before, step.move, memo)
+            assert step.exact
+            assert step.chance == float(plain_expectimax(after, memo)), game.to_code()
+            assert step.cost == float(best - worth), game.to_code()
+            assert (step.verdict == "mistake") == (worth < best)
+            assert not step.better or after_move(before, step.better, memo) == best
+            verdicts.add(step.verdict)
+    assert verdicts >= {"", "mistake"}
+
+
+@pytest.mark.parametrize("rules", ["classic", "microsoft", "egypt", "giza", "tut"])
+def test_whole_games_add_up(rules):
+    game = finish(pw.winnable_game(rules, 3, "hard"))
+    found = review(game)
+    assert_adds_up(game, found)
+    assert found.summary.count(". ") == 2
+    assert "The last win went at move" in found.summary
+    assert not game.assisted
+
+
+def test_luck_averages_exactly_nothing_over_every_order_of_an_endgame():
+    games = [
+        finish(pw.Game.from_position("4 / 6 7 / 9 4 9", stock=" ".join(order)))
+        for order in permutations("4679")
+    ]
+    luck = [sum(step.luck for step in review(game).steps) for game in games]
+    assert stdev(luck) > 0.1
+    assert mean(luck) == pytest.approx(0, abs=1e-12)
+
+
+def test_estimated_luck_averages_nothing_over_many_games(monkeypatch):
+    monkeypatch.setattr(appraisal, "affordable", lambda *_: 128)
+    monkeypatch.setattr(appraisal, "quick_chance", lambda view, _: exact_once_seen(view))
+    games = [finish(pw.Game(seed, rules="egypt")) for seed in range(40)]
+    luck = [step.luck for game in games for step in review(game).steps if step.luck]
+    assert len(luck) > 100
+    assert abs(mean(luck)) < 3 * stdev(luck) / len(luck) ** 0.5 < 0.025
+
+
+def exact_once_seen(view):
+    return None if view.unseen else pw.best_chance(view)
+
+
+def test_a_right_move_that_loses_the_deal_is_bad_luck():
+    for seed in range(200):
+        game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9", shuffle=seed)
+        if finish(game, lambda view: pw.fair_hint(view).move).status == "lost":
+            break
+    found = review(game)
+    assert [step.verdict for step in found.steps if step.verdict] == ["bad luck"]
+    assert "that was bad luck" in found.summary
+    assert "no clear mistake" in found.summary
+
+
+def test_a_blunder_far_from_the_end_is_named_with_the_better_move():
+    game = finish(pw.winnable_game("microsoft", 2, "hard"))
+    found = review(game)
+    number, step = max(enumerate(found.steps, 1), key=lambda item: item[1].cost)
+    assert (step.verdict, step.exact) == ("mistake", False)
+    chance = pw.best_chance(game.views[number - 1], max_nodes=1)
+    assert chance.after[step.better].estimate[0] > chance.after[step.move].estimate[1]
+    assert f"Move {number}, {step.move}. A mistake" in repr(found)
+
+
+def test_a_game_in_play_is_reviewed_on_what_was_seen_and_left_as_it_was():
+    game = play_randomly(pw.winnable_game("casual", 1, "easy"), random.Random(1), 12)
+    one, other = twins(game)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(review, (one, other))
+    assert first == second
+    assert_adds_up(one, first)
+    assert "Your chance is now" in first.summary
+    assert (one.assisted, one.history) == (False, game.history)
+
+
+@pytest.mark.parametrize(("rules", "unseen"), [("classic", 9), ("casual", 5), ("egypt", 3)])
+def test_a_review_finds_no_fault_with_a_hints_endgame(rules, unseen):
+    review(part_played(unseen, rules))  # hints use what is compiled, and wait for nothing
+    exact = 0
+    for seed in range(6):
+        game = part_played(unseen, rules, f"hint{seed}").view.sample_game(seed)
+        steps = review(finish(game, lambda view: pw.fair_hint(view).move)).steps
+        assert not any(step.cost for step in steps if step.exact), game.to_code()
+        exact += sum(step.exact and 0 < step.chance < 1 for step in steps)
+    assert exact or rules != "classic"
+
+
+def test_the_table_and_the_plot():
+    game = finish(pw.winnable_game("egypt", 3, "hard"))
+    found = review(game)
+    frame = found.to_frame()
+    assert list(frame.columns[:5]) == ["move", "chance", "cost", "luck", "exact"]
+    assert list(frame.index) == list(range(1, len(game.history) + 1))
+    assert found.opening - frame.cost.sum() + frame.luck.sum() == pytest.approx(0, abs=1e-9)
+    marks = next(line for line in found.plot().lines if line.get_label() == "mistake")
+    assert list(marks.get_xdata()) == list(frame.index[frame.verdict == "mistake"])
+
+
+def test_no_moves_and_no_game():
+    found = review(pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9"))
+    assert (found.opening, found.steps, len(found.to_frame())) == (11 / 12, (), 0)
+    assert found.plot().get_xlabel() == "moves played"
+    with pytest.raises(TypeError, match="review needs a Game, not View"):
+        pw.review(pw.Game(1).view)
+
+
+def test_chances_in_words():
+    endgame = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
+    assert chance_in_words(endgame.view) == "11/12 ≈ 91.7%"
+    assert chance_in_words(pw.winnable_game("giza", 1).view) == "100%"
+    assert chance_in_words(pw.winnable_game("casual", 1, "easy").view).startswith("about ")
+
+
+def test_without_numba_it_is_ready_and_says_that_it_is_rough():
+    code = """
+    import pyramid_widget as pw
+    game = pw.winnable_game("casual", 1, "easy")
+    game.play("draw")
+    print(pw.coach.ready_to_review("casual"), pw.coach.chance_in_words(game.view))
+    print(pw.review(game, progress=False).summary)
+    """
+    ready, summary = run_python(WITHOUT_NUMBA + code).splitlines()
+    assert ready.startswith("True about")
+    assert "without numba" in ready
+    assert "Without numba" in summary
