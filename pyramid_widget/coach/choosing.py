@@ -17,6 +17,7 @@ from ..game import (
     View,
     bits_of,
     dealt_after,
+    mark_helped,
     mix,
     pyramid_of,
     shuffled,
@@ -222,6 +223,6 @@ def fair_hint_by(game: Game | View, deadline: float) -> Hint:
     if view.status != "playing":
         return Hint(None, f"the game is {view.status}.", saw_stock=False)
     if isinstance(owner := getattr(game, "game", game), Game):
-        owner.assisted = True
+        mark_helped(owner)
     move, reason = advise(view, quick_engine(view.rules), deadline, exactly=True)
     return Hint(move, f"{move}, because {reason}.", saw_stock=False)

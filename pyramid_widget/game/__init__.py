@@ -30,12 +30,13 @@ from .game import (
     become as become,
     first_seed as first_seed,
     follow as follow,
+    mark_helped as mark_helped,
+    mark_second_try as mark_second_try,
     picked_as_winnable as picked_as_winnable,
     progress as progress,
     this_deal as this_deal,
     token_of as token_of,
     view_of as view_of,
-    win_of as win_of,
 )
 from .moves import (
     DRAW as DRAW,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..common.files import PathLike
 from .cards import DECK, Card, Pile
@@ -22,7 +22,7 @@ from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position
 from .text.typed_deals import DealLike, read_deal
 from .timeline import Timeline
-from .view import PICKED, Status, View
+from .view import PICKED, Status, View, talon_of
 
 
 class Game:
@@ -194,7 +194,7 @@ class Game:
     def assisted(self) -> bool:
         """Whether this deal has had an undo, a hint, the solver or a second try.
 
-        It can be set, but not cleared.
+        It can be set, but not cleared. Looking back over a finished game does not set it.
         """
         return self._timeline.assisted
 
@@ -203,8 +203,8 @@ class Game:
         with self.lock:
             if self.assisted and not value:
                 raise ValueError("a game that has been assisted stays so")
-            if value and not self.assisted:
-                self._timeline.assisted = True
+            if value and not self._timeline.helped:
+                self._timeline.assisted = self._timeline.helped = True
                 self._observers.notify(self, boards_only=True)
 
     def observe(self, callback: Callable[[Game], object]) -> None:
@@ -401,19 +401,42 @@ def token_of(game: Game) -> object:
     return game._timeline.token
 
 
-def progress(game: Game) -> tuple[View, int, int]:
-    """The opening view, how many moves are played, and how many are taken back."""
+class Progress(NamedTuple):
+    """How far a game has gone. It shows no unseen card."""
+
+    opening: View
+    #: How many moves are played, and how many more are taken back.
+    played: int
+    undone: int
+    #: The view at the end of all those moves.
+    end: View
+    #: How many of the stock's cards have ever been turned up.
+    seen: int
+    #: Whether it had help of its own, and is not merely a second try.
+    helped: bool
+    #: How often play has gone on from an earlier move.
+    branches: int
+
+
+def progress(game: Game) -> Progress:
+    """How far a game has gone."""
     timeline = game._timeline
-    return timeline.views[0], timeline.at, len(timeline.line) - timeline.at
+    opening, end, at = timeline.views[0], timeline.views[-1], timeline.at
+    seen = talon_of(opening).unseen.bit_count() - timeline.fewest_unseen
+    undone = len(timeline.line) - at
+    return Progress(opening, at, undone, end, seen, timeline.helped, timeline.branches)
 
 
-def win_of(game: Game) -> Game | None:
-    """A copy at the end of its line if that is a win, even one that is being looked back over."""
-    if game._timeline.views[-1].status != "won":
-        return None
-    won = game.copy()
-    won._timeline.at = len(won._timeline.line)
-    return won
+def mark_helped(game: Game) -> None:
+    """Count some advice as assistance, unless the game is over and is being looked back over."""
+    with game.lock:
+        if not game._timeline.is_finished:
+            game.assisted = True
+
+
+def mark_second_try(game: Game) -> None:
+    """Mark a game as assisted by what its player knows of the deal. It tells no observer."""
+    game._timeline.assisted = True
 
 
 def another_try(game: Game, moves: int) -> Game:

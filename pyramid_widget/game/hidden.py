@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .game import Game, timeline_of
+from .game import Game, mark_helped, timeline_of
 from .talon import Cards
 from .view import View, talon_of
 
@@ -17,8 +17,7 @@ def peek(game: Game) -> tuple[tuple[View, ...], Cards]:
     with game.lock:
         timeline = timeline_of(game)
         views = tuple(timeline.views[: timeline.at + 1])
-        if views[-1].legal_moves:
-            game.assisted = True
+        mark_helped(game)
         return views, timeline.order
 
 

@@ -40,6 +40,10 @@ class Timeline:
         #: The fewest cards that have ever been unseen, undos notwithstanding.
         self.fewest_unseen = talon_of(start).unseen.bit_count()
         self.assisted = False
+        #: Whether this try had help of its own. A second try at a deal is assisted without any.
+        self.helped = False
+        #: How often play has gone on from an earlier move, replacing the rest of the line.
+        self.branches = 0
         #: Stands for this timeline, and no copy of it, where the timeline itself may not go.
         self.token = object()
         self._layout: Layout | None = None
@@ -67,7 +71,8 @@ class Timeline:
         at = self.at
         views = replay(self.views[at], moves, self.order)
         if at < len(self.line):
-            self.assisted = True
+            self.assisted = self.helped = True
+            self.branches += 1
             del self.line[at:], self.views[at + 1 :]
         self.line += moves
         self.views += views
@@ -85,8 +90,13 @@ class Timeline:
                 else f"there is no move to {verb}"
             )
         self.at += steps
-        # Looking back over a win is no help.
-        self.assisted |= steps < 0 and self.views[-1].status != "won"
+        if steps < 0 and not self.is_finished:
+            self.assisted = self.helped = True
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the line ends in a win or a loss. Looking back over such a line is no help."""
+        return not self.views[-1].legal_moves
 
     def copy(self) -> Timeline:
         """An independent timeline."""

@@ -66,7 +66,7 @@ class Keeper:
                     kept.name, kept.stamp = name, stamp or None
                     kept.seconds, kept.played = before.seconds, before.played
                     return other.assisted
-                tried |= other.assisted or any(progress(other)[1:])
+                tried |= other.assisted or any(progress(other)[1:3])
         return tried
 
     def _unwritten(self) -> dict[str, Kept]:

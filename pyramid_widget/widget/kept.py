@@ -7,9 +7,9 @@ import threading
 import time
 import zlib
 
-from ..game import Game, View, progress, this_deal, win_of
+from ..game import Game, View, progress, this_deal
 from .journal import Shelf, Stamp
-from .records import Entry, entry_of
+from .records import Entry, entry_of, win_of
 
 #: The clock stops this many seconds after a move, so that a closed laptop does not count.
 IDLE = 120
@@ -75,7 +75,7 @@ class Kept:
     @property
     def is_unplayed(self) -> bool:
         """Whether there is nothing in it to keep."""
-        return self.untried or not (any(progress(self.game)[1:]) or self.game.assisted)
+        return self.untried or not (any(progress(self.game)[1:3]) or self.game.assisted)
 
     def _running(self) -> float:
         return 0 if self._since is None else min(time.monotonic() - self._since, IDLE)

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..common.proportions import wilson
-from ..game import Game, Seed, progress, win_of
+from ..game import Game, Seed, progress
 
 
 class Entry(NamedTuple):
@@ -38,10 +38,19 @@ class Entry(NamedTuple):
 _TYPES = str, float, Seed | None, str, str, int, bool, int, int, float, bool
 
 
+def win_of(game: Game) -> Game | None:
+    """A copy at the end of its line if that is a win, even one that is being looked back over."""
+    if progress(game).end.status != "won":
+        return None
+    won = game.copy()
+    won.redo(progress(game).undone)
+    return won
+
+
 def entry_of(name: str, game: Game, seconds: float, played: float) -> Entry:
     """A game's row. A win stands, wherever in its line the player is looking."""
     game = win_of(game) or game
-    view, (_, made, undone) = game.view, progress(game)
+    view, (_, made, undone) = game.view, progress(game)[:3]
     result = view.status, view.score, game.assisted, made + undone, view.cards_left
     return Entry(name, played, game.seed, str(view.rules), *result, seconds, view.winnable_only)
 
