@@ -22,6 +22,9 @@ from .simulation import *  # noqa: F403
 from .solver import *  # noqa: F403
 from .widget import *  # noqa: F403
 
+# Programs written for 0.1 may call it there, but the solver lies beneath the coach.
+vars(solver)["winnable_game"] = coach.winnable_game
+
 __version__ = "0.2.0"
 
 __all__: list[str] = []

@@ -24,6 +24,7 @@ MOVED = {
     "study.strategies": "coach.strategies",
     "study.winning": "simulation.winning",
     "odds.playing": "odds.played_events",
+    "widget.journal": "journal",
 }
 
 

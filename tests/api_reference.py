@@ -72,9 +72,7 @@ def reference():
     for title, package in SECTIONS.items():
         lines += ["", f"## {title}", ""]
         for name in sorted({*package.__all__} - {"strategies"}):
-            thing = getattr(package, name)
-            if thing is getattr(pw, name, thing):  # study's winnable_game extends the solver's
-                lines += entry(name, thing)
+            lines += entry(name, getattr(package, name))
     return "\n".join(lines) + "\n"
 
 

@@ -47,7 +47,7 @@ def winnable_game(
             ``"medium"``, and fewer if it is ``"hard"``. With ``None``, any winnable deal will do.
     """
     if difficulty is None:
-        return solver.winnable_game(rules, seed)
+        return solver.any_winnable(rules, seed)
     return _first_graded(as_rules(rules), as_seed(seed), difficulty, inf)
 
 

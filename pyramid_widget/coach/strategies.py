@@ -8,16 +8,16 @@ from __future__ import annotations
 
 from ..game import Move, View
 from ..solver import fastest
-from . import choosing as _advice
+from . import choosing
 
 __all__ = ["expert", "greedy", "random"]
 
 
 def random(view: View) -> Move:
     """Any legal move, each as likely as the others. Its dice are a hash of the position."""
-    view = _advice.unfinished(view)
+    view = choosing.unfinished(view)
     moves = view.legal_moves
-    return moves[(_advice.position_hash(view) >> 32) * len(moves) >> 32]
+    return moves[(choosing.position_hash(view) >> 32) * len(moves) >> 32]
 
 
 def greedy(view: View) -> Move:
@@ -26,10 +26,10 @@ def greedy(view: View) -> Move:
     Kings come first, then pairs within the pyramid, then whichever reaches lowest in it. It
     stores a card only to make a removal, or when nothing else could ever change the position.
     """
-    view = _advice.unfinished(view)
-    return _advice.by_greed(view)[0]
+    view = choosing.unfinished(view)
+    return choosing.by_greed(view)[0]
 
 
 def expert(view: View) -> Move:
     """Try each move against trial shuffles of the unseen cards; with none unseen, solve."""
-    return _advice.advise(_advice.unfinished(view), fastest())[0]
+    return choosing.advise(choosing.unfinished(view), fastest())[0]

@@ -39,9 +39,9 @@ from .search import (
 )
 from .solving import (
     Solution,
+    any_winnable as any_winnable,
     first_winnable as first_winnable,
     solve,
-    winnable_game,
 )
 
 __all__ = [
@@ -53,5 +53,4 @@ __all__ = [
     "best_score",
     "hint",
     "solve",
-    "winnable_game",
 ]

@@ -97,12 +97,8 @@ def solve(game: Game, shortest: bool = False, *, max_nodes: int = DEFAULT_MAX_NO
     return Solution(view, unseen, found, shortest)
 
 
-def winnable_game(rules: Rules | str = "classic", seed: SeedLike | None = None) -> Game:
-    """Deal a game that can be won by a player who sees the stock.
-
-    It tries ``seed`` and then ``"seed#0"``, ``"seed#1"`` and so on. The game has the seed that
-    succeeded, and ``winnable_only`` set, because such deals are not uniform.
-    """
+def any_winnable(rules: Rules | str, seed: SeedLike | None) -> Game:
+    """``winnable_game``, of any difficulty."""
     rules = as_rules(rules)
     # A seed gets no node limit, so that its deal does not depend on how the solver searches.
     # Without one, the other games pass over their few deals that would wait for a compile.

@@ -1,7 +1,7 @@
 """A quick fair player, who plays reshuffles of a position until no card is unseen.
 
 It takes kings, and otherwise the step that scores best among those that keep the easier game of
-``pile_easier_game`` alive. A score is a weighted sum of what the step does, and a bare draw scores 0.
+``pile_easier_game`` alive. A score is a weighted sum of what the step does; a bare draw scores 0.
 
 Invariant: a choice depends on the unseen cards only through how many there are of each rank.
 """

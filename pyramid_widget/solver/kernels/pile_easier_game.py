@@ -1,4 +1,4 @@
-"""``easier_game``'s easier game for the whole family: the talon always at hand, and perhaps a store.
+"""``easier_game`` for the whole family: the talon always at hand, and perhaps a store.
 
 Its state is the pyramid, the six numbers of pairs that must be made without the talon, and the
 stored card's rank. A stored card counts as an exposed card of the pyramid.
