@@ -75,6 +75,7 @@ from .shuffle import (
     mix as mix,
     shuffled as shuffled,
 )
+from .size import FULL as FULL, Size as Size, sizes as sizes
 from .text.move_lists import MovesLike as MovesLike, read_line as read_line
 from .text.typed_deals import DealLike as DealLike, read_deal as read_deal
 from .timeline import replay as replay

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..common.files import PathLike
-from .cards import DECK, Card, Pile
+from .cards import Card, Pile
 from .errors import quote
 from .layout import Layout
 from .misuse import check_save_path, check_seed, constructor
@@ -31,7 +31,7 @@ class Game:
     Args:
         seed: a whole number or any text, which gives the same deal for ever. With neither
             ``seed`` nor ``deal``, a fresh seed is picked and kept.
-        deal: 52 cards as text, a sequence or a ``Path``: the pyramid from its apex, then the
+        deal: the whole deck as text, a sequence or a ``Path``: the pyramid from its apex, then the
             stock from its top.
         rules: a ``Rules``, or a preset: ``"classic"``, ``"casual"``, ``"traditional"``,
             ``"microsoft"``, ``"egypt"``, ``"giza"`` or ``"tut"``.
@@ -114,8 +114,8 @@ class Game:
 
     @property
     def deal(self) -> Pile | None:
-        """All 52 cards as dealt, *the hidden stock included*; ``None`` for a position."""
-        cards = self._timeline.layout.deal()
+        """All the cards as dealt, *the hidden stock included*; ``None`` for a position."""
+        cards = self._timeline.layout.deal(self.rules.size)
         return Pile(cards) if cards else None
 
     @property
@@ -135,7 +135,7 @@ class Game:
 
     @property
     def pyramid(self) -> tuple[tuple[Card | None, ...], ...]:
-        """The seven rows from the apex, with ``None`` where a card has gone."""
+        """The rows from the apex, with ``None`` where a card has gone."""
         return self.view.pyramid
 
     @property
@@ -231,13 +231,14 @@ class Game:
             IllegalMoveError: with the rule that the move breaks.
             InvalidMoveError: if the text is not a move.
         """
-        if moves := read_line([move, *more] if more else move):  # type: ignore[list-item]
-            with self.lock:
+        with self.lock:
+            size = self._timeline.views[0].rules.size
+            if moves := read_line([move, *more] if more else move, size):  # type: ignore[list-item]
                 self._timeline.play(moves)
                 self._observers.notify(self)
 
     def remove(self, card: str, other: str | None = None) -> None:
-        """Remove two cards that total 13, or one king."""
+        """Remove two cards that pair, or one that goes alone, as a king does."""
         self.play(Move([card] if other is None else [card, other]))
 
     def draw(self) -> None:
@@ -348,7 +349,7 @@ View._start_game = lambda view, order: Game._of(Timeline(view, order))
 
 
 def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
-    layout = Layout.of_deal(shuffled(DECK, first_state(seed)))
+    layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)
     return Timeline.of(layout, rules, seed, winnable_only)
 
 
@@ -356,7 +357,7 @@ def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) ->
     if deal is not None:
         if seed is not None:
             raise ValueError("give a seed or a deal, not both")
-        return Timeline.of(Layout.of_deal(read_deal(deal)), rules)
+        return Timeline.of(Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
     if isinstance(seed, os.PathLike):
         raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
     check_seed(seed := as_seed(seed))

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cards import Card
-from .pyramid import PLACES
+from .size import Size
 from .talon import Cards
 
 
 class Layout(NamedTuple):
     """Every card's starting place. Cards that it does not name are in the discard."""
 
-    #: The 28 places, with ``None`` for a gap.
+    #: The pyramid's places, with ``None`` for a gap.
     pyramid: tuple[Card | None, ...]
     #: From the top. Where the rules have no stock, these are dealt onto the columns.
     stock: Cards
@@ -25,14 +25,14 @@ class Layout(NamedTuple):
     past: Past | None = None
 
     @classmethod
-    def of_deal(cls, cards: Sequence[Card]) -> Layout:
-        """Lay out 52 cards."""
-        return cls(tuple(cards[:PLACES]), tuple(cards[PLACES:]))
+    def of_deal(cls, cards: Sequence[Card], size: Size) -> Layout:
+        """Lay out a whole deck."""
+        return cls(tuple(cards[: size.places]), tuple(cards[size.places :]))
 
-    def deal(self) -> list[Card] | None:
-        """The 52 cards in dealing order, or ``None`` if this is not the start of a game."""
+    def deal(self, size: Size) -> list[Card] | None:
+        """The deck in dealing order, or ``None`` if this is not the start of a game."""
         cards = [card for card in self.pyramid + self.stock if card]
-        return cards if len(cards) == 52 and self.pass_number == 1 else None
+        return cards if len(cards) == size.cards and self.pass_number == 1 else None
 
 
 class Past(NamedTuple):

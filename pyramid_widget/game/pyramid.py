@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
-from .cards import KING, Card
+from .cards import Card
 from .moves import Move, removal
+from .size import FULL, Size
 
-#: Places are numbered from the apex, left to right.
-ROWS = tuple(range(row * (row + 1) // 2, (row + 1) * (row + 2) // 2) for row in range(7))
-PLACES = 28
-STOCK_SIZE = 24
+#: Places are numbered from the apex, left to right. A small pyramid is the top of the full one.
+ROWS = tuple(range(row * (row + 1) // 2, (row + 1) * (row + 2) // 2) for row in range(FULL.rows))
+PLACES = FULL.places
+STOCK_SIZE = FULL.stock
 #: For each place, the two that overlap it; none for the bottom row.
 COVERS = tuple(
-    (place + row + 1, place + row + 2) if row < 6 else ()
+    (place + row + 1, place + row + 2) if row + 1 < FULL.rows else ()
     for row, places in enumerate(ROWS)
     for place in places
 )
@@ -37,9 +39,9 @@ def _shape(mask: int) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...], int
     return exposed, half_covered, bonus
 
 
-def removals(card: Card, others: Iterable[Card]) -> list[Move]:
-    """The one rule of removal: a king goes alone, and any other card with one that makes 13."""
-    wanted = KING - card.rank
+def removals(card: Card, others: Iterable[Card], total: int) -> list[Move]:
+    """The one rule of removal: a card that is the total goes alone, and others in a pair."""
+    wanted = total - card.rank
     if not wanted:
         return [removal(card)]
     moves = []
@@ -52,9 +54,17 @@ def removals(card: Card, others: Iterable[Card]) -> list[Move]:
 class Pyramid:
     """An unchanging pyramid: the cards as dealt, and a bit for each place still filled."""
 
-    __slots__ = ("bonus", "dealt", "exposed", "mask", "moves", "overlap", "place_of")
+    __slots__ = ("bonus", "dealt", "exposed", "mask", "moves", "overlap", "place_of", "size")
 
-    def __init__(self, place_of: dict[Card, int], dealt: dict[int, Card], mask: int, overlap: bool):
+    def __init__(
+        self,
+        place_of: dict[Card, int],
+        dealt: dict[int, Card],
+        mask: int,
+        overlap: bool,
+        size: Size,
+    ):
+        self.size = size
         self.place_of = place_of
         self.dealt = dealt
         self.mask = mask
@@ -62,27 +72,32 @@ class Pyramid:
         places, _, self.bonus = _shape(mask)
         self.exposed = exposed = [dealt[place] for place in places]
         self.moves: list[Move] = []
+        total = size.ranks
         for i, card in enumerate(exposed, 1):
-            self.moves += removals(card, exposed[i:])
+            self.moves += removals(card, exposed[i:], total)
         if overlap:
             for under, over in self.half_covered().items():
-                self.moves += [move for move in removals(under, [over]) if over in move.cards]
+                self.moves += [
+                    move for move in removals(under, [over], total) if over in move.cards
+                ]
 
     @classmethod
-    def of(cls, places: tuple[Card | None, ...], overlap: bool) -> Pyramid:
-        """Build from the 28 places, with ``None`` for a gap."""
+    def of(cls, places: tuple[Card | None, ...], overlap: bool, size: Size) -> Pyramid:
+        """Build from its places, with ``None`` for a gap."""
         dealt = {place: card for place, card in enumerate(places) if card}
         place_of = {card: place for place, card in dealt.items()}
-        return cls(place_of, dealt, sum(1 << place for place in dealt), overlap)
+        return cls(place_of, dealt, sum(1 << place for place in dealt), overlap, size)
 
     def without(self, places: int) -> Pyramid:
         """The pyramid after the places with these bits are emptied."""
-        return Pyramid(self.place_of, self.dealt, self.mask & ~places, self.overlap)
+        return Pyramid(self.place_of, self.dealt, self.mask & ~places, self.overlap, self.size)
 
     def places(self) -> tuple[Card | None, ...]:
-        """The 28 places, with ``None`` for a gap."""
+        """Its places, with ``None`` for a gap."""
         mask, dealt = self.mask, self.dealt
-        return tuple([dealt[place] if mask >> place & 1 else None for place in range(PLACES)])
+        return tuple(
+            [dealt[place] if mask >> place & 1 else None for place in range(self.size.places)]
+        )
 
     def covering(self, card: Card) -> list[Card]:
         """The cards that overlap one of this pyramid's cards."""
@@ -102,3 +117,7 @@ class Pyramid:
 
     def __contains__(self, card: Card) -> bool:
         return bool(self.mask >> self.place_of.get(card, PLACES) & 1)
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        for name, value in ({"size": FULL} | state[1]).items():  # older pickles have no size
+            setattr(self, name, value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .cards import KING, Card
+from .cards import Card
 from .moves import DRAW, REDEAL, Move
 from .places import place_of
 from .pyramid import Pyramid
@@ -14,6 +14,9 @@ def why_not(move: Move, pyramid: Pyramid, talon: Talon) -> str:
     """The rule that an illegal move breaks, in a game that is not won."""
     if move in (DRAW, REDEAL):
         return _why_no_turn(move, talon)
+    size = talon.rules.size
+    if reason := next(filter(None, map(size.lacks, move.cards)), None):
+        return reason
     if move.kind == "store":
         return _why_no_storing(move.cards[0], pyramid, talon)
     if len(set(move.cards)) < len(move.cards):
@@ -24,9 +27,10 @@ def why_not(move: Move, pyramid: Pyramid, talon: Talon) -> str:
             return reason
     ranks = [card.rank for card in move.cards]
     if len(ranks) == 1:
-        return f"{move} needs a partner worth {KING - ranks[0]}: only a king goes alone"
-    total = f"{ranks[0]} + {ranks[1]} = {sum(ranks)}, not 13"
-    return f"{total}: a king goes alone" if KING in ranks else total
+        wanted = size.ranks - ranks[0]
+        return f"{move} needs a partner worth {wanted}: only a {size.lone_name} goes alone"
+    total = f"{ranks[0]} + {ranks[1]} = {sum(ranks)}, not {size.ranks}"
+    return f"{total}: a {size.lone_name} goes alone" if size.ranks in ranks else total
 
 
 def _why_no_turn(move: Move, talon: Talon) -> str:
@@ -51,7 +55,8 @@ def _why_no_storing(card: Card, pyramid: Pyramid, talon: Talon) -> str:
         return "these rules have no store"
     if talon.stored:
         return f"the store holds {talon.stored}, which leaves only in a pair"
-    return why_not_exposed(card, pyramid, talon) or "a king is never stored: it goes alone"
+    never = f"a {talon.rules.size.lone_name} is never stored: it goes alone"
+    return why_not_exposed(card, pyramid, talon) or never
 
 
 def why_not_exposed(card: Card, pyramid: Pyramid, talon: Talon) -> str | None:

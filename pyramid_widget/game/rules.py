@@ -1,17 +1,17 @@
-"""The six options, and the presets that name common choices of them."""
+"""The options, and the presets that name common choices of them."""
 
 from __future__ import annotations
 
 import operator
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Literal, NamedTuple
 
 from .errors import quote
+from .size import FULL, Size, check_size
 
 
 class Style(NamedTuple):
-    """What a ``stock`` option does with the 24 cards outside the pyramid."""
+    """What a ``stock`` option does with the cards outside the pyramid."""
 
     #: How many cards a draw turns. With none, they are all dealt onto the piles at the start.
     turns: int
@@ -48,8 +48,16 @@ class Rules:
         overlap: a pyramid card may pair with the one exposed card that covers it.
         goal: ``"pyramid"`` to win by emptying the pyramid, ``"deck"`` by removing every card.
         stock: a draw turns one card (``"single"``), three onto the waste (``"threes"``) or one
-            onto each of three wastes (``"spread"``); ``"columns"`` lays all 24 out face up.
+            onto each of three wastes (``"spread"``); ``"columns"`` lays them all out face up.
         store: there is a place to keep one card, which stays exposed and leaves in a pair.
+        rows: the pyramid's rows, from 2 to 7.
+        ranks: the deck runs from the ace to this rank, which is odd. Pairs total it, and it goes
+            alone, as the king does. Left out, it is ``2 * rows - 1``.
+        suits: the deck has the first so many of spades, hearts, diamonds and clubs.
+
+    Attributes:
+        size: the last three options, with the ``deck`` that they make and the counts ``cards``,
+            ``places`` and ``stock``.
     """
 
     passes: int | None
@@ -59,6 +67,10 @@ class Rules:
     # Pickles from before an option existed fall back on its default here.
     stock: Literal["single", "threes", "spread", "columns"] = "single"
     store: bool = False
+    rows: int = FULL.rows
+    ranks: int = FULL.ranks
+    suits: int = FULL.suits
+    size = FULL
 
     def __init__(
         self,
@@ -68,12 +80,16 @@ class Rules:
         goal: Literal["pyramid", "deck"] = "pyramid",
         stock: Literal["single", "threes", "spread", "columns"] = "single",
         store: bool = False,
+        rows: int = FULL.rows,
+        ranks: int | None = None,
+        suits: int = FULL.suits,
         **unknown: object,
     ) -> None:
         if unknown:
             raise TypeError(
                 f"Rules has no option {quote(next(iter(unknown)))}: "
-                "the options are passes, stock_face_up, overlap, goal, stock and store"
+                "the options are passes, stock_face_up, overlap, goal, stock, store, "
+                "rows, ranks and suits"
             )
         if passes is not None:
             passes = whole_number("passes", passes, other=", or None for no limit")
@@ -88,12 +104,22 @@ class Rules:
         object.__setattr__(self, "stock", str(stock))
         object.__setattr__(self, "passes", passes)
         object.__setattr__(self, "goal", str(goal))
+        rows, suits = whole_number("rows", rows, least=2), whole_number("suits", suits)
+        ranks = 2 * rows - 1 if ranks is None else whole_number("ranks", ranks, least=3)
+        if (size := Size(rows, ranks, suits)) != FULL:  # so that older releases read the pickle
+            check_size(size)
+            vars(self).update(size._asdict(), size=size)
+
+    def __repr__(self) -> str:
+        options = asdict(self).items()
+        shown = (f"{k}={v!r}" for k, v in options if self.size != FULL or k not in Size._fields)
+        return f"Rules({', '.join(shown)})"
 
     def __str__(self) -> str:
         """The preset's name if these rules have one, else the options that differ from classic."""
         if name := preset_name(self):
             return name
-        classic = asdict(PRESETS["classic"])
+        classic = asdict(PRESETS["classic"]) | {"ranks": 2 * self.rows - 1}
         return ", ".join(f"{k}={v!r}" for k, v in asdict(self).items() if v != classic[k])
 
 
@@ -120,10 +146,9 @@ PRESETS = {
 }
 
 
-@cache
 def is_basic(rules: Rules) -> bool:
-    """Whether only the first four options are in use: one card a draw, one waste, no store."""
-    return rules == Rules(rules.passes, rules.stock_face_up, rules.overlap, rules.goal)
+    """Whether there is one card a draw, one waste and no store, whatever the game's size."""
+    return rules.stock == "single" and not rules.store
 
 
 def preset_name(rules: Rules) -> str | None:
@@ -144,5 +169,5 @@ def as_rules(rules: Rules | str) -> Rules:
         return preset
     raise ValueError(
         f"unknown rules {quote(rules)}: choose {', '.join(map(repr, PRESETS))}, "
-        "or pass Rules(passes=..., stock_face_up=..., overlap=..., goal=..., stock=..., store=...)"
+        "or pass Rules(passes=..., stock_face_up=..., overlap=..., goal=..., stock=..., rows=...)"
     )

@@ -8,8 +8,8 @@ from itertools import permutations
 from math import perm
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from .cards import DECK, KING, Card, Pile, bits_of
-from .errors import IllegalMoveError
+from .cards import DECK, Card, Pile, bits_of
+from .errors import IllegalMoveError, InvalidMoveError
 from .geometry import Scene, arrange
 from .layout import Layout, Past
 from .moves import Move, MoveLike, Moves, storing
@@ -64,9 +64,9 @@ class View:
 
     @property
     def pyramid(self) -> tuple[tuple[Card | None, ...], ...]:
-        """The seven rows from the apex, with ``None`` where a card has gone."""
+        """The rows from the apex, with ``None`` where a card has gone."""
         places = self._pyramid.places()
-        return tuple(places[row.start : row.stop] for row in ROWS)
+        return tuple(places[row.start : row.stop] for row in ROWS[: self.rules.rows])
 
     @property
     def piles(self) -> tuple[Pile, ...]:
@@ -141,26 +141,32 @@ class View:
 
     # One card
 
+    def _card(self, name: str) -> Card:
+        if reason := self.rules.size.lacks(card := Card(name)):
+            raise InvalidMoveError(reason)
+        return card
+
     def place(self, card: str) -> Place:
         """Where a card is: an ``area``, and ``row`` and ``position`` or ``pile`` and ``depth``."""
-        return place_of(Card(card), self._pyramid, self._talon)
+        return place_of(self._card(card), self._pyramid, self._talon)
 
     def covering(self, card: str) -> Pile:
         """The cards that lie directly on a card, in the pyramid or in a pile."""
-        if (card := Card(card)) in self._pyramid:
+        if (card := self._card(card)) in self._pyramid:
             return Pile(self._pyramid.covering(card))
         return Pile(lying_on(card, self._talon)[:1])
 
     def blockers(self, card: str) -> Pile:
         """All the cards that must go before a card in the pyramid or in a pile is exposed."""
-        if (card := Card(card)) in self._pyramid:
+        if (card := self._card(card)) in self._pyramid:
             return Pile(self._pyramid.blockers(card))
         return Pile(lying_on(card, self._talon))
 
     def partners(self, card: str) -> dict[Card, Place]:
-        """The cards still in play that total 13 with a card, each with its place."""
-        wanted = KING - Card(card).rank
-        return {c: self.place(c) for c in DECK if c.rank == wanted and c not in self._discard}
+        """The cards still in play that pair with a card, each with its place."""
+        wanted = self.rules.ranks - self._card(card).rank
+        deck = self.rules.size.deck
+        return {c: self.place(c) for c in deck if c.rank == wanted and c not in self._discard}
 
     # Moves
 
@@ -181,13 +187,14 @@ class View:
     def _card_moves(self, talon: Talon) -> list[Move]:
         """The removals and the moves to the store, were this the talon."""
         moves, exposed, tops = self._pyramid.moves.copy(), self._pyramid.exposed, talon.tops()
+        total = talon.rules.ranks
         for top in tops:
-            moves += removals(top, exposed)
+            moves += removals(top, exposed, total)
         for i in range(1, len(tops)):
-            if tops[i - 1].rank != KING:
-                moves += removals(tops[i - 1], tops[i:])
+            if tops[i - 1].rank != total:
+                moves += removals(tops[i - 1], tops[i:], total)
         if talon.rules.store and not talon.stored:
-            moves += [storing(card) for card in exposed + tops if card.rank != KING]
+            moves += [storing(card) for card in exposed + tops if card.rank != total]
         return moves
 
     def _find_moves(self) -> list[Move]:
@@ -225,7 +232,7 @@ class View:
         unseen = self._talon.unseen
         for card in cards:
             if not unseen >> card.number & 1:
-                raise ValueError(f"{card} cannot turn up: it has been seen already")
+                raise ValueError(f"{self._card(card)} cannot turn up: it has been seen already")
             unseen ^= 1 << card.number
         return self._after(move, cards)
 
@@ -325,11 +332,13 @@ def opening(layout: Layout, rules: Rules, winnable_only: bool = False) -> View:
     if not (past := layout.past):
         heaps = sum(piles, ())
         in_play = {*layout.pyramid, *heaps, *stock, layout.stored}
-        past = Past(0, tuple([card for card in DECK if card not in in_play]), heaps + known)
+        past = Past(
+            0, tuple([card for card in rules.size.deck if card not in in_play]), heaps + known
+        )
     if not style.turns:
         piles, known = dealt_onto(piles, known), ()
     talon = Talon(rules, piles, known, unseen, layout.stored, layout.pass_number)
-    return _view(Pyramid.of(layout.pyramid, rules.overlap), talon, *past, winnable_only)
+    return _view(Pyramid.of(layout.pyramid, rules.overlap, rules.size), talon, *past, winnable_only)
 
 
 def layout_of(view: View, order: Cards) -> Layout:

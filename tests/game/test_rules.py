@@ -166,7 +166,7 @@ def test_undo_redo_restart_and_copy():
         (lambda: pw.Rules(passes=0), "from 1 up, or None"),
         (lambda: pw.Rules(passes=True), "from 1 up, or None"),
         (lambda: pw.Rules(overlap="yes"), "True or False"),
-        (lambda: pw.Rules(redeals=2), "passes, stock_face_up, overlap, goal, stock and store"),
+        (lambda: pw.Rules(redeals=2), "passes, stock_face_up, overlap, goal, stock, store, rows"),
         (lambda: pw.Game(1.5), "whole number or text"),
         (lambda: pw.Game(1, deal=DECK), "not both"),
     ],

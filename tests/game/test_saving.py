@@ -77,7 +77,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"version": 3, "piles": 3}, "version 3 is newer"),
+        ({"version": 4, "piles": 3}, "version 4 is newer"),
         ({"version": "1"}, '"version" should be a whole number'),
         ({"format": "other"}, "is not a saved game"),
         ({"seed": 8}, "not the deal of seed 8"),

@@ -127,7 +127,7 @@ def test_it_never_guesses(text, reason):
 def test_huge_text_gets_a_short_refusal(tmp_path):
     (tmp_path / "big").write_text("Ah " * 40_000)
     for deal in ("Ah " * 40_000, tmp_path / "big"):
-        assert problems(deal) == "this is over 100 kB, far too long for a deal of 52 cards"
+        assert problems(deal) == "this is over 100 kB, far too long for a deal"
 
 
 @given(st.text(max_size=200))

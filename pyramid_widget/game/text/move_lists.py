@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..cards import KING
 from ..errors import InvalidMoveError
 from ..moves import Move, MoveLike, removal
+from ..size import FULL, Size
 from .sources import text_of
 
 #: The most moves that a save or a typed line may hold. A real game has under 200.
@@ -29,7 +29,7 @@ _ASIDE = re.compile(r"(?:^|[ \t])#(?!\d).*|\(\[[\d, ]*\]\)", re.MULTILINE)
 _BREAK = re.compile(r"[,;\r\n]|\.\s|->|→")
 
 
-def read_line(moves: MovesLike) -> list[Move]:
+def read_line(moves: MovesLike, size: Size = FULL) -> list[Move]:
     """Read one move or many: a list, a file, or text with commas, step numbers or line breaks."""
     if isinstance(moves, Move):
         return [moves]
@@ -41,14 +41,14 @@ def read_line(moves: MovesLike) -> list[Move]:
     line: list[Move] = []
     for move in map(Move, moves):
         # A comma or a list may part the cards of a pair, which cannot go singly.
-        if line and _is_half(line[-1]) and _is_half(move):
+        if line and _is_half(line[-1], size) and _is_half(move, size):
             move = removal(*line.pop().cards, *move.cards)
         line.append(move)
     return line
 
 
-def _is_half(move: Move) -> bool:
-    return move.kind == "remove" and len(move.cards) == 1 and move.cards[0].rank != KING
+def _is_half(move: Move, size: Size) -> bool:
+    return move.kind == "remove" and len(move.cards) == 1 and move.cards[0].rank != size.ranks
 
 
 def _pieces(text: str) -> list[str]:

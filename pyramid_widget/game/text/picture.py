@@ -51,7 +51,9 @@ class Picture:
 
 def as_text(rows: Sequence[Sequence[Card | None]], scene: Scene, caption: str) -> str:
     """The board for ``print``."""
-    lines = ["  " * (7 - len(row)) + "  ".join(card or " ." for card in row) for row in rows]
+    lines = [
+        "  " * (len(rows) - len(row)) + "  ".join(card or " ." for card in row) for row in rows
+    ]
     piles = list(map(_pile_text, scene.slots))
     per_line = 3 if len(piles) > 4 else 4
     lines += ["   ".join(piles[i : i + per_line]) for i in range(0, len(piles), per_line)]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ..cards import KING, Card, rank_label
+from ..cards import Card, rank_label
 from ..errors import InvalidDealError, InvalidMoveError, quote
 from ..layout import Layout
-from ..pyramid import COVERS, PLACES, ROWS, STOCK_SIZE
+from ..pyramid import COVERS, ROWS
 from ..rules import STYLES, Rules, whole_number
+from ..size import FULL, Size
 from .scanning import MAX_TEXT, Token, assign_suits, cannot_read, deck_problems, refuse, scan, tidy
 from .sources import text_of
 
@@ -53,10 +55,10 @@ def read_position(
                 pyramid += cards
             else:
                 given.append((f"pile {number}" if number else name.lower(), _text(cards)))
-    places = _read_pyramid(pyramid, problems)
+    places = _read_pyramid(pyramid, rules.size, problems)
     outside = _read_outside(given, rules, problems)
     tokens = [token for token in places if token] + [t for pile in outside for t in pile]
-    problems += deck_problems(tokens, whole=False)
+    problems += deck_problems(tokens, rules.size, whole=False)
     pass_number = whole_number("pass_number", pass_number)
     if rules.passes and pass_number > rules.passes:
         problems.append(f"there is no pass {pass_number}: these rules allow {rules.passes}")
@@ -64,7 +66,7 @@ def read_position(
         problems.append("there is no card left to remove")
     if problems:
         raise refuse("position", problems)
-    named = iter(assign_suits(tokens))
+    named = iter(assign_suits(tokens, rules.size))
     filled = tuple(next(named) if token else None for token in places)
     *heaps, in_stock, in_store = [tuple([next(named) for _ in pile]) for pile in outside]
     return Layout(filled, in_stock, tuple(heaps), pass_number, in_store[0] if in_store else None)
@@ -97,7 +99,7 @@ def _read_outside(
     given: list[tuple[str, str]], rules: Rules, problems: list[str]
 ) -> list[list[Token]]:
     """Each pile's cards, then the stock's, then the store's."""
-    style = STYLES[rules.stock]
+    style, size = STYLES[rules.stock], rules.size
     names = {f"pile {n}": f"{style.noun} {n}" for n in range(1, style.piles + 1)}
     names |= {"pile 1": "the waste"} if style.piles == 1 else {}
     names |= {"stock": "the stock", "store": "the store"}
@@ -122,16 +124,19 @@ def _read_outside(
             found[name], unreadable = scan(text, names[name])
             problems += [cannot_read(word, names[name]) for word in unreadable]
     *piles, stock, store = outside = list(found.values())
-    if (dealt := sum(map(len, [*piles, stock]))) > STOCK_SIZE:
-        problems.append(f"the waste and the stock hold {dealt} cards, but only 24 are dealt there")
-    if not style.turns and (stock or max(map(len, piles)) > STOCK_SIZE // style.piles):
+    if (dealt := sum(map(len, [*piles, stock]))) > size.stock:
         problems.append(
-            "these rules have no stock, and up to 3 cards a column: give those as piles="
+            f"the waste and the stock hold {dealt} cards, but only {size.stock} are dealt there"
         )
+    dealt_to = [len(range(i, size.stock, style.piles)) for i in range(style.piles)]
+    if not style.turns and (stock or any(map(operator.gt, map(len, piles), dealt_to))):
+        most = ", ".join(str(count) for count in dealt_to if count)
+        most = "3 cards a column" if size.stock == FULL.stock else f"{most} cards in its columns"
+        problems.append(f"these rules have no stock, and up to {most}: give those as piles=")
     if store and not rules.store:
         problems.append("these rules have no store")
-    elif len(store) > 1 or (store and store[0].rank == KING):
-        problems.append("the store holds one card, and never a king")
+    elif len(store) > 1 or (store and store[0].rank == size.ranks):
+        problems.append(f"the store holds one card, and never a {size.lone_name}")
     return outside
 
 
@@ -157,19 +162,19 @@ def _read_row(row: str, size: int, problems: list[str]) -> list[Token | None]:
     return readings[0]
 
 
-def _read_pyramid(pyramid: RowsLike, problems: list[str]) -> list[Token | None]:
+def _read_pyramid(pyramid: RowsLike, size: Size, problems: list[str]) -> list[Token | None]:
     if isinstance(pyramid, str) or not isinstance(pyramid, Iterable):
         lines = re.split(r"[/\r\n]", re.sub(r"#.*", "", _text(pyramid)))
         pyramid = [row for row in lines if row.strip(" \t,;\x1a")]
     rows = [_text(row) for row in pyramid]
-    if len(rows) > len(ROWS):
-        problems.append(f"the pyramid has {len(rows)} rows, but 7 is the most")
+    if len(rows) > size.rows:
+        problems.append(f"the pyramid has {len(rows)} rows, but {size.rows} is the most")
     before = len(problems)
-    numbered = enumerate(rows[: len(ROWS)], 1)
-    places = [token for size, row in numbered for token in _read_row(row, size, problems)]
+    numbered = enumerate(rows[: size.rows], 1)
+    places = [token for number, row in numbered for token in _read_row(row, number, problems)]
     if len(problems) > before:
         return places
-    places += [None] * (PLACES - len(places))
+    places += [None] * (len(COVERS) - len(places))
     for place, covers in enumerate(COVERS):
         over = next((token for cover in covers if (token := places[cover])), None)
         if over and not places[place]:
@@ -177,7 +182,7 @@ def _read_pyramid(pyramid: RowsLike, problems: list[str]) -> list[Token | None]:
                 f"the {rank_label(over.rank)} in {over.where} covers a gap, "
                 "but a covered card cannot have been removed"
             )
-    return places
+    return places[: size.places]
 
 
 def pyramid_text(places: tuple[Card | None, ...]) -> str:

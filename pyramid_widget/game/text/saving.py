@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ...common.files import PathLike, write_atomically
-from ..cards import DECK
 from ..errors import InvalidSaveError, quote
 from ..layout import Layout, Past
 from ..moves import Move
 from ..rules import Rules, is_basic
 from ..shuffle import Seed, as_seed, first_state, shuffled
+from ..size import FULL
 from ..timeline import Timeline
 from ..view import opening, talon_of
 from .move_lists import MAX_BYTES, MAX_MOVES
@@ -23,21 +23,23 @@ from .sources import text_of
 from .typed_deals import read_deal
 
 FORMAT = "pyramid-widget game"
-VERSION = 2
+VERSION = 3
 DEFAULTS: dict[str, Any] = {"seed": None, "undone": [], "seen": 0, "winnable_only": False}
 _FIELDS = {"format", "version", "rules", "deal", "position", "moves", *DEFAULTS}
 #: The options that each version holds. One that is added later needs a version of its own.
 _OPTIONS = {
     1: ("passes", "stock_face_up", "overlap", "goal"),
     2: ("passes", "stock_face_up", "overlap", "goal", "stock", "store"),
+    3: ("passes", "stock_face_up", "overlap", "goal", "stock", "store", "rows", "ranks", "suits"),
 }
 
 
 def to_document(timeline: Timeline) -> dict[str, Any]:
     """The game as JSON's types, in the oldest version that can hold it."""
     layout, seed, start = timeline.layout, timeline.seed, timeline.views[0]
-    deal = layout.deal()
+    deal = layout.deal(start.rules.size)
     version = 1 if is_basic(start.rules) and (deal or not layout.past) else 2
+    version = version if start.rules.size == FULL else 3
     rules = {name: getattr(start.rules, name) for name in _OPTIONS[version]}
     document: dict[str, Any] = {"format": FORMAT, "version": version, "rules": rules}
     # Other JSON readers round big integers, and an integer's text is the same seed.
@@ -142,12 +144,13 @@ def _layout(document: dict[str, Any], seed: Seed | None, rules: Rules) -> Layout
         if seed is not None or "deal" in document:
             raise ValueError("a game with a position has no seed and no deal")
         return _read_position(_field(document, "position", dict, "an object"), document, rules)
+    size = rules.size
     if seed is None:
-        return Layout.of_deal(read_deal(_field(document, "deal", str, "text")))
-    cards = shuffled(DECK, first_state(seed))
-    if "deal" in document and read_deal(_field(document, "deal", str, "text")) != cards:
+        return Layout.of_deal(read_deal(_field(document, "deal", str, "text"), size), size)
+    cards = shuffled(size.deck, first_state(seed))
+    if "deal" in document and read_deal(_field(document, "deal", str, "text"), size) != cards:
         raise ValueError(f"this is not the deal of seed {quote(seed)}; one of them was edited")
-    return Layout.of_deal(cards)
+    return Layout.of_deal(cards, size)
 
 
 def _read_position(position: dict[str, Any], document: dict[str, Any], rules: Rules) -> Layout:

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..cards import DECK, INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
+from ..cards import INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
 from ..errors import InvalidDealError, quote
+from ..size import Size
 
 MAX_TEXT = 100_000
 _MAX_PROBLEMS = 60
@@ -50,7 +51,7 @@ def tidy(text: str) -> str:
 
 def too_long() -> InvalidDealError:
     """The error for input that cannot be a deal by its size alone."""
-    return InvalidDealError("this is over 100 kB, far too long for a deal of 52 cards")
+    return InvalidDealError("this is over 100 kB, far too long for a deal")
 
 
 def _read_word(word: str) -> list[tuple[int, str | None]] | None:
@@ -107,17 +108,25 @@ def _times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def deck_problems(tokens: Sequence[Token], whole: bool) -> list[str]:
-    """Cards that appear too often and, if all 52 should be there, those that are missing."""
+def _are(names: Sequence[str]) -> str:
+    return f"{' '.join(names)} {'is' if len(names) == 1 else 'are'}"
+
+
+def deck_problems(tokens: Sequence[Token], size: Size, whole: bool) -> list[str]:
+    """Cards that appear too often and, if all should be there, those that are missing."""
     named: dict[Card, list[str]] = {}
     for token in tokens:
         if token.suit:
             named.setdefault(card_of(token.rank, token.suit), []).append(token.where)
     bare = Counter(token.rank for token in tokens if not token.suit)
+    strangers: list[str] = [card for card in named if card not in size.deck]
+    strangers += [f"rank {rank_label(rank)}" for rank in bare if rank > size.ranks]
     problems = []
+    if strangers:
+        problems.append(f"{_are(strangers)} not in this deck, {size.describe_deck()}")
     missing = []
-    for rank in range(1, 14):
-        cards = DECK[4 * rank - 4 : 4 * rank]
+    for rank in range(1, size.ranks + 1):
+        cards = [card for card in size.deck if card.rank == rank]
         absent = [card for card in cards if card not in named and whole and not bare[rank]]
         for card in cards:
             if len(places := named.get(card, ())) > 1:
@@ -126,10 +135,13 @@ def deck_problems(tokens: Sequence[Token], whole: bool) -> list[str]:
                 problems.append(problem + (f", and {absent.pop(0)} is missing" if absent else ""))
         missing += absent
         count = bare[rank] + sum(card in named for card in cards)
-        if bare[rank] and (count > 4 or (whole and count < 4)):
-            problems.append(f"rank {rank_label(rank)} appears {_times(count)}, but a deck has four")
+        if bare[rank] and (count > size.suits or (whole and count < size.suits)):
+            has = ("one", "two", "three", "four")[size.suits - 1]
+            problems.append(
+                f"rank {rank_label(rank)} appears {_times(count)}, but a deck has {has}"
+            )
     if missing and tokens:
-        problems.append(f"{' '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing")
+        problems.append(f"{_are(missing)} missing")
     return problems
 
 
@@ -143,12 +155,12 @@ def refuse(what: str, problems: Sequence[str]) -> InvalidDealError:
     return InvalidDealError("\n- ".join([f"this is not a valid {what}:", *shown]))
 
 
-def assign_suits(tokens: Sequence[Token]) -> list[Card]:
-    """Give each bare rank the first suit not yet used, in the order c, d, h, s."""
+def assign_suits(tokens: Sequence[Token], size: Size) -> list[Card]:
+    """Give each bare rank the deck's first suit not yet used, in the order c, d, h, s."""
     used = {(token.rank, token.suit) for token in tokens}
-    cards = []
+    cards, suits = [], [card.suit for card in size.deck[: size.suits]]
     for rank, suit, _ in tokens:
-        suit = suit or next(free for free in "cdhs" if (rank, free) not in used)
+        suit = suit or next(free for free in suits if (rank, free) not in used)
         used.add((rank, suit))
         cards.append(card_of(rank, suit))
     return cards

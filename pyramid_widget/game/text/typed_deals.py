@@ -16,6 +16,7 @@ from ...common.files import WorkbookError, decode
 from ..cards import DECK, Card
 from ..errors import InvalidDealError, quote
 from ..pyramid import PLACES, STOCK_SIZE
+from ..size import FULL, Size
 from .columns import card_columns
 from .labels import PLAYED, Piece, area_of, pieces_of
 from .order import ADVICE, STARTS, is_plain, numbering_problems, shape_problems, speaks_of_order
@@ -41,9 +42,14 @@ _ROW_ENDS = (r"\n", r"[/|;\])]", ",", r"\t|  ", r"[-–—.]", " ")
 _IN_PLAY = "belongs to a game under way, and a deal has no such cards: use Game.from_position"
 
 
-def read_deal(deal: DealLike) -> list[Card]:
+def read_deal(deal: DealLike, size: Size = FULL) -> list[Card]:
     """The 52 cards of a deal, or one ``InvalidDealError`` that names every problem."""
     text, unit = _as_text(deal)
+    if size != FULL:
+        tokens = scan(tidy(text), "the deal").tokens
+        if problems := deck_problems(tokens, size, whole=True):
+            raise refuse("deal", problems)
+        return assign_suits(tokens, size)
     words = text.split(maxsplit=52)
     if (
         len(words) == 52
@@ -70,7 +76,7 @@ def read_deal(deal: DealLike) -> list[Card]:
     tokens = [token for piece in pieces for token in piece.tokens]
     if columns := _columns(pieces):
         tokens[PLACES:] = [columns[name][depth] for depth in range(3) for name in _COLUMNS]
-    return assign_suits(tokens)
+    return assign_suits(tokens, size)
 
 
 def _as_text(deal: DealLike) -> tuple[str, str]:
@@ -111,7 +117,7 @@ def _card_problems(pieces: list[Piece]) -> list[str]:
     tokens = [token for piece in pieces for token in piece.tokens]
     problems = [cannot_read(word, p.where) for p in pieces for word in scan(p.text, "").unreadable]
     count = len(tokens) + len(problems)
-    problems += deck_problems(tokens, whole=True)
+    problems += deck_problems(tokens, FULL, whole=True)
     if 52 not in (len(tokens), count):
         problems.append(f"found {len(tokens)} cards, but a deal has 52")
         problems += [
