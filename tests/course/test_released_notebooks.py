@@ -1,0 +1,97 @@
+"""What the releases handed out. Each fixture was made by running that release."""
+
+import ast
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+import pyramid_widget as pw
+
+FIXTURES = Path(__file__).parent / "fixtures"
+SECOND = FIXTURES / "second-release"
+NAME = "Émile O’Brien"
+
+
+def load(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+LABS = load(FIXTURES / "first-release-labs.json")
+KEY = load(FIXTURES / "first-release-key.json")
+SECOND_KEYS = load(SECOND / "keys.json")
+
+
+def run(sources, after_the_first=lambda names: None):
+    """The feedback that a notebook's code cells show."""
+    names, said = {}, []
+    for number, source in enumerate(sources):
+        source = source.replace("your name", NAME).replace("1_000_000", "10_000")
+        *body, last = ast.parse(source.replace("200_000", "2_000")).body
+        shows = isinstance(last, ast.Expr)
+        exec(ast.unparse(body if shows else [*body, last]), names)
+        if shows and isinstance(shown := eval(ast.unparse(last), names), pw.Feedback):
+            said.append(shown)
+        if not number:
+            after_the_first(names)
+    return said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", LABS)
+def test_the_first_releases_labs_run_and_have_the_same_answers(lab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    draws = ["draw"] * {"lab-1": 6, "lab-2": 5}.get(lab, 0)
+    said = run(LABS[lab], lambda names: names["game"].play(draws))
+    assert {repr(feedback) for feedback in said} == {"✓ Right."}
+    assert NAME in {feedback.name for feedback in said}
+    released = {exercise: answer for exercise, answer in KEY.items() if exercise[0] == lab[-1]}
+    assert {feedback.exercise for feedback in said} - {"5c"} == released.keys()
+    assert pw.answer_key(NAME, int(lab[-1])).iloc[0][[*released]].map(str).to_dict() == released
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", range(1, 9))
+def test_the_second_releases_labs_run_and_their_records_get_full_marks(lab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = SECOND / f"lab-{lab}.ipynb.json"
+    cells = load(path)["cells"]
+    said = run(cell["source"] for cell in cells)
+    assert [repr(one) for one in said] == ["✓ Right."] * sum(bool(c["outputs"]) for c in cells)
+    marks = pw.grade(path, [NAME]).loc[NAME]
+    assert (marks["score"], marks["status"]) == (len(said) - (lab == 5), "ok")
+
+
+def test_records_of_an_instructors_exercises_are_marked_as_they_were_ticked():
+    kings = pw.Exercise("kings", pw.count(rank="K", in_next=5), position=4, lab="week3")
+    partner = pw.Exercise("partner", pw.next_pairs(), position=4, lab="week3")
+    marks = pw.grade(SECOND / "own.ipynb.json", exercises=[kings, partner]).loc[NAME]
+    assert marks[["kings", "partner", "status"]].tolist() == [True, False, "ok"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SECOND_KEYS)
+def test_seeds_positions_and_keys_never_change(name):
+    found = pw.answer_key([name], seeds=True).loc[name].map(str).to_dict()
+    for column in SECOND_KEYS[name]:
+        if column.endswith(" position"):
+            game = pw.Lab(int(column[0]), name).position(column[:2])
+            cards = [*map(str, sum(game.pyramid, ())), *game.waste, *game.view.unseen]
+            text = " ".join([*cards, *game.history, *(game.deal or ())])
+            found[column] = hashlib.sha256(text.encode()).hexdigest()[:8]
+    assert {column: found[column] for column in SECOND_KEYS[name]} == SECOND_KEYS[name]
+
+
+def test_a_new_deal_is_forgiven():
+    game = pw.Game(pw.lab_seed(1, NAME))
+    game.new_deal(7)
+    assert pw.check(KEY["1c"], "1c", game)
+    assert "where your board has got to" in pw.check(2 / 24, "1a", game).message
+
+
+def test_a_name_with_a_slash_can_save(tmp_path):
+    name = "Arun s/o Kumar"
+    runs = pw.simulate(pw.strategies.greedy, n=5, seed=pw.lab_seed(4, name))
+    runs.save(tmp_path / f"{name}.csv", student=name)
+    assert list(pw.pool(tmp_path).runs) == [name]
