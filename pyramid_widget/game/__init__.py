@@ -28,6 +28,7 @@ from .game import (
     Game,
     another_try as another_try,
     become as become,
+    difficulty_of as difficulty_of,
     first_seed as first_seed,
     follow as follow,
     mark_helped as mark_helped,

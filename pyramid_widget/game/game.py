@@ -364,9 +364,16 @@ def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) ->
     return _seeded(seed, rules)
 
 
-def picked_as_winnable(seed: Seed, rules: Rules) -> Game:
-    """A seed's game, marked as one that was chosen for being winnable."""
-    return Game._of(_seeded(seed, rules, winnable_only=True))
+def picked_as_winnable(seed: Seed, rules: Rules, difficulty: str | None = None) -> Game:
+    """A seed's game, marked as one that was chosen for being winnable, and perhaps for a grade."""
+    timeline = _seeded(seed, rules, winnable_only=True)
+    timeline.difficulty = difficulty
+    return Game._of(timeline)
+
+
+def difficulty_of(game: Game) -> str | None:
+    """The grade that a deal was picked for. A game that was saved and opened again has none."""
+    return game._timeline.difficulty
 
 
 def timeline_of(game: Game) -> Timeline:

@@ -51,12 +51,15 @@ class Size(NamedTuple):
 
     def lacks(self, card: Card) -> str | None:
         """Words that say why a card is not in this deck, or ``None`` if it is."""
-        return None if card in self.deck else f"{card} is not in this deck, {self.describe_deck()}"
+        if card in self.deck:
+            return None
+        return f"{card} is not in this deck, which runs {self.span}"
 
-    def describe_deck(self) -> str:
-        """Such as "which runs from ace to five in spades and hearts"."""
+    @property
+    def span(self) -> str:
+        """The deck in words, such as "from ace to five in spades and hearts"."""
         suits = ("spades", "spades and hearts", "spades, hearts and diamonds", "four suits")
-        return f"which runs from ace to {self.lone_name} in {suits[self.suits - 1]}"
+        return f"from ace to {self.lone_name} in {suits[self.suits - 1]}"
 
 
 FULL = Size(rows=7, ranks=13, suits=4)

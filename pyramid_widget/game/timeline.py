@@ -39,6 +39,8 @@ class Timeline:
         self.at = 0
         #: The fewest cards that have ever been unseen, undos notwithstanding.
         self.fewest_unseen = talon_of(start).unseen.bit_count()
+        #: The grade of a deal that was picked for its difficulty. No save holds it.
+        self.difficulty: str | None = None
         self.assisted = False
         #: Whether this try had help of its own. A second try at a deal is assisted without any.
         self.helped = False

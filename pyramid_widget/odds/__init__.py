@@ -7,9 +7,16 @@ from .played_events import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, expectation, probability
 from .sampling import sample
-from .space import deck, ranks_that_pair as ranks_that_pair, worded as worded
+from .space import deck, ranks_that_pair as ranks_that_pair
 from .trees import Tree, tree
-from .variables import Event, Variable, as_event as as_event, as_variable as as_variable
+from .variables import (
+    Event,
+    Variable,
+    as_event as as_event,
+    as_variable as as_variable,
+    key_of as key_of,
+    words_for as words_for,
+)
 from .vocabulary import card_at, count, draws_until, next_card, next_pairs, next_rank, open_removals
 
 __all__ = [
@@ -35,3 +42,8 @@ __all__ = [
     "sample",
     "tree",
 ]
+
+
+def worded(name: object, _view: object) -> str:
+    """Gone once the widget calls ``words_for``."""
+    return str(name)

@@ -51,7 +51,7 @@ def decimal(value: Fraction | float) -> str:
 def headline(value: Fraction, chance: bool) -> str:
     """The fraction, then its percentage or decimal, with = only if nothing was rounded."""
     rounded = percent(value) if chance else decimal(value)
-    if rounded == str(value):
+    if rounded in (str(value), "0%"):
         return rounded
     if " " in rounded:
         return f"{value} ({rounded})"

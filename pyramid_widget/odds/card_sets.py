@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from ..game import DECK, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, quote
+from ..game import DECK, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, Size, quote
 
 T = TypeVar("T")
 RankLike = int | str | Iterable[int | str] | None
@@ -19,6 +19,17 @@ class CardSet(NamedTuple):
     cards: frozenset[Card]
     one: str
     many: str
+    #: The ranks, suits and colours that were asked for, each with its name and its cards.
+    named: tuple[tuple[str, frozenset[Card]], ...]
+
+    def lacking(self, size: Size) -> str:
+        """Those of the ranks, suits and colours that a deck has none of, in words."""
+        names = [name for name, cards in self.named if cards.isdisjoint(size.deck)]
+        return _either(names) if names else ""
+
+
+def _named(name: str, attribute: str, value: object) -> tuple[str, frozenset[Card]]:
+    return name, frozenset(card for card in DECK if getattr(card, attribute) == value)
 
 
 def _choices(name: str, given: object, spellings: Mapping[str, T], valid: str) -> list[T]:
@@ -45,14 +56,16 @@ def card_set(
     if color and colour:
         raise ValueError("give color or colour, not both")
     cards = list(DECK)
-    nouns, before, after = ["card"], "", ""
+    nouns, before, after, named = ["card"], "", "", []
     if rank is not None:
         ranks = _choices("rank", rank, RANKS, "1 to 13, 'A', 'J', 'Q' or 'K'")
         cards = [card for card in cards if card.rank in ranks]
         nouns = [RANK_WORDS[r - 1] for r in ranks]
+        named += [_named(RANK_WORDS[r - 1], "rank", r) for r in ranks]
     if suit is not None:
         suits = _choices("suit", suit, SUITS, "'clubs', 'diamonds', 'hearts' or 'spades'")
         cards = [card for card in cards if card.suit in suits]
+        named += [_named(SUIT_WORDS[s][:-1], "suit", s) for s in suits]
         if rank is None:
             nouns = [SUIT_WORDS[s][:-1] for s in suits]
         else:
@@ -60,6 +73,7 @@ def card_set(
     if (shade := colour if color is None else color) is not None:
         shades = _choices("color", shade, {"red": "red", "black": "black"}, "'red' or 'black'")
         cards = [card for card in cards if card.color in shades]
+        named += [_named(f"{shade} card", "color", shade) for shade in shades]
         before = f"{_either(shades)} "
     if where is not None:
         if not callable(where):
@@ -76,4 +90,4 @@ def card_set(
     many = (
         before + _either([f"{noun}es" if noun == "six" else f"{noun}s" for noun in nouns]) + after
     )
-    return CardSet(frozenset(cards), f"{'an' if one[0] in 'ae' else 'a'} {one}", many)
+    return CardSet(frozenset(cards), f"{'an' if one[0] in 'ae' else 'a'} {one}", many, tuple(named))

@@ -17,7 +17,7 @@ from .plots import plot_heat_map
 from .questions import Question
 from .space import Source
 from .terms import NEVER, Number
-from .variables import Event, Variable, as_variable, note_the_last_draw
+from .variables import Event, Variable, as_variable, note_the_last_draw, pair_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,10 +36,10 @@ class Joint:
 
     def __init__(self, first: Variable, second: Variable, game: Source, given: Event | None):
         parts = as_variable(first), as_variable(second)
-        question = Question(Variable(f"{first} or {second}", op="pair", parts=parts), game, given)
+        question = Question(pair_of(*parts), game, given)
         self._space = space = question.space
-        self._names = [space.worded(part) for part in parts]
-        self._given = "" if given is None else f"given that {space.worded(given)}"
+        self._names = [space.words(part) for part in parts]
+        self._given = "" if given is None else f"given that {space.words(given)}"
         table = question.table()
         if len({x for x, _ in table}) * len({y for _, y in table}) > _MOST_CELLS:
             raise ValueError(f"a joint table can have at most {_MOST_CELLS:,} cells")

@@ -56,7 +56,7 @@ def by_linearity(
             times = [str(x) for x in (len(alike), abs(factor)) if x != 1]
             shown = f"({mean})" if mean < 0 else str(mean)
             numbers.append(f"{'−' if factor < 0 else '+'} {' × '.join([*times, shown])}")
-        if (name := space.worded(alike[0].name)) != str(mean):
+        if (name := alike[0].name) != str(mean):
             more = f", and the same for {len(alike) - 1} more" if alike[1:] else ""
             lines.append(f"{'P' if is_event else 'E'}({name}) = {mean}{more}")
     if lines[_MOST_LINES:]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..game import Seed, View
-from .space import DEALT_AT, Space
+from ..game import Rules, Seed, View
+from .space import Space
 from .terms import (
     EXCLUDED,
     NEVER,
@@ -30,18 +30,39 @@ _UNDECIDED = 2
 _MOST_ORDERS = 10_000
 
 
-def played_event(text: str, key: Hashable, referee: Callable[[View | None], Referee]) -> Event:
+def played_event(
+    text: str, key: Hashable, rules: Rules | None, referee: Callable[[Rules, View | None], Referee]
+) -> Event:
     """An event that a referee settles, at a view or before dealing. Equal keys are one event."""
 
     def leaf(space: Space) -> Term:
         space.need_a_pyramid()
         if key not in space.played:
-            space.played[key] = Played(referee(space.view))
+            space.played[key] = Played(referee(_rules_in(space, rules), space.view))
             for note in space.played[key].referee.notes:
                 space.note(note)
         return space.played[key]
 
-    return Event(text, leaf)
+    return Event(text, leaf, identity=key, rules=rules)
+
+
+def _rules_in(space: Space, named: Rules | None) -> Rules:
+    """The rules to play by, where the event names these."""
+    if named and space.view and named != space.view.rules:
+        raise ValueError(
+            f"this asks about the rules {named}, but the game has {space.view.rules}: "
+            "leave rules= out to ask about this game, or the game to ask about all deals"
+        )
+    if named and named.size != space.size:
+        raise ValueError(
+            f"this asks about both {named} and {space.rules}, "
+            "but one deal cannot serve games of two sizes"
+        )
+    rules = named or space.rules or Rules()
+    if not named and not space.view:
+        space.note(f"The rules are {rules}{'' if space.rules else ', since none were given'}.")
+    space.note_the_stock(rules)
+    return rules
 
 
 def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[Any]:
@@ -49,7 +70,9 @@ def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[A
     import numpy as np
 
     weights = np.array([atom.weights[card.number] for card in space.pool])
-    shown = weights[orders[:, [place if space.view else DEALT_AT[place] for place in atom.places]]]
+    shown = weights[
+        orders[:, [place if space.view else space.dealt_at(place) for place in atom.places]]
+    ]
     if isinstance(atom, Total):
         return np.asarray(shown.sum(axis=1))
     reached = shown.cumsum(axis=1) >= atom.wanted

@@ -12,25 +12,33 @@ from .distributions import Distribution
 from .formulas import Formula, chance_of, probability_formula
 from .limits import limited, tick
 from .linearity import by_linearity
-from .space import Source, Space
+from .space import Source
 from .terms import EXCLUDED, NEVER, UNDEFINED, Term, apply
-from .variables import Event, Variable, as_event, as_variable, note_the_last_draw
+from .variables import (
+    Event,
+    Variable,
+    as_event,
+    as_variable,
+    name_in,
+    note_the_last_draw,
+    space_for,
+)
 
 
 class Question:
     """A variable, perhaps under a condition, in one sample space."""
 
     def __init__(self, variable: Variable, game: Source, given: Event | None) -> None:
-        self.space, self.given = Space(game), given
+        variable, given = as_variable(variable), None if given is None else as_event(given)
+        self.space, self.given = space_for(game, variable, given), given
         self.name = self.named(variable)
-        self.bare = as_variable(variable).__term__(self.space)
-        self.condition: Term = 1 if given is None else as_event(given).__term__(self.space)
+        self.bare = variable.__term__(self.space)
+        self.condition: Term = 1 if given is None else given.__term__(self.space)
         self.term = apply("given", self.condition, self.bare)
 
-    def named(self, variable: object) -> str:
+    def named(self, variable: Variable) -> str:
         """What to call a variable here, under the condition."""
-        name = variable if self.given is None else f"{variable}, given that {self.given}"
-        return self.space.worded(name)
+        return name_in(self.space, variable, self.given)
 
     @cached_property
     def share(self) -> Fraction:
@@ -38,7 +46,7 @@ class Question:
         if share := chance_of(self.condition, self.space.pool):
             return share
         raise ValueError(
-            f"cannot condition on the impossible: P({self.space.worded(self.given)}) is 0 here"
+            f"cannot condition on the impossible: P({self.space.words(self.given)}) is 0 here"
         )
 
     def table(self) -> dict[Any, Fraction]:
@@ -86,8 +94,9 @@ def _checking_the_time(value: Any) -> Any:
 def probability(event: Event, game: Source = None, given: Event | None = None) -> Answer:
     """The exact probability of an event, for a player who cannot see the unseen cards.
 
-    With no ``game``, it is over all deals, before dealing; with ``deck()``, over the orders of a
-    plain deck. ``given`` conditions on another event.
+    With no ``game``, it is over all deals, before dealing. In place of a game, ``Rules`` ask about
+    all deals of a small game, and ``deck()`` about the orders of a plain deck. ``given`` conditions
+    on another event.
 
     >>> from pyramid_widget import next_card
     >>> print(probability(next_card(rank="K")))

@@ -80,7 +80,7 @@ def sample(
                     if not values:
                         raise ValueError(
                             f"none of {tried:,} reshuffles met the condition, "
-                            f"that {space.worded(given)}: it is impossible here, or too rare"
+                            f"that {space.words(given)}: it is impossible here, or too rare"
                         )
                     _check_effort(n, n * tried / (len(values) + 3))  # 3 allows for bad luck
         except KeyboardInterrupt:

@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
 from ..game import (
     DECK,
-    KING,
+    FULL,
     ROWS,
-    STOCK_SIZE,
     STYLES,
     Card,
     Game,
+    Rules,
     View,
+    as_rules,
     caveats,
     is_basic,
     pyramid_of,
     view_of,
 )
+from .card_sets import CardSet
 from .limits import tick
 from .terms import NEVER, Played, Term, Total, Wait, apply
 
-#: Before dealing, the pyramid is as unknown as the stock. Its rows, by number from the apex,
-#: take the places after the stock's, from the bottom row up.
-_ROW_PLACES = {number: range(52 - row.stop, 52 - row.start) for number, row in enumerate(ROWS, 1)}
-#: For each of those 52 places, where its card comes in a deal.
-DEALT_AT = (*range(52 - STOCK_SIZE, 52), *(place for row in reversed(ROWS) for place in row))
-NEXT_PAIRS = "the next card has a partner on the table"
 _NO_STOCK = "These rules hide nothing: there is no stock, and every card is face up."
 _DRAWS = {
     "threes": "A draw turns three cards onto the waste, and exposes only the last.",
@@ -47,7 +43,7 @@ class Deck:
         return f"<a shuffled deck of {len(self.cards)} cards>"
 
 
-Source = Game | View | Deck | None
+Source = Game | View | Rules | str | Deck | None
 
 
 def deck(cards: str | Iterable[str] | None = None) -> Deck:
@@ -71,11 +67,6 @@ def deck(cards: str | Iterable[str] | None = None) -> Deck:
     return Deck(tuple([card for card in DECK if card in chosen]))
 
 
-def worded(name: object, view: View) -> str:
-    """A variable's name, in the words that are true under a view's rules."""
-    return Space(view).worded(name)
-
-
 def ranks_that_pair(view: View) -> set[int]:
     """The ranks with a partner in the pyramid or the store, or on a face-up stock's waste.
 
@@ -84,31 +75,47 @@ def ranks_that_pair(view: View) -> set[int]:
     partners = [*pyramid_of(view).exposed, *filter(None, [view.stored])]
     if view.rules.stock_face_up:
         partners += view.waste[-1:]
-    return {KING - card.rank for card in partners}
+    return {view.rules.ranks - card.rank for card in partners}
 
 
 class Space:
     """Turns questions about the cards into terms over those that are unseen."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, named: Sequence[Rules] = ()) -> None:
+        """``named`` are the rules that the question itself names, as ``wins`` may."""
         if source is deck:  # type: ignore[comparison-overlap]
             raise TypeError("deck is a function: write deck()")
         self.is_deck = isinstance(source, Deck)
-        self.view = view = None if source is None or isinstance(source, Deck) else view_of(source)
+        self.view: View | None = None
+        #: The game's rules, or those of the deal to come if any were given.
+        self.rules: Rules | None = None
+        if isinstance(source, Rules | str):
+            self.rules = as_rules(source)
+        elif source is None:
+            self.rules = next((rules for rules in named if rules.size != FULL), None)
+        elif not isinstance(source, Deck):
+            self.view = view_of(source)
+            self.rules = self.view.rules
+        view = self.view
+        self.size = self.rules.size if self.rules else FULL
         #: The stock's top cards that the player knows, in order.
         self.known = tuple(filter(None, view.stock)) if view else ()
-        self.pool = source.cards if isinstance(source, Deck) else DECK
-        self.size = len(self.pool) if self.is_deck else STOCK_SIZE
+        self.pool = source.cards if isinstance(source, Deck) else self.size.deck
+        #: How many cards the stock holds.
+        self.stock = len(self.pool) if self.is_deck else self.size.stock
         self.noun = "deck" if self.is_deck else "stock"
+        #: The ``stock`` option by which cards are drawn. Before dealing, they come one at a time.
+        self.style = view.rules.stock if view else "single"
         #: How many cards a draw turns.
-        self.turns = 1
+        self.turns = STYLES[self.style].turns
         self.notes: tuple[str, ...] = ()
         if view:
-            self.pool, self.size = tuple(view.unseen), len(view.stock)
-            self.turns = STYLES[view.rules.stock].turns
+            self.pool, self.stock = tuple(view.unseen), len(view.stock)
             self.notes = caveats(view) if self.turns else (_NO_STOCK,)
+        elif self.rules:
+            self.note_the_stock(self.rules)
         #: How many draws are left.
-        self.draws = -(-self.size // (self.turns or 1))
+        self.draws = -(-self.stock // (self.turns or 1))
         #: The atoms that only playing can settle, by what they stand for.
         self.played: dict[Hashable, Played] = {}
         # Equal atoms must be one object.
@@ -119,11 +126,32 @@ class Space:
         if text not in self.notes:
             self.notes = (*self.notes, text)
 
-    def worded(self, name: object) -> str:
+    def note_the_stock(self, rules: Rules) -> None:
+        """Before dealing, say how the stock is counted if these rules draw otherwise."""
+        if not self.view and rules.stock != "single":
+            outside = f"the {self.stock} cards outside the pyramid"
+            self.note(f"Before dealing, the stock is {outside}, one to a draw.")
+
+    def words(self, variable: object) -> str:
         """A variable's name, in the words that are true here."""
-        if self.turns > 1:
-            return str(name).replace(NEXT_PAIRS, "the next draw exposes a card with a partner")
-        return str(name).replace(" in the stock", f" in the {self.noun}")
+        return variable.__words__(self) if hasattr(variable, "__words__") else str(variable)
+
+    def cards(self, wanted: CardSet) -> frozenset[Card]:
+        """The cards of a set. A small game's deck may lack some, which is noted, or all."""
+        size = self.size
+        if size == FULL or not (lacking := wanted.lacking(size)):
+            return wanted.cards
+        fact = f"this game has no {lacking}: its deck runs {size.span}"
+        if wanted.cards.isdisjoint(size.deck):
+            raise ValueError(fact)
+        self.note(f"{fact.capitalize()}.")
+        return wanted.cards
+
+    def dealt_at(self, place: int) -> int:
+        """Before dealing, where the card of one of the terms' places comes in the deal."""
+        size = self.size
+        rows = (place for row in reversed(ROWS[: size.rows]) for place in row)
+        return (*range(size.places, size.cards), *rows)[place]
 
     def need_a_pyramid(self) -> None:
         """Refuse a plain deck."""
@@ -149,8 +177,8 @@ class Space:
                 "Cards are counted one by one from the top of the stock, "
                 "so the next draw turns the next three."
             )
-        if last > self.size:
-            holds = {0: "is empty", 1: "holds only 1"}.get(self.size, f"holds only {self.size}")
+        if last > self.stock:
+            holds = {0: "is empty", 1: "holds only 1"}.get(self.stock, f"holds only {self.stock}")
             raise ValueError(f"this asks about card {last} of the {self.noun}, which {holds}")
         return self._total(weigh, first, last)
 
@@ -178,7 +206,7 @@ class Space:
             + (", even if it is covered." if self.view and len(self.view.piles) == 1 else ".")
         )
         hits = [number for number, card in enumerate(self.known, 1) if card in cards]
-        places = range(self.size - len(self.known))
+        places = range(self.stock - len(self.known))
         turned: Term = NEVER
         if len(hits) >= wanted:
             turned = hits[wanted - 1]
@@ -190,31 +218,32 @@ class Space:
     def next_pairs(self) -> Term:
         """Whether the next draw exposes a card that has a partner."""
         self.need_a_pyramid()
+        total = self.size.ranks
         if not self.view:
             cases = [
                 apply(
                     "&",
                     self.total(_of_rank(rank).__contains__, 1, 1),
-                    apply(">", self.exposed(_of_rank(KING - rank)), 0),
+                    apply(">", self.exposed(_of_rank(total - rank)), 0),
                 )
-                for low in range(1, 7)
-                for rank in (low, KING - low)
+                for low in range(1, total // 2 + 1)
+                for rank in (low, total - low)
             ]
             return apply("|", *cases)
         wanted, piles = ranks_that_pair(self.view), self.view.piles
-        if self.turns < 2 or not self.size:
+        if self.turns < 2 or not self.stock:
             return self.total(lambda card: card.rank in wanted, 1, 1)
-        last = min(self.turns, self.size)
+        last = min(self.turns, self.stock)
         if len(piles) == 1:
             self._need_a_stock("Its partner may be exposed in the pyramid, or in the store.")
             return self._total(lambda card: card.rank in wanted, last, last)
         self._need_a_stock("A partner may be any card exposed after the draw, even one it turned.")
-        wanted |= {KING - pile[-1].rank for pile in piles[last:] if pile}
+        wanted |= {total - pile[-1].rank for pile in piles[last:] if pile}
         ranks = [self._total(lambda card: card.rank, at, at) for at in range(1, last + 1)]
         return apply(
             "|",
             apply(">", self._total(lambda card: card.rank in wanted, 1, last), 0),
-            *[apply("==", apply("+", a, b), KING) for a, b in combinations(ranks, 2)],
+            *[apply("==", apply("+", a, b), total) for a, b in combinations(ranks, 2)],
         )
 
     # The pyramid
@@ -222,45 +251,54 @@ class Space:
     def in_row(self, weigh: Callable[[Card], int], row: int, position: int | None = None) -> Term:
         """The total weight of a row's cards, or of the one at a position. Both count from 1."""
         self.need_a_pyramid()
+        size = self.size
+        if row > size.rows:
+            raise ValueError(f"this game's pyramid has {size.rows} rows, so there is no row {row}")
         part = slice(None) if position is None else slice(position - 1, position)
         if self.view:
             return int(sum(map(weigh, filter(None, self.view.pyramid[row - 1][part]))))
-        return self._tally(_weights(weigh), _ROW_PLACES[row][part])
+        # Before dealing, the rows take the places after the stock's, from the bottom row up.
+        places = range(size.cards - ROWS[row - 1].stop, size.cards - ROWS[row - 1].start)
+        return self._tally(_weights(weigh), places[part])
 
     def exposed(self, cards: frozenset[Card]) -> Term:
         """How many of these cards are exposed in the pyramid."""
         if not self.view:
-            return self.in_row(cards.__contains__, len(ROWS))
+            return self.in_row(cards.__contains__, self.size.rows)
         if not is_basic(self.view.rules):
             self.note("Only the pyramid's exposed cards count, not those on a pile or stored.")
         return len(cards.intersection(pyramid_of(self.view).exposed))
 
     def open_removals(self) -> Term:
         """How many kings and pairs there are among the pyramid's exposed cards."""
-        counts = {rank: self.exposed(_of_rank(rank)) for rank in range(1, KING + 1)}
-        pairs = [apply("*", counts[rank], counts[KING - rank]) for rank in range(1, 7)]
-        return apply("+", counts[KING], *pairs)
+        total = self.size.ranks
+        counts = {rank: self.exposed(_of_rank(rank)) for rank in range(1, total + 1)}
+        pairs = [apply("*", counts[low], counts[total - low]) for low in range(1, total // 2 + 1)]
+        return apply("+", counts[total], *pairs)
 
     def removal_indicators(self) -> list[tuple[str, Term]]:
         """Before dealing, the events that ``open_removals`` adds up."""
         if self.view:
             return []
-        bottom, king = len(ROWS), _of_rank(KING).__contains__
+        bottom, total, name = self.size.rows, self.size.ranks, self.size.lone_name
+        alone = _of_rank(total).__contains__
         ranks = {at: self.in_row(lambda card: card.rank, bottom, at) for at in range(1, bottom + 1)}
         kings = [
-            (f"card {at} of row {bottom} is a king", self.in_row(king, bottom, at)) for at in ranks
+            (f"card {at} of row {bottom} is a {name}", self.in_row(alone, bottom, at))
+            for at in ranks
         ]
         return kings + [
             (
-                f"cards {a} and {b} of row {bottom} total {KING}",
-                apply("==", apply("+", ranks[a], ranks[b]), KING),
+                f"cards {a} and {b} of row {bottom} total {total}",
+                apply("==", apply("+", ranks[a], ranks[b]), total),
             )
             for a, b in combinations(ranks, 2)
         ]
 
 
+@cache
 def _of_rank(rank: int) -> frozenset[Card]:
-    return frozenset(DECK[4 * rank - 4 : 4 * rank])
+    return frozenset(card for card in DECK if card.rank == rank)
 
 
 def _weights(weigh: Callable[[Card], int]) -> tuple[int, ...]:

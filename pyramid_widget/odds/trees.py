@@ -15,7 +15,7 @@ from .questions import Question
 from .space import Source
 from .terms import NEVER, Number
 from .tree_drawing import Fork, plot_tree, tree_svg
-from .variables import Event, Variable, as_event, as_variable, note_the_last_draw
+from .variables import Event, Variable, as_event, as_variable, note_the_last_draw, pair_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ class Tree:
 
     def __init__(self, cause: Variable, evidence: Event, game: Source, given: Event | None) -> None:
         parts = as_variable(cause), as_event(evidence)
-        question = Question(Variable(str(cause), op="pair", parts=parts), game, given)
+        question = Question(pair_of(*parts), game, given)
         table, self._space = question.table(), question.space
         self._is_event = isinstance(cause, Event)
         values = list(dict.fromkeys(x for x, _ in table))
@@ -52,8 +52,8 @@ class Tree:
         self.likelihood: dict[Number, Fraction] = {
             x: table.get((x, 1), 0) / p for x, p in self.prior.items()
         }
-        self._cause, self._evidence = map(self._space.worded, parts)
-        self._given = [] if given is None else [f"given that {self._space.worded(given)}"]
+        self._cause, self._evidence = map(self._space.words, parts)
+        self._given = [] if given is None else [f"given that {self._space.words(given)}"]
 
     def _label(self, value: Number) -> str:
         return ("A" if value else "not A") if self._is_event else f"X = {shown(value)}"

@@ -1,15 +1,18 @@
 """Random variables and events, and the operators that combine them."""
 
+# The functions here are friends of Variable.
+# ruff: noqa: SLF001
+
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, NoReturn, TypeVar
 
-from ..game import quote, whole_number
+from ..game import Rules, quote, whole_number
 from .limits import tick
-from .space import Space
+from .space import Source, Space
 from .sums import product_of, sum_of
 from .terms import NEVER, Term, apply, as_number, is_number
 
@@ -32,6 +35,7 @@ _WORDS = {
     "*": "×",
     "-": "−",
     "**": "^",
+    "pair": "or",
 }
 
 
@@ -54,6 +58,7 @@ class Variable:
     _indicators: Callable[[Space], list[tuple[str, Term]]] | None = None
     _size = 1  # how many parts it has, at any depth
     _waits = False  # whether it is a wait, or arithmetic on one
+    _varies = False  # whether its words depend on the rules
 
     def __init__(
         self,
@@ -62,23 +67,50 @@ class Variable:
         op: str = "",
         parts: tuple[Variable, ...] = (),
         indicators: Callable[[Space], list[tuple[str, Term]]] | None = None,
+        *,
+        words: Callable[[Space], str | None] | None = None,
+        identity: Hashable = None,
+        rules: Rules | None = None,
     ) -> None:
-        self._indicators = indicators
-        self._text, self._leaf, self._op, self._parts = text, leaf, op, parts
-        self._size += sum(map(Variable._count, parts))
+        # A leaf's ``words`` replace its text where the rules call for others, its ``identity``
+        # tells it from others with the same text, and its ``rules`` are any that it names.
+        self._indicators, self._words, self._identity = indicators, words, identity
+        self._varies = bool(words) or any(part._varies for part in parts)
+        named = [each for part in parts for each in part._rules]
+        self._rules: tuple[Rules, ...] = (rules,) if rules else tuple(dict.fromkeys(named))
+        self._text, self._leaf, self._op, self._parts = _shortened(text), leaf, op, parts
+        self._size += sum(part._size for part in parts)
         self._waits = op == WAIT or (
-            not isinstance(self, Event) and any(map(Variable._has_wait, parts))
+            not isinstance(self, Event) and any(part._waits for part in parts)
         )
         if self._size > _MAX_PARTS:
             raise ValueError(f"an event or a variable can have at most {_MAX_PARTS:,} parts")
-        if len(text) > _MAX_TEXT:
-            self._text = f"{text[:200].rsplit(' ', 1)[0]} … {text[-200:].split(' ', 1)[-1]}"
 
-    def _count(self) -> int:
-        return self._size
+    def _walk(self) -> Iterator[Variable]:
+        """It and its parts at every depth, each before its own parts, without recursion."""
+        pending = [self]
+        while pending:
+            yield (part := pending.pop())
+            pending += part._parts
 
-    def _has_wait(self) -> bool:
-        return self._waits
+    def _mark(self) -> Hashable:
+        leaf = (self._text, self._leaf if self._identity is None else self._identity)
+        return (self._op, len(self._parts)) if self._parts else leaf
+
+    def __words__(self, space: Space) -> str:
+        """Its name in the words that are true in a sample space."""
+        texts: list[str] = []
+        for part in reversed(list(self._walk())) if self._varies else ():
+            part._add_words(space, texts)
+        return texts[0] if texts else self._text
+
+    def _add_words(self, space: Space, texts: list[str]) -> None:
+        """Replace its parts' words, which end ``texts``, with its own."""
+        inner = [texts.pop() for _ in self._parts][::-1]
+        own = self._words and self._words(space)
+        if inner and self._varies:
+            own = _shortened(Variable._spell(self._op, self._parts, inner))
+        texts.append(own or self._text)
 
     def __term__(self, space: Space) -> Term:
         """What it is in terms of a sample space's unseen cards: the hook that questions call."""
@@ -94,7 +126,7 @@ class Variable:
         terms = [part.__term__(space) for part in self._parts]
         if op in _COMPARISONS:
             for part, other in zip(self._parts, reversed(terms), strict=True):
-                if Variable._may_pass_the_stock(part, other, space):
+                if part._may_pass_the_stock(other, space):
                     note_the_last_draw(space)
         return apply(op, *terms)
 
@@ -104,13 +136,15 @@ class Variable:
         while pending:
             tick()
             factor, part = pending.pop()
-            if inner := Variable._opened(part, space):
+            if inner := part._opened(space):
                 pending += [(factor * scale, each) for scale, each in reversed(inner)]
-            elif events := Variable._events(part, space):
+            elif events := part._events(space):
                 summands += [Summand(factor, name, True, term) for name, term in events]
             elif part is not self:
                 is_event = isinstance(part, Event)
-                summands.append(Summand(factor, str(part), is_event, part.__term__(space)))
+                summands.append(
+                    Summand(factor, part.__words__(space), is_event, part.__term__(space))
+                )
         return summands
 
     def _events(self, space: Space) -> list[tuple[str, Term]]:
@@ -128,9 +162,9 @@ class Variable:
         a, b = self._parts
         if self._op in ("+", "-"):
             return [(1, a), (1 if self._op == "+" else -1, b)]
-        if scale := Variable._constant(b, space):
+        if scale := b._constant(space):
             return [(scale if self._op == "*" else 1 / scale, a)]
-        scale = Variable._constant(a, space)
+        scale = a._constant(space)
         return [(scale, b)] if scale and self._op == "*" else []
 
     def _chain(self) -> tuple[list[Variable], list[Variable]]:
@@ -153,7 +187,7 @@ class Variable:
         within = self._op == WAIT and is_number(limit) and as_number(limit) <= space.draws
         return self._waits and not within
 
-    def _beside(self, op: str, first: bool) -> str:
+    def _beside(self, text: str, op: str, first: bool) -> str:
         """Its text as an operand, in brackets where it needs them."""
         if op in ("&", "|"):
             bracket = self._op in {"&", "|"} - {op}
@@ -161,16 +195,25 @@ class Variable:
             bracket = isinstance(self, Event)
         else:
             runs_on = op == self._op == "+" or (first and op == self._op == "-")
-            bracket = " " in self._text and not runs_on
-        return f"({self})" if bracket else str(self)
+            bracket = " " in text and not runs_on
+        return f"({text})" if bracket else text
+
+    @staticmethod
+    def _spell(op: str, parts: tuple[Variable, ...], texts: list[str]) -> str:
+        """The words for an operation on parts that have these texts."""
+        if len(parts) == 1:
+            return f"not ({texts[0]})" if op == "~" else f"|{texts[0]}|"
+        left, right = map(Variable._beside, parts, texts, (op, op), (True, False))
+        return f"{left} {_WORDS.get(op, op)} {right}"
+
+    @staticmethod
+    def _of(kind: type[V], op: str, *parts: Variable) -> V:
+        return kind(Variable._spell(op, parts, list(map(str, parts))), op=op, parts=parts)
 
     @staticmethod
     def _join(kind: type[V], op: str, left: Operand, right: Operand) -> V:
         accept = as_event if op in ("&", "|") else as_variable
-        a: Variable = accept(left)
-        b: Variable = accept(right)
-        text = f"{a._beside(op, True)} {_WORDS.get(op, op)} {b._beside(op, False)}"
-        return kind(text, op=op, parts=(a, b))
+        return Variable._of(kind, op, accept(left), accept(right))
 
     def __repr__(self) -> str:
         return self._text
@@ -214,7 +257,7 @@ class Variable:
         return self._join(Variable, "*", -1, self)
 
     def __abs__(self) -> Variable:
-        return Variable(f"|{self}|", op="abs", parts=(self,))
+        return self._of(Variable, "abs", self)
 
     def __lt__(self, other: Operand) -> Event:
         return self._join(Event, "<", self, other)
@@ -243,7 +286,7 @@ class Variable:
     __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> Event:
-        return Event(f"not ({as_event(self)})", op="~", parts=(self,))
+        return self._of(Event, "~", as_event(self))
 
 
 class Event(Variable):
@@ -253,13 +296,46 @@ class Event(Variable):
 Operand = Variable | int | float | Fraction
 
 
+def _shortened(text: str) -> str:
+    if len(text) <= _MAX_TEXT:
+        return text
+    return f"{text[:200].rsplit(' ', 1)[0]} … {text[-200:].split(' ', 1)[-1]}"
+
+
+def pair_of(first: Variable, second: Variable) -> Variable:
+    """A variable whose value is two others' values, for their joint table."""
+    return Variable._of(Variable, "pair", first, second)
+
+
+def space_for(game: Source, *variables: Variable | None) -> Space:
+    """The sample space of a question. With no game, its variables may name a small one."""
+    return Space(game, [rules for each in variables if each is not None for rules in each._rules])
+
+
+def words_for(variable: Variable, game: Source = None, given: Event | None = None) -> str:
+    """What a variable or an event is called under a game's rules, with any condition."""
+    return name_in(space_for(game, variable, given), variable, given)
+
+
+def name_in(space: Space, variable: Variable, given: Event | None) -> str:
+    """The same, in a sample space."""
+    name = space.words(variable)
+    return name if given is None else f"{name}, given that {space.words(given)}"
+
+
+def key_of(variable: Variable, given: Event | None = None) -> Hashable:
+    """Equal for an expression that is written again, and unequal where other cards count."""
+    asked = [variable] if given is None else [variable, given]
+    return tuple(tuple(part._mark() for part in each._walk()) for each in asked)
+
+
 def as_variable(value: object) -> Variable:
     """Accept a variable, an event or a plain number."""
     if isinstance(value, Variable):
         return value
     number = exact_number(value)
     text = f"{number}" if len(str(value)) > 12 else str(value)
-    return Variable(text, lambda _: apply("+", number), _NUMBER)
+    return Variable(text, lambda _: apply("+", number), _NUMBER, identity=number)
 
 
 def exact_number(value: object) -> Fraction | float:

@@ -5,18 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from ..game import ROWS, quote, whole_number
-from .card_sets import Predicate, RankLike, SuitLike, card_set
-from .space import NEXT_PAIRS, Space
+from ..game import FULL, quote, whole_number
+from .card_sets import CardSet, Predicate, RankLike, SuitLike, card_set
+from .space import Space
 from .sums import sum_of
+from .terms import Term
 from .variables import WAIT, Event, Variable
+
+_DRAW_PAIRS = {
+    "threes": "the next draw's top card has an exposed partner",
+    "spread": "a card of the next draw has an exposed partner, even another card of that draw",
+}
 
 
 def _ordinal(n: int) -> str:
     return f"{n}{'th' if 10 < n % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10, 'th')}"
 
 
-def _which(at: int) -> str:
+def _which(at: int, turns: int = 1) -> str:
+    """Where a draw turns three, "the next card" could be taken for the one that it exposes."""
+    if turns > 1:
+        return f"the stock's {'top' if at == 1 else _ordinal(at)} card"
     return "the next card" if at == 1 else f"the {_ordinal(at)} card"
 
 
@@ -41,14 +50,16 @@ def next_card(
     wanted, at = card_set(rank, suit, color, colour, where), whole_number("at", at)
     return Event(
         f"{_which(at)} is {wanted.one}",
-        lambda space: space.total(wanted.cards.__contains__, at, at),
+        lambda space: space.total(space.cards(wanted).__contains__, at, at),
+        words=lambda space: f"{_which(at, space.turns)} is {wanted.one}",
+        identity=wanted.cards,
     )
 
 
 def _row(row: object) -> int:
     number = whole_number("row", row)
-    if number > len(ROWS):
-        raise ValueError(f"rows run from 1, the apex, to {len(ROWS)}, so there is no row {number}")
+    if number > FULL.rows:
+        raise ValueError(f"rows run from 1, the apex, to {FULL.rows}, so there is no row {number}")
     return number
 
 
@@ -73,7 +84,8 @@ def card_at(
     wanted = card_set(rank, suit, color, colour, where)
     return Event(
         f"{'the apex' if row == 1 else f'card {position} of row {row}'} is {wanted.one}",
-        lambda space: space.in_row(wanted.cards.__contains__, row, position),
+        lambda space: space.in_row(space.cards(wanted).__contains__, row, position),
+        identity=wanted.cards,
     )
 
 
@@ -84,14 +96,21 @@ def next_pairs() -> Event:
     face up. A king has none. Where a draw turns three, it is the event that the next draw exposes
     a card that can then be paired.
     """
-    return Event(NEXT_PAIRS, Space.next_pairs)
+    return Event(
+        "the next card has a partner on the table",
+        Space.next_pairs,
+        words=lambda space: _DRAW_PAIRS.get(space.style),
+    )
 
 
 def next_rank(at: int = 1) -> Variable:
-    """The rank, 1 to 13, of the stock's next card, or of its card number ``at``."""
+    """The rank, from 1 for an ace, of the stock's next card, or of its card number ``at``."""
     at = whole_number("at", at)
     return Variable(
-        f"the rank of {_which(at)}", lambda space: space.total(lambda card: card.rank, at, at)
+        f"the rank of {_which(at)}",
+        lambda space: space.total(lambda card: card.rank, at, at),
+        words=lambda space: f"the rank of {_which(at, space.turns)}",
+        identity=at,
     )
 
 
@@ -120,30 +139,49 @@ def count(
     if chosen[1:]:
         raise ValueError(f"give {chosen[0]} or {chosen[1]}, not both")
     if in_pyramid or row is not None:
-        rows = list(range(1, len(ROWS) + 1))
-        if isinstance(row, Iterable) and not isinstance(row, str):
-            rows = sorted({*map(_row, islice(row, 100))})
-        elif row is not None:
-            rows = [_row(row)]
-        if not rows:
-            raise ValueError("row is an empty list")
-        part = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
-        return Variable(
-            f"{text} in {'the pyramid' if len(rows) == len(ROWS) else part}",
-            lambda space: sum_of([space.in_row(wanted.cards.__contains__, r) for r in rows], space),
-        )
+        return _in_rows(wanted, row)
     if exposed:
-        return Variable(f"{text} exposed", lambda space: space.exposed(wanted.cards))
+        return Variable(
+            f"{text} exposed in the pyramid",
+            lambda space: space.exposed(space.cards(wanted)),
+            identity=wanted.cards,
+        )
     if in_next is None:
         return Variable(
             f"{text} in the stock",
-            lambda space: space.total(wanted.cards.__contains__, 1, space.size),
+            lambda space: space.total(space.cards(wanted).__contains__, 1, space.stock),
+            words=lambda space: f"{text} in the {space.noun}",
+            identity=wanted.cards,
         )
     last = whole_number("in_next", in_next, least=0)
+    cards = "card" if last == 1 else f"{last} cards"
     return Variable(
-        f"{text} in the next {'card' if last == 1 else f'{last} cards'}",
-        lambda space: space.total(wanted.cards.__contains__, 1, last),
+        f"{text} in the next {cards}",
+        lambda space: space.total(space.cards(wanted).__contains__, 1, last),
+        words=lambda space: f"{text} in the stock's top {cards}" if space.turns > 1 else None,
+        identity=wanted.cards,
     )
+
+
+def _in_rows(wanted: CardSet, row: int | Iterable[int] | None) -> Variable:
+    """The count in a row, in several, or with none given, in the whole pyramid."""
+    rows: list[int] = []
+    if row is not None:
+        given = (
+            islice(row, 100) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
+        )
+        if not (rows := sorted({*map(_row, given)})):
+            raise ValueError("row is an empty list")
+
+    def leaf(space: Space) -> Term:
+        counts = space.cards(wanted).__contains__
+        return sum_of(
+            [space.in_row(counts, r) for r in rows or range(1, space.size.rows + 1)], space
+        )
+
+    part = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
+    part = "the pyramid" if len(rows) in (0, FULL.rows) else part
+    return Variable(f"the number of {wanted.many} in {part}", leaf, identity=wanted.cards)
 
 
 def draws_until(
@@ -163,15 +201,25 @@ def draws_until(
     """
     wanted, times = card_set(rank, suit, color, colour, where), whole_number("times", times)
     goal = wanted.one if times == 1 else f"{times} {wanted.many}"
+    turned = f"the number of three-card draws until one turns up {goal}"
+    if times > 1:
+        turned = f"the number of three-card draws until they have turned up {goal}"
     return Variable(
-        f"the number of draws until {goal}", lambda space: space.wait(wanted.cards, times), WAIT
+        f"the number of draws until {goal}",
+        lambda space: space.wait(space.cards(wanted), times),
+        WAIT,
+        words=lambda space: turned if space.turns > 1 else None,
+        identity=wanted.cards,
     )
 
 
 def open_removals() -> Variable:
     """The kings plus the pairs among the pyramid's exposed cards: at the start, its bottom row."""
+    exposed = "the number of removals among the pyramid's exposed cards"
     return Variable(
         "the number of removals open in the pyramid",
         Space.open_removals,
         indicators=Space.removal_indicators,
+        # With overlap, a pair of which one card covers the other is open too, and is not counted.
+        words=lambda space: exposed if space.rules and space.rules.overlap else None,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..game import DECK, Rules, Seed, View, as_rules, whole_number
+from ..game import Rules, Seed, View, as_rules, whole_number
 from ..odds import Event, played_event
 from ..solver import DEFAULT_MAX_NODES
 from .batches import games_a_batch, play_orders, solve_orders, verdicts_a_batch
@@ -20,30 +20,20 @@ class _Referee:
     """Plays a strategy on each order of the unseen cards; with no strategy, solves each."""
 
     def __init__(
-        self, strategy: Strategy | None, rules: Rules | None, max_nodes: int, view: View | None
+        self, strategy: Strategy | None, max_nodes: int, rules: Rules, view: View | None
     ) -> None:
-        if view and rules and rules != view.rules:
-            raise ValueError(
-                f"this asks about the rules {rules}, but the game has {view.rules}: "
-                "leave rules= out to ask about this game, or the game to ask about all deals"
-            )
-        self.strategy, self.max_nodes, self.view = strategy, max_nodes, view
-        self.rules = view.rules if view else rules or Rules()
-        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy, self.rules)
+        self.strategy, self.max_nodes, self.rules, self.view = strategy, max_nodes, rules, view
+        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy, rules)
         self.notes: tuple[str, ...] = ()
-        if not view and not rules:
-            self.notes += ("The rules are classic, since none were given.",)
-        if not view and self.rules.stock != "single":
-            self.notes += (
-                "Before dealing, the stock is the 24 cards outside the pyramid, one to a draw.",
-            )
         if strategy is None and (not view or view.unseen[1:]):
             self.notes += (
                 "The solver sees each reshuffled stock, so it can win where a fair player loses.",
             )
 
     def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:
-        return uniform_orders(len(self.view.unseen if self.view else DECK), seed, numbers)
+        return uniform_orders(
+            len(self.view.unseen) if self.view else self.rules.size.cards, seed, numbers
+        )
 
     def verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
         if self.strategy is None:
@@ -54,8 +44,8 @@ class _Referee:
 def _event(text: str, strategy: Strategy | None, rules: Rules | str | None, nodes: int) -> Event:
     chosen = None if rules is None else as_rules(rules)
     text += "" if chosen is None else f" under {chosen} rules"
-    referee = partial(_Referee, strategy, chosen, nodes)
-    return played_event(text, (id(strategy), chosen, nodes), referee)
+    referee = partial(_Referee, strategy, nodes)
+    return played_event(text, (id(strategy), chosen, nodes), chosen, referee)
 
 
 def wins(strategy: Strategy, rules: Rules | str | None = None) -> Event:

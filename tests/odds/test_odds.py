@@ -235,7 +235,7 @@ def test_the_working_owns_up_to_filters_and_undos():
         (lambda g: next_card(), "say which cards"),
         (lambda g: pw.expectation(1 / count(red, in_next=2), g), "divides by zero"),
         (lambda g: pw.distribution(next_rank(), g).binomial, "only a count"),
-        (lambda g: pw.probability(next_card(red), "game"), "expected a Game"),
+        (lambda g: pw.probability(next_card(red), 7), "expected a Game"),
     ],
 )
 def test_mistakes_get_advice(ask, reason):

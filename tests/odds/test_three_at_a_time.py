@@ -60,7 +60,7 @@ def test_a_draw_is_what_the_game_does(rules):
 def test_the_working_says_what_a_draw_is(rules, words):
     game, wait = pw.Game(7, rules=rules), pw.draws_until(rank="K")
     for event, meaning in [
-        (pw.next_pairs(), "P(the next draw exposes a card with a partner)"),
+        (pw.next_pairs(), "has an exposed partner"),
         (pw.next_card(rank="K"), "counted one by one"),
         (wait <= 2, "counts draws, not cards"),
         (wait <= 9, "Only 8 draws exist"),

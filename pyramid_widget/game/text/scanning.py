@@ -123,7 +123,7 @@ def deck_problems(tokens: Sequence[Token], size: Size, whole: bool) -> list[str]
     strangers += [f"rank {rank_label(rank)}" for rank in bare if rank > size.ranks]
     problems = []
     if strangers:
-        problems.append(f"{_are(strangers)} not in this deck, {size.describe_deck()}")
+        problems.append(f"{_are(strangers)} not in this deck, which runs {size.span}")
     missing = []
     for rank in range(1, size.ranks + 1):
         cards = [card for card in size.deck if card.rank == rank]
