@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ..common.files import PathLike
 from .cards import Card, Pile
-from .errors import quote
+from .errors import IllegalMoveError, quote
 from .layout import Layout
 from .misuse import check_save_path, check_seed, constructor
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves
@@ -23,6 +23,14 @@ from .text.positions import CardsLike, RowsLike, read_position
 from .text.typed_deals import DealLike, read_deal
 from .timeline import Timeline
 from .view import PICKED, Status, View, talon_of
+
+
+class Line(Protocol):
+    """What ``solve`` and ``par`` return."""
+
+    @property
+    def moves(self) -> Moves:
+        """The moves that it found."""
 
 
 class Game:
@@ -221,21 +229,29 @@ class Game:
 
     # Moves
 
-    def play(self, move: MovesLike, *more: MoveLike) -> None:
+    def play(self, move: MovesLike | Line, *more: MoveLike) -> None:
         """Play a move such as ``"6h 7s"``, ``"Kd"``, ``"draw"`` or ``"store 6c"``, or several.
 
-        Several come as a list, a ``Path``, or text with commas, lines or step numbers.
-        If any is illegal, none is played.
+        Several come as a list, a ``Path``, text with commas, lines, bullets or step numbers, or
+        what ``solve`` returns. If any is illegal, none is played.
 
         Raises:
             IllegalMoveError: with the rule that the move breaks.
             InvalidMoveError: if the text is not a move.
         """
         with self.lock:
-            size = self._timeline.views[0].rules.size
-            if moves := read_line([move, *more] if more else move, size):  # type: ignore[list-item]
-                self._timeline.play(moves)
-                self._observers.notify(self)
+            timeline = self._timeline
+            if type(move) is Move and not more:
+                timeline.play([move])
+            elif isinstance(line := getattr(move, "moves", None), Moves) and not more:
+                if not line and self.status != "won":
+                    raise IllegalMoveError(f"there are no moves to play. {move!r}")
+                timeline.play_advice(list(line))
+            elif moves := read_line([move, *more] if more else move, timeline.views[0].rules.size):  # type: ignore[list-item,arg-type]
+                timeline.play(moves)
+            else:
+                return
+            self._observers.notify(self)
 
     def remove(self, card: str, other: str | None = None) -> None:
         """Remove two cards that pair, or one that goes alone, as a king does."""

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal
 
-from .cards import Card, Frozen
+from .cards import Card, Frozen, card_of
 from .errors import InvalidMoveError, quote
+from .size import FULL, Size
 from .text.move_words import read_move
 
 #: A move, its text, or the cards that it removes.
 MoveLike = str | Iterable[str]
 Kind = Literal["remove", "store", "draw", "redeal"]
+_COUNTED = re.compile(r"(?i)draw ?[x×*(]?\d+\)?( \w+|x)?\.?|\d+ ?[x×]? draws?\.?")
 
 
 class Move(Frozen, str):
@@ -31,30 +34,46 @@ class Move(Frozen, str):
     kind: Kind
 
     def __new__(cls, move: MoveLike) -> Move:
-        if isinstance(move, Move):
-            return move
-        if advised := getattr(move, "move", None):  # a hint stands for its move
-            return Move(advised)
-        try:
-            if isinstance(move, str):
-                kind, cards = read_move(move)
-            else:
-                kind, cards = "remove", tuple(map(Card, move if isinstance(move, Iterable) else ()))
-        except InvalidMoveError:
-            kind, cards = "", ()
-        if kind in ("draw", "redeal") and not cards:
-            return DRAW if kind == "draw" else REDEAL
-        if kind == "store" and len(cards) == 1:
-            return storing(*cards)
-        if kind == "remove" and 1 <= len(cards) <= 2:
-            return removal(*cards)
-        raise InvalidMoveError(
-            f"{quote(move)} is not a move: write two cards ('6h 7s'), a king ('Kd'), "
-            "'draw', 'redeal' or 'store 6c'"
-        )
+        return as_move(move, FULL)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Move, (str(self),)
+
+
+def as_move(move: MoveLike, size: Size) -> Move:
+    """``Move(move)``, whose error gives examples from a game of this size."""
+    if isinstance(move, Move):
+        return move
+    if advised := getattr(move, "move", None):  # a hint stands for its move
+        return Move(advised)
+    try:
+        if isinstance(move, str):
+            kind, cards = read_move(move)
+        else:
+            kind, cards = "remove", tuple(map(Card, move if isinstance(move, Iterable) else ()))
+    except InvalidMoveError:
+        kind, cards = "", ()
+    if kind in ("draw", "redeal") and not cards:
+        return DRAW if kind == "draw" else REDEAL
+    if kind == "store" and len(cards) == 1:
+        return storing(*cards)
+    if kind == "remove" and 1 <= len(cards) <= 2:
+        return removal(*cards)
+    if isinstance(move, str) and _COUNTED.fullmatch(move.strip()):
+        raise not_a_count(move.strip())
+    low, high, alone = (card_of(rank, "s") for rank in (1, size.ranks - 1, size.ranks))
+    raise InvalidMoveError(
+        f"{quote(move)} is not a move: write two cards ('{low} {high}'), a {size.lone_name} "
+        f"('{alone}'), 'draw', 'redeal' or 'store {low}'"
+    )
+
+
+def not_a_count(text: str) -> InvalidMoveError:
+    """The error for "draw 3", which could mean three draws, three cards or the third step."""
+    return InvalidMoveError(
+        f"{quote(text)} is not a move, since a move takes no count: "
+        "write 'draw' once for each draw, as in 'draw, draw' or ['draw'] * 2"
+    )
 
 
 def _make_move(kind: Kind, text: str, cards: tuple[Card, ...] = ()) -> Move:

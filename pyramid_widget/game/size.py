@@ -45,6 +45,11 @@ class Size(NamedTuple):
         return self.cards - self.places
 
     @property
+    def row_starts(self) -> tuple[int, ...]:
+        """How many cards are dealt before each row, and last, before the stock."""
+        return tuple(row * (row + 1) // 2 for row in range(self.rows + 1))
+
+    @property
     def lone_name(self) -> str:
         """What the card that goes alone is called: "king" in the full game."""
         return RANK_WORDS[self.ranks - 1]

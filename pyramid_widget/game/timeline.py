@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from .errors import IllegalMoveError
 from .layout import Layout
@@ -81,6 +82,24 @@ class Timeline:
         self.at = len(self.line)
         if (unseen := talon_of(views[-1]).unseen.bit_count()) < self.fewest_unseen:
             self.fewest_unseen = unseen
+
+    def play_advice(self, moves: list[Move]) -> None:
+        """Play the solver's line. If it begins at an earlier position, say how to get there."""
+        try:
+            if moves:
+                self.play(moves)
+                self.assisted = self.helped = True
+        except IllegalMoveError:
+            for at in range(self.at):
+                with suppress(IllegalMoveError):
+                    replay(self.views[at], moves, self.order)
+                    break
+            else:
+                raise
+            back = f"game.undo({self.at - at})" if at else "game.restart()"
+            raise IllegalMoveError(
+                f"these moves begin at an earlier position: call {back} first"
+            ) from None
 
     def step(self, steps: int) -> None:
         """Go forward through the moves taken back, or with a negative number, back."""

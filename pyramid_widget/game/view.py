@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from itertools import permutations
+from itertools import groupby, permutations
 from math import perm
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from .cards import DECK, Card, Pile, bits_of
-from .errors import IllegalMoveError, InvalidMoveError
+from .errors import IllegalMoveError, InvalidMoveError, quote
 from .geometry import Scene, arrange
 from .layout import Layout, Past
-from .moves import Move, MoveLike, Moves, storing
+from .moves import Move, MoveLike, Moves, as_move, storing
 from .places import Place, lying_on, place_of
 from .pyramid import ROWS, Pyramid, removals
 from .refusals import why_not, why_not_exposed
@@ -139,6 +139,20 @@ class View:
         """How many ``unseen`` cards the player did see, before an undo or a restart."""
         return self._glimpsed
 
+    @property
+    def key(self) -> Hashable:
+        """A value to cache by: equal where the same ranks lie alike, so that play goes on alike.
+
+        It leaves out the suits, the discard, the score and, where passes are unlimited, the pass.
+        """
+        rules, piles, stock, unseen, stored, pass_number = self._talon
+        ranks = [card.rank if card else 0 for card in self._pyramid.places()]
+        ranks.append(stored.rank if stored else 0)
+        for cards in (*piles, stock, self.unseen if unseen else ()):
+            ranks += [card.rank for card in cards]
+            ranks.append(0)
+        return rules, rules.passes and pass_number, bytes(ranks)
+
     # One card
 
     def _card(self, name: str) -> Card:
@@ -206,7 +220,7 @@ class View:
         return moves
 
     def _legal(self, move: MoveLike) -> Move:
-        move = move if type(move) is Move else Move(move)
+        move = move if type(move) is Move else as_move(move, self.rules.size)
         if _has(self._moves or self.legal_moves, move):
             return move
         if self.status == "won":
@@ -251,13 +265,27 @@ class View:
             talon = talon.after(move, turned)
         return _view(pyramid, talon, score, discard, self._turned + turned, self._winnable_only)
 
-    def outcomes(self, move: MoveLike) -> Iterator[tuple[Fraction, View]]:
-        """Each view that a move can lead to, with its probability, made as they are asked for."""
+    def outcomes(
+        self, move: MoveLike, by: Literal["card", "rank"] = "card"
+    ) -> Iterator[tuple[Fraction, View]]:
+        """Each view that a move can lead to, with its probability, made as they are asked for.
+
+        With ``by="rank"`` there is one for each sequence of ranks that can turn up. It shows the
+        first unseen cards of those ranks, and its probability is that of all their suits together.
+        """
+        if by not in ("card", "rank"):
+            raise ValueError(f"by must be 'card' or 'rank', not {quote(by)}")
         legal = self._legal(move)
         count = self._talon.shows(legal)
         unseen = self.unseen if count else ()
-        share = Fraction(1, perm(len(unseen), count))
-        return ((share, self._after(legal, cards)) for cards in permutations(unseen, count))
+        orders = perm(len(unseen), count)
+        if by == "card":
+            share = Fraction(1, orders)
+            return ((share, self._after(legal, cards)) for cards in permutations(unseen, count))
+        return (
+            (Fraction(ways, orders), self._after(legal, cards))
+            for ways, cards in _by_rank(unseen, count)
+        )
 
     def sample_game(self, seed: SeedLike | None = None) -> Game:
         """A game at this position and score, with the unseen cards reshuffled."""
@@ -288,11 +316,11 @@ class View:
     def _repr_svg_(self) -> str:
         return self.picture().svg
 
-    def _key(self) -> tuple[object, ...]:
+    def _state(self) -> tuple[object, ...]:
         return self._pyramid.places(), self._talon, self._discard, self._score
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and self._key() == other._key()
+        return isinstance(other, View) and self._state() == other._state()
 
     def __hash__(self) -> int:
         return hash((self._pyramid.mask, self._talon[1:], self._discard))
@@ -306,6 +334,17 @@ class View:
             )
         for name in self.__slots__:
             setattr(self, name, old[name])
+
+
+def _by_rank(unseen: Cards, count: int) -> Iterator[tuple[int, Cards]]:
+    """Cards for each sequence of so many ranks, after the number of ways that it can come."""
+    if not count:
+        yield 1, ()
+        return
+    for _, group in groupby(unseen, lambda card: card.rank):
+        first, *others = group
+        for ways, rest in _by_rank(tuple([c for c in unseen if c is not first]), count - 1):
+            yield ways * (1 + len(others)), (first, *rest)
 
 
 def _view(

@@ -1,4 +1,4 @@
-"""Whatever could bear on a typed deal's order is understood or refused."""
+"""A typed deal's order comes from its labels, numbering and rows, and never from its prose."""
 
 import re
 from pathlib import Path
@@ -32,7 +32,7 @@ def numbered(pattern, order=range(52)):
 
 READ = [
     FILES / "deal-stock-first.txt",
-    f"My first pyramid deal\n# lost on the last card\n{DRAWN} # bottom row\n{STOCK}",
+    f"My first pyramid deal\n# lost by one card\n{DRAWN} # bottom row\n{STOCK}",
     f"Pyramid (top to bottom, left to right):\n{DRAWN}\nStock (24 cards, top first): {STOCK}",
     f"Stock first, for once\nStock pile: {STOCK}\nPyramid: {PYRAMID}",
     f"Card order:\nWaste: 0 cards\n{DRAWN}\n## Stock (in the order drawn)\n{STOCK}",
@@ -54,14 +54,42 @@ READ = [
     pd.Series(CARDS),
     repr(pd.Series(CARDS)),
     pd.Series(DECK).iloc[[DECK.index(card) for card in CARDS]],
+    f"# Bottomley's homework\n{DRAWN}\n{STOCK}",
+    f"Copyright Topping, at lastingham.example\n{DRAWN}\n{STOCK}",
+    "\n".join(f"> {line}" for line in ["Pyramid:", *ROWS, f"Stock: {STOCK}"]),
+    "Sam wrote:\n" + "\n".join(f"> > {line}" for line in [*ROWS, "", STOCK]),
+    "\n".join([f"Row 1 (top): {ROWS[0]}", *ROWS[1:6], f"Row 7 (bottom): {ROWS[6]}", STOCK]),
+    "\n".join([f"{ROWS[0]} (top)", *ROWS[1:6], f"{ROWS[6]}  (Bottom row)", f"Stock: {STOCK}"]),
+    "\n".join([f"(apex) {ROWS[0]}", *ROWS[1:6], f"(base): {ROWS[6]}", STOCK]),
+    {"pyramid": CARDS[:28], "stock": CARDS[28:]},
+    {"Stock": STOCK, "Pyramid": [row.split() for row in ROWS], "waste": []},
+    {"tableau": DRAWN, "stock": EIGHTS},
     GIZA,
     "\n".join(["Columns, each from its bottom card", *COLUMNS[::-1], "Pyramid:", DRAWN]),
 ]
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("deal", READ, ids=range(len(READ)))
 def test_what_is_understood(deal):
     assert list(pw.Game(deal=deal).deal) == CARDS
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [
+        f"# listed in inverse sequence\n{DRAWN}\n{STOCK}",
+        f"{DRAWN}\n{STOCK} # top card last",
+        f"Rows run right to left\n{DRAWN}\n{STOCK}",
+        f"# the stock comes first\n{PYRAMID} {STOCK}",
+        f"reversed_deal = {CARDS}",
+        "Listed bottom-up\n" + table(n=range(52)),
+    ],
+    ids=range(6),
+)
+def test_prose_about_the_order_is_skipped_with_a_warning(deal):
+    with pytest.warns(UserWarning, match="was skipped, as all titles and comments are"):
+        assert list(pw.Game(deal=deal).deal) == CARDS
 
 
 def test_where_zero_is_ten_one_is_an_ace():
@@ -84,11 +112,14 @@ REFUSED = [
     (f"{EIGHTS}\n{PYRAMID}", "which cards are the stock"),
     (f"{DRAWN}\nStock (umgekehrt): {STOCK}", "umgekehrt"),
     (f"{DRAWN}\nStock, other way round: {STOCK}", "other way round"),
-    (f"{DRAWN}\n{STOCK} # top card last", "top card last"),
-    (f"Rows run right to left\n{DRAWN}\n{STOCK}", "right to left"),
-    (f"# the stock comes first\n{STOCK} {PYRAMID}", "stock comes first"),
-    (f"reversed_deal = {CARDS}", "reversed_deal"),
-    ("Listed bottom-up\n" + table(n=range(52)), "bottom-up"),
+    (f"Deck (reversed): {PYRAMID} {STOCK}", "(reversed)"),
+    (f"{DRAWN}\n{STOCK[:-3]}\n{STOCK[-2:]} (top)", "line 9 is marked as the top row"),
+    (f"{DRAWN}\n{STOCK} (bottom)", "line 8 is marked as the bottom row"),
+    ("\n".join([f"Row 1 (bottom): {ROWS[6]}", *ROWS[5::-1], STOCK]), "marked as the bottom"),
+    ({"pyramid": ROWS[::-1], "stock": STOCK}, "upside down"),
+    ({"pyramid": ROWS, "stock": STOCK, "rules": "casual"}, "and not 'rules'"),
+    ({"pyramid": ROWS, "stock": {*CARDS[28:]}}, "in order"),
+    ({"pyramid": ROWS, "stock": CARDS[29:], "waste": CARDS[28]}, "Game.from_position"),
     ("  ".join([*ROWS[::-1], STOCK]), "upside down"),
     ("\n".join([ROWS[1], ROWS[0], *ROWS[2:], EIGHTS]), "rows have 2, 1, 3"),
     *((numbered(form, SWAPPED), "numbering") for form in ("{}. {}", "{}: {}", "{},{}", "{} {}")),

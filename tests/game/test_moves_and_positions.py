@@ -32,6 +32,14 @@ def test_published_solutions_play_as_written(name):
         "# my line\nKH -> 6 of clubs & 7 of hearts -> Draw a card from the stock  # hopefully",
         "['Kh', '6c 7h', 'draw']",
         ["Kh", "6c", "7h", "draw"],
+        "- Kh\n- 6c 7h\n- draw",
+        "* `Kh`\r\n* `6c 7h`\r\n* **Draw**\r\n",
+        "• Kh • 6c 7h • draw",
+        "  - [x] 1. Kh\n  - [ ] 2. 6c 7h\n  - [ ] 3. draw",
+        "> + Kh\n> + 6c 7h\n> + draw",
+        "1 Kh 2 6c 7h 3 draw",
+        "11 Kh\n12 6c 7h\n13 draw",
+        "Kh, 6c 7h, draw 1",
     ],
 )
 def test_other_ways_to_write_a_line(text):
@@ -58,6 +66,47 @@ def test_what_could_change_a_line_is_refused(text, reason):
         pw.Game(7).play(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Kh, draw 3, 6c 7h", "Draw 5.", "3 draw", "Kh, 3 draw", "draw 2. Kh", "draw x3"),
+        *("Kh\ndraw 3\n6c 7h", "1. Kh\n2. draw 3, 6c 7h", "1. Kh\n2. Draw 3.", "draw 3 times"),
+        *("2 draw, Kh, 3 draw", "Kh, turn 2; 6c 7h", "draw 2 draw 3 draw", "- Kh\n- 2 draws"),
+    ],
+)
+def test_a_count_is_never_taken_for_a_step_number(text):
+    game = pw.Game(7)
+    with pytest.raises(pw.InvalidMoveError, match="takes no count"):
+        game.play(text)
+    assert not game.history
+
+
+@pytest.mark.parametrize(
+    "text", ["1 draw 2 draw", "1. draw 2. draw", "7 draw\n8 draw", "draw\n2. draw", "draw 1, draw"]
+)
+def test_numbered_draws_are_steps(text):
+    game = pw.Game(7)
+    game.play(text)
+    assert game.history == ("draw", "draw")
+
+
+def test_a_solution_is_played_once():
+    game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
+    solution = pw.solve(game)
+    game.play(solution)
+    assert (game.status, game.history) == ("won", solution.moves)
+    with pytest.raises(pw.IllegalMoveError, match=r"call game.restart\(\) first"):
+        game.play(solution)
+    game.undo(len(game.history) - 1)
+    game.play(rest := pw.solve(game))
+    with pytest.raises(pw.IllegalMoveError, match=rf"game.undo\({len(rest.moves)}\) first"):
+        game.play(rest)
+    with pytest.raises(pw.IllegalMoveError, match="move 1"):
+        pw.Game(7).play(solution)
+    with pytest.raises(pw.IllegalMoveError, match="no moves to play. Cannot be won"):
+        (lost := pw.Game.from_position("4", stock="5")).play(pw.solve(lost))
+
+
 def test_a_move_says_what_kind_it_is():
     kinds = [pw.Move(text).kind for text in ("Kh", "6c 7h", "Store 6♣", "draw", "Re-deal")]
     assert kinds == ["remove", "remove", "store", "draw", "redeal"]
@@ -70,6 +119,8 @@ def test_a_move_says_what_kind_it_is():
         INPUTS / "position-dashes.txt",
         "4c / 6d - 7s / 9h - 4d - .",
         "4c / 6d 7s / 9h 4d --",
+        "> Row 1 (top): 4c\n> Row 2: 6d 7s\n> Row 3 (bottom): 9h 4d .",
+        {"Pyramid": [["4c"], ["6d", "7s"], ["9h", "4d", None]], "stock": [], "waste": None},
         "Row 1: 4c\nRow 2: 6d 7s\nRow 3: 9h 4d xx",
         "Pyramid:\n4c\n6d,7s\n9h,4d,_\nWaste: empty",
     ],

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .scanning import Scan, Token, scan
+from ..size import Size
+from .scanning import END_MARK, Scan, Token, scan
 
 PLAYED = r"waste|discard(?:s|ed)?|foundations?|stored?|removed"
 _AREA = (
@@ -42,6 +43,8 @@ class Piece:
     #: The rest of the label, or a title that stands in place of cards.
     remark: str = ""
     is_title: bool = False
+    #: "top" or "bottom", if its line says that it is that row.
+    end: str = ""
     tokens: list[Token] = field(default_factory=list)
 
 
@@ -67,6 +70,13 @@ def _has_prose(found: Scan) -> bool:
     return any(_PROSE.search(word) for word in found.unreadable)
 
 
+def _is_a_row(line: str) -> bool:
+    found = scan(_LABEL.sub(" ", line), "")
+    return (
+        bool(found.tokens) and not any(map(_area, _LABEL.finditer(line))) and not _has_prose(found)
+    )
+
+
 def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
     area = None
     for count, line in enumerate(text.splitlines(), 1):
@@ -75,26 +85,34 @@ def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
         line = _PYTHON.sub(lambda name: f"{name[1]}: " if area_of(name[1] or "") else " ", line)
         if not line.strip() and area_of(comment):
             line = comment.replace("#", "")
+        marked = ""
+        if (mark := END_MARK.search(line)) and _is_a_row(bare := line.replace(mark[0], " ")):
+            line, marked = bare, "top" if mark[1] else "bottom"
         labels = list(_LABEL.finditer(line))
         rest = scan(_LABEL.sub(" ", line).translate(spelling), where)
         if _has_prose(rest) and ":" not in line:  # "My pyramid deal" is a title, not a label
             labels = [label for label in labels if not _area(label)]
         ends = [*(label.start() for label in labels), len(line)]
         if line[: ends[0]].strip() or not labels:
-            yield Piece(where, line[: ends[0]], area, number=_number(comment) if line else None)
+            yield Piece(
+                where, line[: ends[0]], area, number=_number(comment) if line else None, end=marked
+            )
         for label, end in zip(labels, ends[1:], strict=True):
             body = line[label.end() : end]
             if label["played"] and _NOTHING.fullmatch(body):
                 continue
             area = _area(label) or area
             number = int(digits) if (digits := label["row"] or label["item"]) else None
-            yield Piece(where, body, area, label[0].strip(), number, label["remark"] or "")
+            yield Piece(
+                where, body, area, label[0].strip(), number, label["remark"] or "", end=marked
+            )
 
 
-def pieces_of(text: str, unit: str, spelling: dict[int, str]) -> list[Piece]:
+def pieces_of(text: str, unit: str, spelling: dict[int, str], size: Size) -> list[Piece]:
     """The pieces, each with only its cards left in ``text``. ``spelling`` respells those cards."""
     pieces = list(_split(text, unit, spelling))
-    suited = sum(bool(t.suit) for piece in pieces for t in scan(piece.text, "").tokens) > 26
+    suits = sum(bool(t.suit) for piece in pieces for t in scan(piece.text, "").tokens)
+    suited = suits > size.cards // 2
     for piece in pieces:
         words, colon, rest = piece.text.rpartition(":")
         found = scan(words, "")
@@ -107,7 +125,7 @@ def pieces_of(text: str, unit: str, spelling: dict[int, str]) -> list[Piece]:
             piece.remark, piece.text, piece.is_title = piece.remark + piece.text, "", True
             piece.number = piece.number if piece.label else None
     leading = [(piece, n) for piece in pieces if (n := _LEADING_NUMBER.match(piece.text))]
-    extra = sum(len(part) for piece in pieces for part in scan(piece.text, "")) - 52
+    extra = sum(len(part) for piece in pieces for part in scan(piece.text, "")) - size.cards
     numbers = sorted(int(number[1]) for _, number in leading)
     counting = numbers[3:] and numbers[0] < 2 and numbers[-1] <= len(numbers)
     if counting and extra > 0 and (suited or len({*numbers}) == len(numbers)):
@@ -122,7 +140,7 @@ def pieces_of(text: str, unit: str, spelling: dict[int, str]) -> list[Piece]:
 def _is_title(found: Scan, suited: bool, after_label: bool) -> bool:
     """Whether a line is a title, a header or a note rather than cards with a slip in them.
 
-    No card can be lost here unnoticed: the count of 52 would then fail.
+    No card can be lost here unnoticed: the count of the deck would then fail.
     """
     cards = sum(bool(token.suit) or not suited for token in found.tokens)
     others = len(found.unreadable) + len(found.tokens) - cards

@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from ..errors import InvalidMoveError
-from ..moves import Move, MoveLike, removal
+from ..moves import Move, MoveLike, as_move, not_a_count, removal
 from ..size import FULL, Size
+from .move_words import read_move
+from .scanning import unquoted
 from .sources import text_of
 
 #: The most moves that a save or a typed line may hold. A real game has under 200.
@@ -26,7 +28,8 @@ _STEP = re.compile(
 )
 #: A comment, or the list of places that one solver prints after a removal.
 _ASIDE = re.compile(r"(?:^|[ \t])#(?!\d).*|\(\[[\d, ]*\]\)", re.MULTILINE)
-_BREAK = re.compile(r"[,;\r\n]|\.\s|->|→")
+_BULLET = re.compile(r"(?m)^[ \t]*[-*+•·◦‣▪–—][ \t]+(?:\[[ xX]\])?")
+_BREAK = re.compile(r"[,;•\r\n]|\.\s|->|→")
 
 
 def read_line(moves: MovesLike, size: Size = FULL) -> list[Move]:
@@ -37,9 +40,10 @@ def read_line(moves: MovesLike, size: Size = FULL) -> list[Move]:
         text = text_of(moves, MAX_BYTES, "a list of moves", InvalidMoveError)
         moves = _pieces(text) or [text]
     elif not isinstance(moves, Iterable):
-        return [Move(moves)]
+        return [as_move(moves, size)]
     line: list[Move] = []
-    for move in map(Move, moves):
+    for given in moves:
+        move = as_move(given, size)
         # A comma or a list may part the cards of a pair, which cannot go singly.
         if line and _is_half(line[-1], size) and _is_half(move, size):
             move = removal(*line.pop().cards, *move.cards)
@@ -52,12 +56,39 @@ def _is_half(move: Move, size: Size) -> bool:
 
 
 def _pieces(text: str) -> list[str]:
-    parts = _STEP.split(_ASIDE.sub("", text))
-    for step, following in pairwise(map(int, parts[1::2])):
+    text = _BULLET.sub("", _ASIDE.sub("", unquoted(text)))
+    steps = list(_STEP.finditer(text))
+    parts = [
+        [piece for piece in _BREAK.split(part) if re.search(r"[^\s\"'`\[\]\ufeff\x1a]", piece)]
+        for part in _STEP.split(text)[::2]
+    ]
+    if sum(map(len, parts)) > MAX_MOVES:
+        raise InvalidMoveError(f"this is over the limit of {MAX_MOVES:,} moves")
+    _check_for_counts(text, steps, parts)
+    for step, following in pairwise(int(step[1]) for step in steps):
         if following != step + 1:
             raise InvalidMoveError(f"step {following} comes after step {step}: check the numbering")
-    pieces = [piece for part in parts[::2] for piece in _BREAK.split(part)]
-    pieces = [piece for piece in pieces if re.search(r"[^\s\"'\[\]\ufeff\x1a]", piece)]
-    if len(pieces) > MAX_MOVES:
-        raise InvalidMoveError(f"this is over the limit of {MAX_MOVES:,} moves")
-    return pieces
+    return [piece for part in parts for piece in part]
+
+
+def _check_for_counts(text: str, steps: list[re.Match[str]], parts: list[list[str]]) -> None:
+    """Refuse a number beside a draw, unless it plainly numbers a step and is not a count.
+
+    ``parts`` are the moves before the first number, and then those after each.
+    """
+    numbered = len(steps) > 1 and not parts[0]
+    for step, (before, after) in zip(steps, pairwise(parts), strict=True):
+        lead = text[max(step.start() - 100, 0) : step.start()].rstrip(" \t")
+        if step[1] == "1" or not step[0][0].isdigit():
+            continue
+        if before and _is_turn(before[-1]) and lead.endswith(before[-1].rstrip()):
+            trail = text[step.end() : step.end() + 9].lstrip(" ")
+            if not (numbered and after) or trail[:1] in ",;\r\n":
+                raise not_a_count(f"{before[-1].strip()} {step[1]}")
+        bare = step[0].isdigit() and text[step.end()] == " "
+        if bare and after and _is_turn(after[0]) and (not numbered or after[1:]):
+            raise not_a_count(f"{step[1]} {after[0].strip()}")
+
+
+def _is_turn(text: str) -> bool:
+    return read_move(text)[0] in ("draw", "redeal")

@@ -23,7 +23,7 @@ _VERBS = {
 _FILLERS = {
     "remove": r"and|with|the|&",
     "store": r"the",
-    "draw": r"an?|one|the|next|cards?|from|to|onto|stock|deck|waste|pile",
+    "draw": r"an?|one|1|the|next|cards?|from|to|onto|stock|deck|waste|pile",
     "redeal": r"the|back|into|to|stock|deck|waste|pile|cards",
 }
 _NOT_A_MOVE = "", ()
@@ -34,7 +34,7 @@ def read_move(text: str) -> tuple[str, tuple[Card, ...]]:
     """A move's kind and the cards that it names. The kind is empty if a word is not understood."""
     if len(text) > _LONGEST:
         return _NOT_A_MOVE
-    words = tidy(text).lower().replace("re-", "re").strip(" \t\r\n.!\"'()[]")
+    words = tidy(text).lower().replace("re-", "re").strip(" \t\r\n.!\"'`*()[]-–")
     verb, rest = re.split(r"(?![a-z])", words, maxsplit=1)
     kind = _VERBS.get(verb, "remove")
     rest = re.sub(rf"(?<!\w)(?:{_FILLERS[kind]})(?!\w)", " ", rest if verb in _VERBS else words)

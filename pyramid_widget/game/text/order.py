@@ -1,4 +1,7 @@
-"""The clues to a typed deal's order: its remarks, its numbering and the lengths of its rows."""
+"""The clues to a typed deal's order: its labels, its numbering and the lengths of its rows.
+
+Titles and comments are no such clue. They never change how a deal is read.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +10,15 @@ from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
 
 from ..errors import quote
-from ..pyramid import PLACES, STOCK_SIZE
+from ..size import FULL, Size
 
 ADVICE = "write the pyramid from its apex, row by row, and then the stock from its top card"
-_ROWS = [1, 2, 3, 4, 5, 6, 7]
-#: How many cards come before each row, and before the stock.
-STARTS = (0, *accumulate(_ROWS))
+STARTS = FULL.row_starts
+#: A title or a comment with one of these words draws a warning. ``docs/formats.md`` lists them.
+_OF_ORDER = re.compile(
+    r"\b(?:reversed?|inverse|inverted|backwards?|upside|top|bottom|right|last|sorted)\b"
+    r"|\bstock\b.{0,40}\bfirst\b"
+)
 
 
 def _way(start: str, end: str) -> str:
@@ -31,19 +37,6 @@ _USUAL = (
 )
 _DOWNWARDS = re.compile(rf"\b(?:{_way('top|apex', 'bottom|base')}|top down|{_USUAL})\b")
 _UPWARDS = re.compile(rf"\b(?:{_way('bottom', 'top')}|bottom up|{_USUAL})\b")
-_OF_ORDER = re.compile(
-    r"revers|backward|upward|upside|invert|mirror|flipped|diagonal|bottom|\bsorted"
-    r"|\b(?:any|no|particular|other|opposite|different|wrong|suit|rank|column|alphabetical"
-    r"|\w+scending|out of|not in) order|\b(?:un)?ordered by|unordered"
-    r"|right to left|back to front|(?:by|down the) col|column ?(?:wise|major)|base (?:first|up|to)"
-    r"|from (?:the )?(?:base|right|end|back|last)|\b(?:top|apex)\b.{0,20}\b(?:last|end|right)\b"
-    r"|\b(?:last|rightmost|ends)\b.{0,24}\b(?:top|apex|first|next)\b|column.{0,40}\btop\b"
-)
-_STOCK_FIRST = re.compile(
-    r"\b(?:stock|talon|draw pile)(?: \w+)? (?:first|then|before|above)\b|\bfirst 24\b"
-    r"|\b(?:starts?|begins?) with the stock|\bpyramid(?: \w+)? last\b(?! 24)"
-    r"|\bstock (?:and )?(?:the )?pyramid"
-)
 _PLAIN = re.compile(
     r"\b(?:\d+|the|of|in|as|by|and|is|each|cards?|rows?|columns?|pile|face|up|down|hidden|dealt"
     r"|draw(?:n|ing)?|dealing|reading|usual|order|remaining|layout|seed|deal|game"
@@ -57,10 +50,9 @@ def _unexplained(remark: str) -> str:
     return (_UPWARDS if "column" in words else _DOWNWARDS).sub("", words)
 
 
-def speaks_of_order(remark: str, parts_labelled: bool) -> bool:
-    """Whether a title, label or comment may ask for another order than the usual one."""
-    words = _unexplained(remark)
-    return bool(_OF_ORDER.search(words) or (not parts_labelled and _STOCK_FIRST.search(words)))
+def has_word_of_order(remark: str) -> bool:
+    """Whether the writer of a title or a comment should be told that it was not read."""
+    return bool(_OF_ORDER.search(_unexplained(remark)))
 
 
 def is_plain(remark: str) -> bool:
@@ -81,21 +73,25 @@ def numbering_problems(
     return []
 
 
-def shape_problems(sizes: list[int]) -> list[str]:
+def shape_problems(lengths: list[int], size: Size) -> list[str]:
     """Lengths of rows that suggest another order than apex to base and then the stock."""
-    runs = [sizes[i : i + 6] for i in range(len(sizes))]
-    ends = set(accumulate(sizes))
-    rising = sizes[:6] == _ROWS[:6]
-    wrapped = max(sizes) - min(sizes[:-1], default=0) <= 2
-    if sizes == [2] * STOCK_SIZE + [1] * 4:
+    last, rows = size.rows, list(range(1, size.rows + 1))
+    # In a tall pyramid six rows are sign enough, since the apex may have run into its neighbour.
+    span = min(last, 6)
+    runs = [lengths[i : i + span] for i in range(len(lengths))]
+    ends = set(accumulate(lengths))
+    wrapped = max(lengths) - min(lengths[:-1], default=0) <= (2 if size == FULL else 0)
+    if max(lengths) == 1 or lengths[:last] in (rows, [*rows[:-1], last + size.stock]):
+        return []
+    if size == FULL and lengths == [2] * size.stock + [1] * (size.places - size.stock):
         return [f"the pyramid and the stock seem to stand side by side: {ADVICE}"]
-    if _ROWS[:0:-1] in runs:
-        return [f"rows of 7, 6, 5… cards suggest that the pyramid is upside down: {ADVICE}"]
-    if rising:
-        whole = sizes[6] in (7, 7 + STOCK_SIZE)
-        return [] if whole else [f"the pyramid's bottom row has {sizes[6]} cards, not 7"]
-    if _ROWS[1:] in runs or (STOCK_SIZE in ends and PLACES not in ends and not wrapped):
+    if rows[::-1][:span] in runs:
+        falling = ", ".join(map(str, rows[::-1][:3])) + "…" * (last > 3)
+        return [f"rows of {falling} cards suggest that the pyramid is upside down: {ADVICE}"]
+    if lengths[: last - 1] == rows[:-1]:
+        return [f"the pyramid's bottom row has {lengths[last - 1]} cards, not {last}"]
+    if rows[-span:] in runs or (size.stock in ends and size.places not in ends and not wrapped):
         return [f"cannot tell which cards are the stock: {ADVICE}, or label both parts"]
-    if sorted(sizes[:7]) == _ROWS or (sizes[0] == 1 and sizes[7:] == [STOCK_SIZE]):
-        return [f"the pyramid's rows have {quote(sizes[:7])[1:-1]} cards, not 1 to 7"]
+    if sorted(lengths[:last]) == rows or (lengths[0] == 1 and lengths[last:] == [size.stock]):
+        return [f"the pyramid's rows have {quote(lengths[:last])[1:-1]} cards, not 1 to {last}"]
     return []

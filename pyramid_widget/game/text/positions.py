@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from ..cards import Card, rank_label
@@ -14,7 +14,18 @@ from ..layout import Layout
 from ..pyramid import COVERS, ROWS
 from ..rules import STYLES, Rules, whole_number
 from ..size import FULL, Size
-from .scanning import MAX_TEXT, Token, assign_suits, cannot_read, deck_problems, refuse, scan, tidy
+from .scanning import (
+    END_MARK,
+    MAX_TEXT,
+    Token,
+    assign_suits,
+    cannot_read,
+    deck_problems,
+    refuse,
+    scan,
+    tidy,
+    unquoted,
+)
 from .sources import text_of
 
 CardsLike = str | Iterable[str | int | None]
@@ -46,10 +57,13 @@ def read_position(
         re.split(r"\r\n|[/\r\n]", _text(piles).strip("\r\n")) if isinstance(piles, str) else piles
     )
     given += [(f"pile {number}", _text(pile)) for number, pile in enumerate(rows, 1)]
+    if isinstance(pyramid, Mapping):
+        parts = {str(name).lower(): part for name, part in pyramid.items()}
+        pyramid = parts.pop("pyramid", "")
+        given += [(name, _text(part or "")) for name, part in parts.items()]
     if isinstance(pyramid, str | bytes | os.PathLike):
-        pyramid, *labelled = _LABEL.split(
-            text_of(pyramid, MAX_TEXT, "a position", InvalidDealError)
-        )
+        text = text_of(pyramid, MAX_TEXT, "a position", InvalidDealError)
+        pyramid, *labelled = _LABEL.split(unquoted(text))
         for name, number, cards in zip(*[iter(labelled)] * 3, strict=True):
             if name.lower() == "pyramid":
                 pyramid += cards
@@ -170,6 +184,9 @@ def _read_pyramid(pyramid: RowsLike, size: Size, problems: list[str]) -> list[To
     if len(rows) > size.rows:
         problems.append(f"the pyramid has {len(rows)} rows, but {size.rows} is the most")
     before = len(problems)
+    for number, row in enumerate(rows, 1):
+        if (mark := END_MARK.search(row)) and number == (1 if mark[1] else len(rows)):
+            rows[number - 1] = row.replace(mark[0], " ")
     numbered = enumerate(rows[: size.rows], 1)
     places = [token for number, row in numbered for token in _read_row(row, number, problems)]
     if len(problems) > before:

@@ -25,6 +25,8 @@ _PICTURES = {
     for suit, base in {"s": 0x1F0A0, "h": 0x1F0B0, "d": 0x1F0C0, "c": 0x1F0D0}.items()
     for rank in range(1, 14)
 }
+#: A note that a row is the pyramid's top one or its bottom one.
+END_MARK = re.compile(r"(?i)\((?:the )?(?:(top|apex)|bottom|base)(?: row)?\)")
 
 
 class Token(NamedTuple):
@@ -47,6 +49,11 @@ def tidy(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise too_long()
     return unicodedata.normalize("NFKC", text.translate(INVISIBLE).translate(_PICTURES))
+
+
+def unquoted(text: str) -> str:
+    """Text without the marks that a mail or chat program puts before quoted lines."""
+    return re.sub(r"(?m)^(?:[ \t]{0,9}>)+", "", text)
 
 
 def too_long() -> InvalidDealError:

@@ -1,12 +1,13 @@
 """Reading a whole deal as people type, paste or export it.
 
-Whatever could bear on the order of the cards is understood or refused.
+Labels, numbering and lengths of rows that bear on the cards' order are understood or refused.
 """
 
 from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import accumulate, groupby, islice, takewhile
 from pathlib import Path
@@ -14,12 +15,12 @@ from typing import Any
 
 from ...common.files import WorkbookError, decode
 from ..cards import DECK, Card
-from ..errors import InvalidDealError, quote
-from ..pyramid import PLACES, STOCK_SIZE
-from ..size import FULL, Size
+from ..errors import InvalidDealError, quote, warn
+from ..rules import STYLES
+from ..size import FULL, Size, sizes
 from .columns import card_columns
 from .labels import PLAYED, Piece, area_of, pieces_of
-from .order import ADVICE, STARTS, is_plain, numbering_problems, shape_problems, speaks_of_order
+from .order import ADVICE, has_word_of_order, is_plain, numbering_problems, shape_problems
 from .scanning import (
     MAX_TEXT,
     Token,
@@ -30,66 +31,66 @@ from .scanning import (
     scan,
     tidy,
     too_long,
+    unquoted,
 )
 
 DealLike = str | bytes | os.PathLike[str] | Iterable[Any]
 
 _EXACT = {str(card): card for card in DECK}
 _ZERO_IS_TEN = str.maketrans({"0": "T", "1": "A"})
-_COLUMNS = [f"column {number}" for number in range(1, 9)]
+_COLUMNS = STYLES["columns"].piles
 #: What may end a row within a line. The first is nothing: a row is then a line.
 _ROW_ENDS = (r"\n", r"[/|;\])]", ",", r"\t|  ", r"[-–—.]", " ")
 _IN_PLAY = "belongs to a game under way, and a deal has no such cards: use Game.from_position"
 
 
 def read_deal(deal: DealLike, size: Size = FULL) -> list[Card]:
-    """The 52 cards of a deal, or one ``InvalidDealError`` that names every problem."""
-    text, unit = _as_text(deal)
-    if size != FULL:
-        tokens = scan(tidy(text), "the deal").tokens
-        if problems := deck_problems(tokens, size, whole=True):
-            raise refuse("deal", problems)
-        return assign_suits(tokens, size)
-    words = text.split(maxsplit=52)
-    if (
-        len(words) == 52
-        and {*words} == _EXACT.keys()
-        and (unit == "card" or text == " ".join(words))
-    ):
+    """The cards of a deal, or one ``InvalidDealError`` that names every problem."""
+    text, unit = _as_text(deal, size)
+    words = text.split(maxsplit=size.cards)
+    exact = len(words) == size.cards and {*words} == {*size.deck}
+    if exact and (unit == "card" or text == " ".join(words)):
         return [_EXACT[word] for word in words]
-    text = card_columns(tidy(text))
-    pieces = pieces_of(text, unit, {})
-    problems = _card_problems(pieces)
+    text = card_columns(unquoted(tidy(text)))
+    pieces = pieces_of(text, unit, {}, size)
+    problems = _card_problems(pieces, size)
     if problems and re.search(r"(?<![1.])0", text):
-        respelled = pieces_of(text, unit, _ZERO_IS_TEN)
-        if not _card_problems(respelled):
+        respelled = pieces_of(text, unit, _ZERO_IS_TEN, size)
+        if not _card_problems(respelled, size):
             pieces, problems = respelled, []
     if problems and re.fullmatch(r".{1,200}\.[A-Za-z]{3,4}", text.strip()):
         raise InvalidDealError(f"{quote(text)} looks like a file's name: pass it as Path(...)")
     if played := next((p for p in pieces if p.area == "played" and (p.tokens or problems)), None):
         raise refuse("deal", [f"{played.where}: a waste, store or discard {_IN_PLAY}"])
-    if problems := problems or _remark_problems(text, unit, pieces) or _part_problems(pieces):
+    if problems := problems or _part_problems(pieces, size):
         raise refuse("deal", problems)
     pieces.sort(key=lambda piece: piece.area not in (None, "pyramid", "played"))
-    if problems := list(_label_problems(pieces)) or _layout_problems(pieces):
+    if problems := list(_label_problems(pieces, size)) or _layout_problems(pieces, size):
         raise refuse("deal", problems)
+    _warn_of_remarks(text, unit, pieces)
     tokens = [token for piece in pieces for token in piece.tokens]
-    if columns := _columns(pieces):
-        tokens[PLACES:] = [columns[name][depth] for depth in range(3) for name in _COLUMNS]
+    if columns := list(_columns(pieces).values()):
+        tokens[size.places :] = [columns[i % _COLUMNS][i // _COLUMNS] for i in range(size.stock)]
     return assign_suits(tokens, size)
 
 
-def _as_text(deal: DealLike) -> tuple[str, str]:
+def _as_text(deal: DealLike, size: Size) -> tuple[str, str]:
     """The text, and what to call one of its lines."""
     if isinstance(deal, os.PathLike):
         with Path(deal).expanduser().open("rb") as file:
             deal = file.read(MAX_TEXT + 1)
     if hasattr(deal, "to_csv"):  # pandas, whose index may hold the order
         table: Any = deal
-        if table.shape == (52,):
+        if table.shape == (size.cards,):
             deal = table.to_csv(header=["card"])
         elif table.ndim == 2:
             deal = table.head(1000).to_csv()
+    if isinstance(deal, Mapping):
+        if stray := [key for key in deal if not area_of(str(key))]:
+            raise InvalidDealError(
+                f"a deal's dict has the keys 'pyramid' and 'stock', and not {quote(stray[0])}"
+            )
+        deal = "\n".join(f"{key}: {_part_text(part)}" for key, part in deal.items())
     if isinstance(deal, str | bytes):
         try:
             text = deal if isinstance(deal, str) else decode(deal[:MAX_TEXT])
@@ -98,12 +99,21 @@ def _as_text(deal: DealLike) -> tuple[str, str]:
         if len(deal) > MAX_TEXT:
             raise too_long()
         return text, "line"
-    if not isinstance(deal, Iterable) or isinstance(deal, Set | Mapping):
+    items = _items(deal)
+    return "\n".join(items), "card" if len(items) > size.places else "item"
+
+
+def _items(cards: object) -> list[str]:
+    if not isinstance(cards, Iterable) or isinstance(cards, Set | Mapping):
         raise InvalidDealError(
-            f"a deal is text, a sequence of cards in order, or a Path, not {quote(deal)}"
+            f"a deal is text, a sequence of cards in order, or a Path, not {quote(cards)}"
         )
-    items = [_item_text(item) for item in islice(deal, 1000)]
-    return "\n".join(items), "card" if len(items) > 28 else "item"
+    return [_item_text(item) for item in islice(cards, 1000)]
+
+
+def _part_text(part: object) -> str:
+    """The pyramid or the stock of a dict: text, cards, or rows of them."""
+    return "" if part is None else part if isinstance(part, str) else " / ".join(_items(part))
 
 
 def _item_text(item: object) -> str:
@@ -112,14 +122,17 @@ def _item_text(item: object) -> str:
     return str(item).strip()
 
 
-def _card_problems(pieces: list[Piece]) -> list[str]:
-    """Why these are not the 52 cards."""
+def _card_problems(pieces: list[Piece], size: Size) -> list[str]:
+    """Why these are not the deck's cards."""
     tokens = [token for piece in pieces for token in piece.tokens]
     problems = [cannot_read(word, p.where) for p in pieces for word in scan(p.text, "").unreadable]
     count = len(tokens) + len(problems)
-    problems += deck_problems(tokens, FULL, whole=True)
-    if 52 not in (len(tokens), count):
-        problems.append(f"found {len(tokens)} cards, but a deal has 52")
+    problems += deck_problems(tokens, size, whole=True)
+    if size.cards not in (len(tokens), count):
+        deal = "a deal" if size == FULL else "a deal of this small game"
+        problems.append(f"found {len(tokens)} cards, but {deal} has {size.cards}")
+        if size == FULL and len(tokens) > 4 and (rules := _small_rules(tokens)):
+            problems.append(f"if this is a small game, give its size, as in rules={rules}")
         problems += [
             f"{p.where} was read as a title: {quote(p.remark.strip())}"
             for p in pieces
@@ -128,20 +141,27 @@ def _card_problems(pieces: list[Piece]) -> list[str]:
     return problems
 
 
-def _remark_problems(text: str, unit: str, pieces: list[Piece]) -> list[str]:
-    """Titles, labels and comments that speak of another order."""
-    labelled = {"pyramid", "stock"} <= {piece.area for piece in pieces if piece.tokens}
+def _small_rules(tokens: list[Token]) -> str:
+    """Python for a small game that these cards would be the deck of, if any."""
+    ranks = Counter(token.rank for token in tokens)
+    fits = [s for s in sizes() if ranks == dict.fromkeys(range(1, s.ranks + 1), s.suits)]
+    usual = sorted(fits, key=lambda size: abs(2 * size.rows - 1 - size.ranks))
+    return "pw.Rules(rows={}, ranks={}, suits={})".format(*usual[0]) if usual else ""
+
+
+def _warn_of_remarks(text: str, unit: str, pieces: list[Piece]) -> None:
+    """A title or a comment is never read, which may surprise one who wrote of the order in it."""
     remarks = [(p.where, p.label.partition("(")[0] + p.remark) for p in pieces if p.remark]
     for number, line in enumerate(text.splitlines(), 1):
         cards, _, comment = line.partition("#")
         column = "column " if re.match(r"(?i)\W*col", cards) and comment else ""
         name = re.match(r"\s*\w+\s*=|", cards)
         remarks.append((f"{unit} {number}", f"{name[0] if name else ''}{column}{comment}"))
-    return [
-        f"{where}: {quote(remark.strip(), 60)} may mean another order: {ADVICE}, and remove it"
-        for where, remark in remarks
-        if speaks_of_order(remark, labelled)
-    ]
+    for where, remark in islice((each for each in remarks if has_word_of_order(each[1])), 1):
+        warn(
+            f"{where}: {quote(remark.strip(), 60)} was skipped, as all titles and comments are. "
+            "The pyramid was read from its apex, and then the stock from its top card"
+        )
 
 
 def _columns(pieces: list[Piece]) -> dict[str, list[Token]]:
@@ -153,21 +173,22 @@ def _columns(pieces: list[Piece]) -> dict[str, list[Token]]:
     return dict(sorted(columns.items()))
 
 
-def _part_problems(pieces: list[Piece]) -> list[str]:
+def _part_problems(pieces: list[Piece], size: Size) -> list[str]:
     """Labels that do not divide the cards into a pyramid and a stock."""
     areas = [piece.area for piece in pieces for _ in piece.tokens]
     if columns := _columns(pieces):
-        if (
-            list(columns) == _COLUMNS
-            and "stock" not in areas
-            and {*map(len, columns.values())} == {3}
-        ):
+        dealt = Counter(f"column {i % _COLUMNS + 1}" for i in range(size.stock))
+        if "stock" not in areas and {name: len(cards) for name, cards in columns.items()} == dealt:
             return []
-        sizes = ", ".join(f"{name} has {len(cards)}" for name, cards in islice(columns.items(), 13))
-        return [f"columns 1 to 8 take the place of the stock, with 3 cards each, but {sizes}"]
+        found = ", ".join(f"{name} has {len(cards)}" for name, cards in islice(columns.items(), 13))
+        each = "3 cards each" if size == FULL else f"{', '.join(map(str, dealt.values()))} cards"
+        return [f"columns 1 to {len(dealt)} take the place of the stock, with {each}, but {found}"]
     stock = areas.count("stock")
-    if stock not in (0, STOCK_SIZE) and not (stock == 52 and _is_one_heading(pieces)):
-        return [f"the stock has {stock} cards and the pyramid {52 - stock}, not 24 and 28"]
+    if stock not in (0, size.stock) and not (stock == size.cards and _is_one_heading(pieces)):
+        return [
+            f"the stock has {stock} cards and the pyramid {size.cards - stock}, "
+            f"not {size.stock} and {size.places}"
+        ]
     before = takewhile(lambda piece: piece.area != "pyramid", pieces)
     if not stock and "pyramid" in areas and any(p.tokens or _names_stock(p) for p in before):
         return [f"cannot tell which cards are the stock: {ADVICE}, or label both parts"]
@@ -191,41 +212,51 @@ def _places(pieces: list[Piece]) -> Iterator[tuple[int, Piece]]:
     return zip(accumulate((len(piece.tokens) for piece in pieces), initial=0), pieces, strict=False)
 
 
-def _label_problems(pieces: list[Piece]) -> Iterator[str]:
+def _label_problems(pieces: list[Piece], size: Size) -> Iterator[str]:
     """Words among the cards that are not understood. Where a row starts, any name will do."""
-    divided = any(0 < place < 52 and (p.label or p.remark) for place, p in _places(pieces))
+    divided = any(0 < place < size.cards and (p.label or p.remark) for place, p in _places(pieces))
     titles = set()
     for place, piece in _places(pieces):
+        row = {"top": 1, "bottom": size.rows}.get(piece.end)
+        if row and piece.tokens and (place, len(piece.tokens)) != (size.row_starts[row - 1], row):
+            yield f"{piece.where} is marked as the {piece.end} row, but is not: {ADVICE}"
         words = piece.remark.strip()
-        if not divided or not words or is_plain(words) or words in titles:
+        if words and (piece.area or "").startswith("column") and piece.label:
+            plain = is_plain(f"column {words}")  # which is listed from its bottom
+        else:
+            plain = is_plain(words)
+        doubtful = divided or (piece.label and has_word_of_order(words))
+        if not doubtful or plain or words in titles:
             continue
         shown = quote(f"{piece.label.partition('(')[0].strip()} {words}".strip(), 60)
         if (
             piece.label
             or (piece.tokens and re.search(r"[(,]", words))
-            or place not in (*STARTS, 52)
+            or place not in (*size.row_starts, size.cards)
         ):
             yield (
                 f"{piece.where}: cannot tell what {shown} says about the order: "
                 f"{ADVICE}, with no labels but 'Pyramid:' and 'Stock:'"
             )
-        elif 0 < place < 52 and re.search(rf"(?i)\b({PLAYED})\b", words):
+        elif 0 < place < size.cards and re.search(rf"(?i)\b({PLAYED})\b", words):
             yield f"{piece.where}: {shown} {_IN_PLAY}"
         titles.add(words)
 
 
-def _layout_problems(pieces: list[Piece]) -> list[str]:
+def _layout_problems(pieces: list[Piece], size: Size) -> list[str]:
     """Numbering and lengths of rows that disagree with the order in which the cards were read."""
     paragraphs = [
         sum(len(piece.tokens) for piece in run)
         for _, run in groupby(pieces, lambda piece: bool(piece.tokens))
     ]
-    shapes = [[size for size in paragraphs if size]]
+    shapes = [list(filter(None, paragraphs))]
     for end in _ROW_ENDS:
         rows = [scan(row, "").tokens for piece in pieces for row in re.split(end, piece.text)]
         shapes.append([len(row) for row in rows if row])
     numbers = [(place, p.number) for place, p in _places(pieces) if p.number is not None]
-    if [place for place, _ in numbers[:7]] == list(STARTS[:7]):
-        numbers = numbers[7:]  # a row's length says where it lies, whichever end is called row 1
-    problems = numbering_problems("the numbering of the lines", numbers, [PLACES])
-    return problems or next(filter(None, (shape_problems(s) for s in shapes if sum(s) == 52)), [])
+    if [place for place, _ in numbers[: size.rows]] == list(size.row_starts[:-1]):
+        # A row's length says where it lies, whichever end is called row 1.
+        numbers = numbers[size.rows :]
+    problems = numbering_problems("the numbering of the lines", numbers, [size.places])
+    found = (shape_problems(shape, size) for shape in shapes if sum(shape) == size.cards)
+    return problems or next(filter(None, found), [])
