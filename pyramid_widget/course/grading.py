@@ -193,7 +193,7 @@ def grade(
     listed = None if students is None else read_class(students)
     known = EXERCISES if exercises is None else _by_name(exercises)
     rows, skipped = [], []
-    for file in hand_ins(folder, [".ipynb"]):
+    for file in hand_ins(folder, {".ipynb": 20_000_000}):
         why = file.why
         if file.data is not None:
             try:

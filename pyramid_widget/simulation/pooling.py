@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _TABLES = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+#: The files that are read, and their greatest sizes. 100 MB of text holds about a million games.
+_KINDS = {**dict.fromkeys((*_TABLES, ".txt"), 100_000_000), ".xlsx": 5_000_000}
 
 
 class Pool(Rate):
@@ -140,25 +142,31 @@ def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str
     bad: list[str] = []
     others: list[str] = []
     tables, workbooks = set(), []
-    for file in hand_ins(source, (*_TABLES, ".txt")):
+
+    def read(file: HandIn, stem: str, data: bytes) -> None:
+        try:
+            entries.extend(_entries(file, data))
+            tables.add(stem)
+        except ValueError as error:
+            is_note = file.name.suffix.lower() == ".txt" and not stem.lower().endswith(_TABLES)
+            harmless = is_note and isinstance(error, NotResultsError)
+            (others if harmless else bad).append(f"{file.path} {error}")
+
+    for file in hand_ins(source, _KINDS):
         stem = file.path.removesuffix(file.name.suffix)
-        if file.data is not None:
-            try:
-                entries += _entries(file, file.data)
-                tables.add(stem)
-            except ValueError as error:
-                is_note = file.name.suffix.lower() == ".txt" and not stem.lower().endswith(_TABLES)
-                harmless = is_note and isinstance(error, NotResultsError)
-                (others if harmless else bad).append(f"{file.path} {error}")
-        elif file.name.suffix.lower() in _WORKBOOKS and not file.name.name.startswith("."):
-            workbooks.append((stem, file.path))
+        if file.name.suffix.lower() in _WORKBOOKS and not file.name.name.startswith("."):
+            workbooks.append((file, stem))
+        elif file.data is not None:
+            read(file, stem, file.data)
         else:
             (bad if file.damaged else others).append(f"{file.path} {file.why}")
-    for stem, path in workbooks:
+    for file, stem in workbooks:
         if stem in tables:
-            others.append(f"{path} is a workbook, and the CSV of that name was read")
+            others.append(f"{file.path} is a workbook, and the CSV of that name was read")
+        elif file.data:
+            read(file, stem, file.data)
         else:
-            bad.append(f"{path} is a workbook: save it as CSV")
+            bad.append(f"{file.path} is a workbook that cannot be read: save it as CSV")
     return entries, bad, others
 
 
@@ -185,7 +193,7 @@ def _all_alike(
 
 
 def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Pool:
-    """Read the CSV files that ``Runs.save`` wrote, and add them up.
+    """Read the files that ``Runs.save`` wrote, even if saved again as ``.xlsx``, and add them up.
 
     Args:
         folder: a folder, a zip, a file or a list of those. Subfolders and zips inside are read too.

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ..common.files import PathLike, decode, write_atomically
+from ..common.files import PathLike, write_atomically
+from ..common.tables import read_table
 from ..game import PRESETS, Rules, as_seed, is_basic, member, quote
 from .batches import LOST, UNDECIDED, WON
 from .deals import UNIFORM, Deals, numbers_of
@@ -27,6 +28,7 @@ DETAILS = ("moves", "cards_left", "score")
 COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
 #: What version 2 adds, at the end.
 _DEALING = ("shuffle", "deal")
+_MOST_IDLE_ROWS = 10_000
 _OUTCOMES = {
     word: outcome
     for outcome, words in {
@@ -117,34 +119,28 @@ def write_runs(runs: Results, path: PathLike, student: str) -> None:
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 
-def _unwrapped(cells: list[str]) -> list[str]:
-    """A spreadsheet that expects semicolons opens each line as one cell, and saves it so."""
-    if cells and not any(cells[1:]) and cells[0].count(",") >= len(COLUMNS) - 1:
-        return next(csv.reader(cells[:1]))
-    return cells
+def _headings(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
 
 
 def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each line's number and its cells by column, whatever the delimiter."""
-    lines = io.StringIO(decode(data).rstrip("\x1a\0"), newline=None).readlines()
-    for start, line in enumerate(lines[:50]):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:2000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in _unwrapped(cells)]
-            if not {"seed", "won"} <= {*header}:
-                continue
-            if wrong := [name for name in COLUMNS if header.count(name) != 1]:
-                raise ValueError(f"line {start + 1}: there must be one column {quote(wrong[0])}")
-            reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
-            for cells in map(_unwrapped, reader):
-                row = dict(zip(header, [*map(str.strip, cells), *[""] * len(header)], strict=False))
-                # Blank lines, totals and notes have neither; a repeated header has no game.
-                if (row["seed"] or row["check"]) and row["check"].lower() != "check":
-                    yield start + 1 + reader.line_num, row
-            return
-    raise NotResultsError(
-        "has no header with 'seed' and 'won', so it did not come from runs.save()"
-    )
+    """Each game's line number, and its cells by column."""
+    table = read_table(data, lambda cells: {"seed", "won"} <= {*_headings(cells)})
+    if table is None:
+        raise NotResultsError(
+            "has no header with 'seed' and 'won', so it did not come from runs.save()"
+        )
+    header, idle = _headings(table.header.cells), 0
+    if wrong := [name for name in COLUMNS if header.count(name) != 1]:
+        raise ValueError(f"line {table.header.line}: there must be one column {quote(wrong[0])}")
+    for line, cells in table.rows:
+        row = dict(zip(header, cells, strict=False))
+        # Blank lines, totals and notes have neither; a repeated header has no game.
+        if (row["seed"] or row["check"]) and row["check"].lower() != "check":
+            yield line, row
+            idle -= 3  # some programs leave blank lines between all rows
+        elif (idle := idle + 1) > _MOST_IDLE_ROWS:
+            raise ValueError(f"line {line}: over {_MOST_IDLE_ROWS:,} rows hold no game")
 
 
 def _whole(row: dict[str, str], column: str) -> int:
@@ -215,17 +211,14 @@ def read_runs(data: bytes) -> list[SavedRun]:
 
     found: dict[_Run, dict[int, tuple[int, ...]]] = defaultdict(dict)
     listed: dict[_Run, dict[int, bytes]] = defaultdict(dict)
-    try:
-        for line, row in _rows(data):
-            try:
-                run, index, game, cards = _game(row)
-                if index in found[run]:
-                    raise ValueError(f"the deal {quote(row['seed'])} is there twice")
-            except ValueError as error:
-                raise ValueError(f"line {line}: {error}") from None
-            found[run][index], listed[run][index] = game, cards
-    except csv.Error as error:
-        raise ValueError(f"cannot be read as CSV: {error}") from None
+    for line, row in _rows(data):
+        try:
+            run, index, game, cards = _game(row)
+            if index in found[run]:
+                raise ValueError(f"the deal {quote(row['seed'])} is there twice")
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
+        found[run][index], listed[run][index] = game, cards
     if not found:
         raise ValueError("holds no games")
     runs = []

@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -39,53 +39,60 @@ class HandIn(NamedTuple):
     damaged: bool = False
 
 
-def hand_ins(source: PathLike | Iterable[PathLike], suffixes: Iterable[str]) -> Iterator[HandIn]:
+def hand_ins(source: PathLike | Iterable[PathLike], kinds: Mapping[str, int]) -> Iterator[HandIn]:
     """Every file in a folder, a zip or a list of those and files, in order of name.
 
-    A file is read if it was asked for by name, or has one of the lower-case ``suffixes``, even as
-    in ``ada.csv.txt``. The others are given too, so that the caller can name them.
+    ``kinds`` goes from a lower-case ending, such as ``".csv"``, to the most bytes that such a file
+    may have. A file is read if it was asked for by name, or has one of those endings, even as in
+    ``ada.csv.txt``. The others are given too, so that the caller can name them.
     """
     alone = isinstance(source, str | os.PathLike)
-    wanted = frozenset(suffixes)
     for part in [source] if isinstance(source, str | os.PathLike) else source:
         path = Path(part).expanduser()
         path.stat()  # a mistyped path is the caller's error, not a damaged hand-in
         if path.is_dir():
-            yield from _Walk(wanted, Path() if alone else Path(part)).folder(path, PurePosixPath())
+            yield from _Walk(kinds, Path() if alone else Path(part)).folder(path, PurePosixPath())
         elif path.suffix.lower() == ".zip":
-            yield from _Walk(wanted, Path(part)).zip(path, PurePosixPath())
+            yield from _Walk(kinds, Path(part)).zip(path, PurePosixPath())
         else:
-            yield _Walk(wanted, Path(part).parent).file(path, PurePosixPath(path.name))
+            walk = _Walk(kinds, Path(part).parent)
+            yield walk.file(path, PurePosixPath(path.name), MAX_BYTES)
 
 
 class _Walk:
-    def __init__(self, suffixes: frozenset[str], prefix: Path) -> None:
-        self.suffixes, self.prefix = suffixes, prefix
+    def __init__(self, kinds: Mapping[str, int], prefix: Path) -> None:
+        self.kinds, self.prefix = {".zip": MAX_BYTES, **kinds}, prefix
         self.visited: set[Path] = set()
         self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
 
-    def found(self, name: PurePosixPath, data: bytes | None = None, why: str = "") -> HandIn:
-        return HandIn((self.prefix / name).as_posix(), name, data, why)
+    def found(
+        self, name: PurePosixPath, data: bytes | None = None, why: str = "", damaged: bool = False
+    ) -> HandIn:
+        path = _legible((self.prefix / name).as_posix())
+        return HandIn(path, PurePosixPath(_legible(str(name))), data, why, damaged)
 
     def unreadable(self, name: PurePosixPath, error: Exception) -> HandIn:
         why = f"cannot be read: {getattr(error, 'strerror', None) or error}"
-        return HandIn((self.prefix / name).as_posix(), name, None, why, damaged=True)
+        return self.found(name, None, why, damaged=True)
+
+    def limit(self, name: PurePosixPath) -> int:
+        """The most bytes that a file may have, or 0 if it is not of a kind that is wanted."""
+        lower = name.name.lower()
+        names = lower, lower.removesuffix(".txt"), lower.removesuffix(".json")
+        return next((most for n in names for end, most in self.kinds.items() if n.endswith(end)), 0)
 
     def why_skip(self, name: PurePosixPath) -> str:
         if any(part.startswith(".") and part != ".." for part in name.parts):
             return "is hidden"
-        suffixes = [suffix.lower() for suffix in name.suffixes]
-        if suffixes[-1:] == [".txt"] and ".txt" not in self.suffixes:
-            suffixes.pop()
-        wanted = {*suffixes[-1:]} & {".zip", *self.suffixes}
-        return "" if wanted else "is another kind of file"
+        return "" if self.limit(name) else "is another kind of file"
 
-    def file(self, path: Path, name: PurePosixPath) -> HandIn:
+    def file(self, path: Path, name: PurePosixPath, most: int) -> HandIn:
         try:
             if not path.is_file():
                 raise OSError("it is a broken link, or not a file")
+            _check_size(path.stat().st_size, most)
             return self.found(name, path.read_bytes())
-        except OSError as error:
+        except (OSError, ValueError) as error:
             return self.unreadable(name, error)
 
     def folder(self, folder: Path, at: PurePosixPath) -> Iterator[HandIn]:
@@ -109,10 +116,12 @@ class _Walk:
             elif path.suffix.lower() == ".zip" and os.path.isfile(path):
                 self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
                 for member in self.zip(path, name):
-                    if not _is_unpacked(member.name.relative_to(name), member.data, path):
+                    if not _is_unpacked(
+                        member.name.relative_to(_legible(str(name))), member.data, path
+                    ):
                         yield member
             else:
-                yield self.file(path, name)
+                yield self.file(path, name, self.limit(name))
 
     def zip(self, file: Path | io.BytesIO, at: PurePosixPath, depth: int = 1) -> Iterator[HandIn]:
         """Nothing is written to disk, so a member's name cannot reach outside."""
@@ -129,6 +138,7 @@ class _Walk:
                         yield self.found(name, why=why)
                         continue
                     try:
+                        _check_size(member.file_size, self.limit(inner))
                         data = _unpack(archive, member)
                     except _DAMAGE as error:
                         yield self.unreadable(name, error)
@@ -144,11 +154,11 @@ class _Walk:
         """A zip's files by name, if what would be read of them is within the limits."""
         members = []
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            text = member.filename.replace("\\", "/")
+            text = _name_of(member).replace("\\", "/")
             name = PurePosixPath(text.lstrip("/"))
             if not text.endswith("/") and not any(map(_LITTER.fullmatch, name.parts)):
                 members.append((name, member))
-        size = sum(member.file_size for name, member in members if not self.why_skip(name))
+        size = sum(m.file_size for name, m in members if m.file_size <= self.limit(name))
         if size > self.bytes_left or len(members) > self.files_left:
             raise ValueError(
                 f"a zip may unpack to {MAX_BYTES // 10**6} MB and {MAX_FILES:,} files at most: "
@@ -157,6 +167,25 @@ class _Walk:
         self.bytes_left -= size
         self.files_left -= len(members)
         return members
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Many programs write a member's name as UTF-8 and do not say so."""
+    try:
+        unmarked = not member.flag_bits & 0x800
+        return member.filename.encode("cp437").decode() if unmarked else member.filename
+    except UnicodeError:
+        return member.filename
+
+
+def _legible(name: str) -> str:
+    """A file's name, with a mark for each byte of it that was not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", name)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise ValueError(f"it is over {most // 10**6} MB, the most that such a file may be")
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
