@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from .view import View
+from .position import Position
 
 
-def caveats(view: View) -> tuple[str, ...]:
+def caveats(view: Position) -> tuple[str, ...]:
     """Why the unseen cards may not be in a uniformly random order, for this player."""
     notes = []
     if view.winnable_only and view.unseen:

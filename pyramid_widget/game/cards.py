@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from .errors import InvalidMoveError, quote
+from ..common.messages import quote
+from .errors import InvalidMoveError
 
 KING = 13
 RANK_LETTERS = "A23456789TJQK"

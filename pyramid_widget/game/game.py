@@ -1,28 +1,42 @@
-"""The game: a timeline, who is watching it, and its files."""
+"""The game and its view. Each makes the other, so the two classes share this module."""
 
 from __future__ import annotations
 
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from ..common.files import PathLike
+from ..common.messages import quote, whole_number
+from ..common.seeds import Seed, SeedLike, as_seed, first_state, reshuffled, shuffled
 from .cards import Card, Pile
-from .errors import IllegalMoveError, quote
+from .errors import IllegalMoveError
 from .layout import Layout
 from .misuse import check_save_path, check_seed, constructor
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves
 from .observers import Observers
-from .rules import Rules, as_rules, whole_number
-from .shuffle import Seed, SeedLike, as_seed, first_state, shuffled
+from .position import PICKED, Position, Status, freshly_dealt
+from .rules import Rules, as_rules
 from .text import codes, saving
 from .text.move_lists import MovesLike, read_line
 from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position
 from .text.typed_deals import DealLike, read_deal
 from .timeline import Timeline
-from .view import PICKED, Status, View, talon_of
+
+
+class View(Position):
+    """A position as a fair player knows it: the table, and the *set* of unseen cards.
+
+    A view never changes, and holds no seed and no way back to the deal. Strategies take one.
+    """
+
+    __slots__ = ()
+
+    def sample_game(self, seed: SeedLike | None = None) -> Game:
+        """A game at this position and score, with the unseen cards reshuffled."""
+        return Game._of(Timeline(freshly_dealt(self), reshuffled(self.unseen, as_seed(seed))))
 
 
 class Line(Protocol):
@@ -57,14 +71,14 @@ class Game:
     ) -> None:
         self._begin(_timeline_for(seed, deal, as_rules(rules)))
 
-    def _begin(self, timeline: Timeline) -> None:
+    def _begin(self, timeline: Timeline[View]) -> None:
         self.lock = threading.RLock()
         self._observers = Observers()
         self._timeline = timeline
         self._first_seed = timeline.seed
 
     @classmethod
-    def _of(cls, timeline: Timeline) -> Game:
+    def _of(cls, timeline: Timeline[View]) -> Game:
         game = cls.__new__(cls)
         game._begin(timeline)
         return game
@@ -100,7 +114,7 @@ class Game:
         if shuffle is not None:
             order = shuffled(layout.stock, first_state(as_seed(shuffle)))
             layout = layout._replace(stock=tuple(order))
-        return cls._of(Timeline.of(layout, rules))
+        return cls._of(Timeline.of(View, layout, rules))
 
     # The position
 
@@ -293,7 +307,7 @@ class Game:
         """Deal again in place, so boards and variables follow. The rules stay unless given."""
         self._switch(_timeline_for(seed, deal, self.rules if rules is None else as_rules(rules)))
 
-    def _switch(self, timeline: Timeline) -> None:
+    def _switch(self, timeline: Timeline[View]) -> None:
         with self.lock:
             old, self._timeline = self._timeline, timeline
             if (old.line or old.assisted) and not timeline.line and old.layout == timeline.layout:
@@ -320,7 +334,7 @@ class Game:
             return saving.to_document(self._timeline)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._begin(saving.from_document(state, "the pickled game"))
+        self._begin(saving.from_document(View, state, "the pickled game"))
 
     def save(self, path: PathLike) -> None:
         """Write the game as JSON. If that fails, a file already there stays whole."""
@@ -334,7 +348,7 @@ class Game:
         Raises:
             InvalidSaveError: with what is wrong and where.
         """
-        return cls._of(saving.read(path))
+        return cls._of(saving.read(View, path))
 
     def to_code(self) -> str:
         """The game as one line of letters and digits, for a chat message. It holds the deal."""
@@ -343,7 +357,7 @@ class Game:
     @constructor
     def from_code(cls, code: str) -> Game:
         """Restore a game from ``to_code``'s text."""
-        return cls._of(codes.from_code(code))
+        return cls._of(codes.from_code(View, code))
 
     def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
         """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
@@ -361,114 +375,20 @@ class Game:
         return self.picture().svg
 
 
-View._start_game = lambda view, order: Game._of(Timeline(view, order))
-
-
-def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
+def seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline[View]:
     layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)
-    return Timeline.of(layout, rules, seed, winnable_only)
+    return Timeline.of(View, layout, rules, seed, winnable_only)
 
 
-def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> Timeline:
+def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> Timeline[View]:
     if deal is not None:
         if seed is not None:
             raise ValueError("give a seed or a deal, not both")
-        return Timeline.of(Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
+        return Timeline.of(View, Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
     if isinstance(seed, os.PathLike):
         raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
     check_seed(seed := as_seed(seed))
-    return _seeded(seed, rules)
-
-
-def picked_as_winnable(seed: Seed, rules: Rules, difficulty: str | None = None) -> Game:
-    """A seed's game, marked as one that was chosen for being winnable, and perhaps for a grade."""
-    timeline = _seeded(seed, rules, winnable_only=True)
-    timeline.difficulty = difficulty
-    return Game._of(timeline)
-
-
-def difficulty_of(game: Game) -> str | None:
-    """The grade that a deal was picked for. A game that was saved and opened again has none."""
-    return game._timeline.difficulty
-
-
-def timeline_of(game: Game) -> Timeline:
-    """A game's timeline, for this package alone: it holds the hidden order."""
-    return game._timeline
-
-
-def first_seed(game: Game) -> Seed | None:
-    """The seed that a game was made with, whatever it has been dealt since."""
-    return game._first_seed
-
-
-def follow(game: Game, method: Callable[[Game], object]) -> None:
-    """``game.observe`` for a board's method: it hears of assistance too, and is not kept alive."""
-    with game.lock:
-        game._observers.add(method, board=True)
-
-
-def become(game: Game, other: Game) -> None:
-    """Put a copy of another game in this one's place, so that boards and variables follow."""
-    game._switch(other._timeline.copy())
-
-
-def this_deal(game: Game) -> Game:
-    """A game that moves with this one, but stays with its deal when this one deals again."""
-    alias = Game._of(game._timeline)
-    alias.lock = game.lock
-    return alias
-
-
-def token_of(game: Game) -> object:
-    """An object that stays the same until the game deals again or becomes another."""
-    return game._timeline.token
-
-
-class Progress(NamedTuple):
-    """How far a game has gone. It shows no unseen card."""
-
-    opening: View
-    #: How many moves are played, and how many more are taken back.
-    played: int
-    undone: int
-    #: The view at the end of all those moves.
-    end: View
-    #: How many of the stock's cards have ever been turned up.
-    seen: int
-    #: Whether it had help of its own, and is not merely a second try.
-    helped: bool
-    #: How often play has gone on from an earlier move.
-    branches: int
-
-
-def progress(game: Game) -> Progress:
-    """How far a game has gone."""
-    timeline = game._timeline
-    opening, end, at = timeline.views[0], timeline.views[-1], timeline.at
-    seen = talon_of(opening).unseen.bit_count() - timeline.fewest_unseen
-    undone = len(timeline.line) - at
-    return Progress(opening, at, undone, end, seen, timeline.helped, timeline.branches)
-
-
-def mark_helped(game: Game) -> None:
-    """Count some advice as assistance, unless the game is over and is being looked back over."""
-    with game.lock:
-        if not game._timeline.is_finished:
-            game.assisted = True
-
-
-def mark_second_try(game: Game) -> None:
-    """Mark a game as assisted by what its player knows of the deal. It tells no observer."""
-    game._timeline.assisted = True
-
-
-def another_try(game: Game, moves: int) -> Game:
-    """An assisted copy after so many of the moves, with nothing to redo."""
-    timeline = (other := game.copy())._timeline
-    timeline.at, timeline.assisted = moves, True
-    del timeline.line[moves:], timeline.views[moves + 1 :]
-    return other
+    return seeded(seed, rules)
 
 
 def view_of(game: Game | View) -> View:

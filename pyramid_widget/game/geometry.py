@@ -51,7 +51,12 @@ class Spot(NamedTuple):
     where: str
     at: Point
     #: False if it lies right under another.
-    shows: bool
+    visible: bool
+
+    @property
+    def shows(self) -> bool:
+        """The old name."""
+        return self.visible
 
 
 class Scene(NamedTuple):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from .game import Game, mark_helped, timeline_of
+from .game import Game, View
+from .position import talon_of
 from .talon import Cards
-from .view import View, talon_of
+from .tracking import mark_helped, timeline_of
 
 
 def peek(game: Game) -> tuple[tuple[View, ...], Cards]:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..common.files import PathLike
-from .errors import quote, warn
+from ..common.messages import quote, warn
+from ..common.seeds import Seed
 from .rules import PRESETS
-from .shuffle import Seed
 from .text.scanning import scan, tidy
 
 _OTHER_FORMATS = re.compile(r"\.(png|jpe?g|gif|svg|pdf|html?|csv|xlsx?|ipynb|py|pkl|pickle|zip)")

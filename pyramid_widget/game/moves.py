@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal
 
+from ..common.messages import quote
 from .cards import Card, Frozen, card_of
-from .errors import InvalidMoveError, quote
+from .errors import InvalidMoveError
 from .size import FULL, Size
 from .text.move_words import read_move
 

@@ -37,15 +37,15 @@ def _why_no_turn(move: Move, talon: Talon) -> str:
     spent = talon.pass_number == talon.rules.passes
     if not STYLES[talon.rules.stock].turns:
         return "this game has no stock: every card is on the table"
-    if talon.turn() is move:
+    if talon.draw_or_redeal() is move:
         return "the game is lost: no further pass could remove anything"
     if move is DRAW:
-        if talon.turn():
+        if talon.draw_or_redeal():
             return "the stock is empty: redeal to turn the waste over"
         return "the stock is empty" + (", and no redeals are left" if spent else "")
     if spent:
         return "no redeals are left"
-    if talon.turn():
+    if talon.draw_or_redeal():
         return "the stock is not empty yet: a redeal comes after its last card"
     return "the waste is empty, so there is nothing to redeal"
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 
-from .errors import quote
+from ..common.messages import quote, whole_number
 from .size import FULL, Size, check_size
 
 
@@ -27,15 +26,6 @@ STYLES = {
     "spread": Style(3, 3, "waste"),
     "columns": Style(0, 8, "column"),
 }
-
-
-def whole_number(name: str, value: object, least: int = 1, other: str = "") -> int:
-    """Check an argument that counts something. ``other`` names what else it may be."""
-    if not isinstance(value, bool) and hasattr(value, "__index__"):
-        number = operator.index(value)
-        if number >= least:
-            return number
-    raise ValueError(f"{name} must be a whole number from {least} up{other}, not {quote(value)}")
 
 
 @dataclass(frozen=True, init=False)

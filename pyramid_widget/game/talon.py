@@ -34,24 +34,28 @@ class Talon(NamedTuple):
             tops.append(self.stored)
         return tops
 
-    def size(self) -> int:
+    def card_count(self) -> int:
         """How many cards there are."""
         known = sum(map(len, self.piles)) + len(self.stock) + bool(self.stored)
         return known + self.unseen.bit_count()
 
-    def turn(self) -> Move | None:
+    def draw_or_redeal(self) -> Move | None:
         """The draw or the redeal, if either can be made."""
         if self.stock or self.unseen:
             return DRAW
         return REDEAL if self.piles[0] and self.pass_number != self.rules.passes else None
 
-    def shows(self, move: Move) -> int:
+    def reveals(self, move: Move) -> int:
         """How many unseen cards a legal move turns up."""
         if not self.unseen:
             return 0
         if move is DRAW:
             return min(STYLES[self.rules.stock].turns, self.unseen.bit_count())
         return 1 if self.stock and self.stock[0] in move.cards else 0
+
+    def shows(self, move: Move) -> int:
+        """The old name."""
+        return self.reveals(move)
 
     def after(self, move: Move, turned: Cards) -> Talon:
         """The talon after a legal move, which turned up these cards."""
@@ -71,10 +75,10 @@ class Talon(NamedTuple):
             stored = cards[0] if move.kind == "store" else None if stored in cards else stored
         return tuple.__new__(Talon, (rules, piles, stock, unseen, stored, pass_number))
 
-    def round(self) -> Iterator[Talon]:
+    def cycle(self) -> Iterator[Talon]:
         """Every talon that draws and endless redeals lead to, once all its cards are seen."""
         talon = self
-        while talon.pass_number <= self.pass_number + 1 and (move := talon.turn()):
+        while talon.pass_number <= self.pass_number + 1 and (move := talon.draw_or_redeal()):
             yield (talon := talon.after(move, ()))
 
 

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Generic
 
+from ..common.seeds import Seed
 from .errors import IllegalMoveError
 from .layout import Layout
 from .moves import Move
+from .position import P, dealt_after, layout_of, opening, talon_of, with_glimpse
 from .rules import Rules
-from .shuffle import Seed
 from .talon import Cards
-from .view import View, dealt_after, layout_of, opening, talon_of, with_glimpse
 
 
-def replay(view: View, moves: Sequence[Move], order: Cards) -> list[View]:
+def replay(view: P, moves: Sequence[Move], order: Cards) -> list[P]:
     """The view after each move, checked by the rules. ``order`` ends with the unseen cards."""
-    views: list[View] = []
+    views: list[P] = []
     try:
         for move in moves:
             views.append(view := dealt_after(view, move, order))
@@ -26,10 +27,10 @@ def replay(view: View, moves: Sequence[Move], order: Cards) -> list[View]:
     return views
 
 
-class Timeline:
+class Timeline(Generic[P]):
     """The moves played and taken back, with the view before each. It holds the hidden order."""
 
-    def __init__(self, start: View, order: Cards, seed: Seed | None = None) -> None:
+    def __init__(self, start: P, order: Cards, seed: Seed | None = None) -> None:
         self.seed = seed
         #: The stock as dealt. It ends with any view's unseen cards, in their true order.
         self.order = order
@@ -53,10 +54,15 @@ class Timeline:
 
     @classmethod
     def of(
-        cls, layout: Layout, rules: Rules, seed: Seed | None = None, winnable_only: bool = False
-    ) -> Timeline:
-        """The start of a game."""
-        timeline = cls(opening(layout, rules, winnable_only), layout.stock, seed)
+        cls,
+        kind: type[P],
+        layout: Layout,
+        rules: Rules,
+        seed: Seed | None = None,
+        winnable_only: bool = False,
+    ) -> Timeline[P]:
+        """The start of a game, whose views are of this class."""
+        timeline = cls(opening(kind, layout, rules, winnable_only), layout.stock, seed)
         timeline._layout = layout
         return timeline
 
@@ -65,7 +71,7 @@ class Timeline:
         """Where every card started."""
         return self._layout or layout_of(self.views[0], self.order)
 
-    def view(self, moves: int) -> View:
+    def view(self, moves: int) -> P:
         """What the player knows of the position after so many moves."""
         return with_glimpse(self.views[moves], self.fewest_unseen)
 
@@ -119,7 +125,7 @@ class Timeline:
         """Whether the line ends in a win or a loss. Looking back over such a line is no help."""
         return not self.views[-1].legal_moves
 
-    def copy(self) -> Timeline:
+    def copy(self) -> Timeline[P]:
         """An independent timeline."""
         other = object.__new__(Timeline)
         vars(other).update(vars(self), line=self.line.copy(), views=self.views.copy())

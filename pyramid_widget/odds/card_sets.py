@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from ..game import DECK, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, Size, quote
+from ..common.messages import quote
+from ..game import DECK, RANK_WORDS, Card, Size
+from ..game.parts import INVISIBLE, RANKS, SUIT_WORDS, SUITS
 
 T = TypeVar("T")
 RankLike = int | str | Iterable[int | str] | None

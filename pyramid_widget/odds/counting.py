@@ -11,7 +11,8 @@ from math import comb, perm
 from operator import mul
 from typing import Generic, TypeVar
 
-from ..game import Card, bits_of
+from ..game import Card
+from ..game.parts import bits_of
 from .limits import TOO_MANY, TooLargeError, tick
 from .terms import (
     NEVER,

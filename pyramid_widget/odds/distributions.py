@@ -10,8 +10,8 @@ from math import comb, fsum, sqrt
 from numbers import Real
 from typing import TYPE_CHECKING
 
+from ..common.messages import quote
 from ..common.proportions import Interval, percent, wilson
-from ..game import quote
 from .answers import Answer, Working, decimal, headline, space_html
 from .exact import Exact
 from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count

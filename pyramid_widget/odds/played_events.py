@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..game import Rules, Seed, View
+from ..common.seeds import Seed
+from ..game import Rules, View
 from .space import Space
 from .terms import (
     EXCLUDED,

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from ..game import Seed, SeedLike, as_seed, first_state, whole_number
+from ..common.messages import whole_number
+from ..common.seeds import Seed, SeedLike, as_seed, first_state
 from .distributions import Sample
 from .limits import TooLargeError, limited
 from .played_events import played_batches

@@ -7,21 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from ..game import (
-    DECK,
-    FULL,
-    ROWS,
-    STYLES,
-    Card,
-    Game,
-    Rules,
-    View,
-    as_rules,
-    caveats,
-    is_basic,
-    pyramid_of,
-    view_of,
-)
+from ..game import DECK, FULL, Card, Game, Rules, View, as_rules, caveats, view_of
+from ..game.parts import ROWS, STYLES, is_basic, pyramid_of
 from .card_sets import CardSet
 from .limits import tick
 from .terms import NEVER, Played, Term, Total, Wait, apply

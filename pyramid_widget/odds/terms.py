@@ -14,7 +14,8 @@ from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from ..game import Card, Seed
+from ..common.seeds import Seed
+from ..game import Card
 from .limits import TooLargeError, tick
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, NoReturn, TypeVar
 
-from ..game import Rules, quote, whole_number
+from ..common.messages import quote, whole_number
+from ..game import Rules
 from .limits import tick
 from .space import Source, Space
 from .sums import product_of, sum_of

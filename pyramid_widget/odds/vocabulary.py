@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from ..game import FULL, quote, whole_number
+from ..common.messages import quote, whole_number
+from ..game import FULL
 from .card_sets import CardSet, Predicate, RankLike, SuitLike, card_set
 from .space import Space
 from .sums import sum_of

@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..game import Rules, Seed, View, as_rules, whole_number
+from ..common.messages import whole_number
+from ..common.seeds import Seed
+from ..game import Rules, View, as_rules
 from ..odds import Event, played_event
 from ..solver import DEFAULT_MAX_NODES
 from .batches import games_a_batch, play_orders, solve_orders, verdicts_a_batch

@@ -34,7 +34,7 @@ READ = [
     FILES / "deal-stock-first.txt",
     f"My first pyramid deal\n# lost by one card\n{DRAWN} # bottom row\n{STOCK}",
     f"Pyramid (top to bottom, left to right):\n{DRAWN}\nStock (24 cards, top first): {STOCK}",
-    f"Stock first, for once\nStock pile: {STOCK}\nPyramid: {PYRAMID}",
+    f"The other way, for once\nStock pile: {STOCK}\nPyramid: {PYRAMID}",
     f"Card order:\nWaste: 0 cards\n{DRAWN}\n## Stock (in the order drawn)\n{STOCK}",
     f"Pyramid and stock: {PYRAMID} {STOCK}",
     f"Pyramide: {PYRAMID}\nPioche: {STOCK}",

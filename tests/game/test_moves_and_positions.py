@@ -103,7 +103,7 @@ def test_a_solution_is_played_once():
         game.play(rest)
     with pytest.raises(pw.IllegalMoveError, match="move 1"):
         pw.Game(7).play(solution)
-    with pytest.raises(pw.IllegalMoveError, match="no moves to play. Cannot be won"):
+    with pytest.raises(pw.IllegalMoveError, match=r"no moves to play\. Cannot be won"):
         (lost := pw.Game.from_position("4", stock="5")).play(pw.solve(lost))
 
 

@@ -8,8 +8,10 @@ import re
 import zlib
 from typing import Any
 
+from ...common.messages import quote
 from ..cards import INVISIBLE
-from ..errors import InvalidSaveError, quote
+from ..errors import InvalidSaveError
+from ..position import P
 from ..timeline import Timeline
 from .move_lists import MAX_BYTES
 from .saving import DEFAULTS, FORMAT, check_length, check_version, from_document, parse
@@ -28,7 +30,7 @@ def to_code(document: dict[str, Any]) -> str:
     return f"pyramid{document['version']}x" + base64.b32encode(packed).decode().rstrip("=").lower()
 
 
-def from_code(code: str) -> Timeline:
+def from_code(kind: type[P], code: str) -> Timeline[P]:
     """Find a code in a message, even if it was wrapped, quoted or had its case changed."""
     text = (
         text_of(code, MAX_BYTES, "a game code", InvalidSaveError) if isinstance(code, str) else ""
@@ -50,4 +52,4 @@ def from_code(code: str) -> Timeline:
     document = parse(text_of(data, MAX_BYTES, "a game, once unpacked", InvalidSaveError), _SOURCE)
     if isinstance(document, dict):
         document |= {"format": FORMAT, "version": int(match[1])}
-    return from_document(document, _SOURCE)
+    return from_document(kind, document, _SOURCE)

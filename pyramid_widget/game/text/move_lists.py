@@ -91,4 +91,4 @@ def _check_for_counts(text: str, steps: list[re.Match[str]], parts: list[list[st
 
 
 def _is_turn(text: str) -> bool:
-    return read_move(text)[0] in ("draw", "redeal")
+    return read_move(text.strip().removesuffix("s"))[0] in ("draw", "redeal")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
 
-from ..errors import quote
+from ...common.messages import quote
 from ..size import FULL, Size
 
 ADVICE = "write the pyramid from its apex, row by row, and then the stock from its top card"

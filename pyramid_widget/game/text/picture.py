@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...common.files import PathLike, write_atomically
+from ...common.messages import quote
 from ..cards import SUIT_SYMBOLS, Card, rank_label
-from ..errors import quote
 from ..geometry import Point, Scene, Slot
 
 _WIDTH, _HEIGHT, _MARGIN = 54, 76, 14
@@ -115,13 +115,13 @@ def as_svg(
             words = f"{slot.area} {slot.size}" if slot.name == slot.area else several
             words = "store" if slot.area == "store" else words
             parts.append(label(x + _WIDTH // 2, y + _HEIGHT + 13, words, 11))
-    for card, _, at, shows in scene.spots:
+    for card, _, at, visible in scene.spots:
         paper = f'fill="{colors.covered}" stroke="{colors.edge}"'
         if card in marked:
             paper = 'fill="#ffe27a" stroke="#c4500e" stroke-width="4"'
         elif card in exposed:
             paper = 'fill="#fff" stroke="#16161d" stroke-width="2"'
-        parts.append(_face(card, at, paper, card in exposed) if shows else "")
+        parts.append(_face(card, at, paper, card in exposed) if visible else "")
     for line, text in enumerate(reversed(captions)):
         size = min(12, 2 * width // (len(text) + 8))
         parts.append(label(width // 2, height - 11 - 18 * line, text, size))

@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from ...common.messages import quote, whole_number
 from ..cards import Card, rank_label
-from ..errors import InvalidDealError, InvalidMoveError, quote
+from ..errors import InvalidDealError, InvalidMoveError
 from ..layout import Layout
 from ..pyramid import COVERS, ROWS
-from ..rules import STYLES, Rules, whole_number
+from ..rules import STYLES, Rules
 from ..size import FULL, Size
 from .scanning import (
     END_MARK,

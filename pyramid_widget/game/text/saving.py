@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ...common.files import PathLike, write_atomically
-from ..errors import InvalidSaveError, quote
+from ...common.messages import quote
+from ...common.seeds import Seed, as_seed, first_state, shuffled
+from ..errors import InvalidSaveError
 from ..layout import Layout, Past
 from ..moves import Move
+from ..position import P, Position, opening, talon_of
 from ..rules import Rules, is_basic
-from ..shuffle import Seed, as_seed, first_state, shuffled
 from ..size import FULL
 from ..timeline import Timeline
-from ..view import opening, talon_of
 from .move_lists import MAX_BYTES, MAX_MOVES
 from .positions import pyramid_text, read_cards, read_position
 from .sources import text_of
@@ -34,7 +35,7 @@ _OPTIONS = {
 }
 
 
-def to_document(timeline: Timeline) -> dict[str, Any]:
+def to_document(timeline: Timeline[P]) -> dict[str, Any]:
     """The game as JSON's types, in the oldest version that can hold it."""
     layout, seed, start = timeline.layout, timeline.seed, timeline.views[0]
     deal = layout.deal(start.rules.size)
@@ -101,7 +102,7 @@ def check_length(document: object, source: str) -> None:
         raise InvalidSaveError(f"{source} has {moves:,} moves, over the limit of {MAX_MOVES:,}")
 
 
-def from_document(document: object, source: str) -> Timeline:
+def from_document(kind: type[P], document: object, source: str) -> Timeline[P]:
     """Check every field, and replay the moves through the rules."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InvalidSaveError(f'{source} is not a saved game: it lacks "format": "{FORMAT}"')
@@ -125,7 +126,7 @@ def from_document(document: object, source: str) -> Timeline:
     with _blame(source, 'in "seen"'):
         if not 0 <= seen <= len(layout.stock):
             raise ValueError(f"{seen} is not between 0 and {len(layout.stock)}")
-    timeline = Timeline.of(layout, rules, seed, winnable_only)
+    timeline = Timeline.of(kind, layout, rules, seed, winnable_only)
     for name, line in lines.items():
         for number, text in enumerate(line, 1):
             try:
@@ -168,7 +169,7 @@ def _read_position(position: dict[str, Any], document: dict[str, Any], rules: Ru
     layout = read_position(text("pyramid"), rules, pass_number, **outside, may_be_won=True)
     score = _field(position, "score", int, "a whole number")
     past = Past(score, read_cards(text("discard")), read_cards(text("turned")))
-    if sorted(past.discard) != sorted(opening(layout, rules).discard):
+    if sorted(past.discard) != sorted(opening(Position, layout, rules).discard):
         raise ValueError('"discard" is not the cards that are missing from the table')
     return layout._replace(past=past)
 
@@ -180,11 +181,11 @@ def write(document: dict[str, Any], path: PathLike) -> None:
     write_atomically(path, "{\n" + ",\n".join(fields) + "\n}\n")
 
 
-def read(path: PathLike) -> Timeline:
+def read(kind: type[P], path: PathLike) -> Timeline[P]:
     """Open a saved game."""
     path = Path(path)
     text = text_of(path, MAX_BYTES, "a saved game", InvalidSaveError)
-    return from_document(parse(text, path.name), path.name)
+    return from_document(kind, parse(text, path.name), path.name)
 
 
 def parse(text: str, source: str) -> object:

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...common.messages import quote
 from ..cards import INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
-from ..errors import InvalidDealError, quote
+from ..errors import InvalidDealError
 from ..size import Size
 
 MAX_TEXT = 100_000

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from ...common.files import WorkbookError, decode
+from ...common.messages import quote, warn
 from ..cards import DECK, Card
-from ..errors import InvalidDealError, quote, warn
+from ..errors import InvalidDealError
 from ..rules import STYLES
 from ..size import FULL, Size, sizes
 from .columns import card_columns

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import SupportsIndex, TypeVar
 
-from .errors import quote
+from .messages import quote
 
 T = TypeVar("T")
 Seed = int | str
@@ -22,7 +22,7 @@ MIX_1 = 0xBF58476D1CE4E5B9
 MIX_2 = 0x94D049BB133111EB
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
-_MEMBER = re.compile(r"0|[1-9][0-9]{0,17}")
+_INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
 def as_seed(seed: SeedLike | None) -> Seed:
@@ -38,7 +38,7 @@ def as_seed(seed: SeedLike | None) -> Seed:
     return operator.index(seed)
 
 
-def member(seed: Seed, index: int) -> str:
+def series_seed(seed: Seed, index: int) -> str:
     """The seed of one deal in the series that ``seed`` names."""
     return f"{seed}#{index}"
 
@@ -54,7 +54,7 @@ def first_state(seed: Seed) -> int:
     """The generator's state for a seed."""
     parts = str(seed).split("#")
     indexes = []
-    while len(parts) > 1 and _MEMBER.fullmatch(parts[-1]):
+    while len(parts) > 1 and _INDEX.fullmatch(parts[-1]):
         indexes.append(int(parts.pop()))
     digest = hashlib.sha256("#".join(parts).encode()).digest()
     state = int.from_bytes(digest[:8], "big")

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 
 import pyramid_widget as pw
+from pyramid_widget.common.seeds import GAMMA, MASK, first_state, mix, shuffled
 from pyramid_widget.game.cards import DECK
-from pyramid_widget.game.shuffle import GAMMA, MASK, first_state, mix, shuffled
 
 SEVEN = (
     "9c Jc Kc Ad 5h 6d Qc 2d 9h 6h 5d 7c Th Jh 3s As 4s 7d 4d Tc Qh 4h 5s Kh 6c 2s 7h Td "

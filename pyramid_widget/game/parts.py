@@ -1,0 +1,29 @@
+"""The parts of cards and views, for code that searches, counts or draws. Nothing here peeks."""
+
+from .cards import INVISIBLE, RANKS, SUIT_WORDS, SUITS, bits_of
+from .moves import removal, storing
+from .position import dealt_after, pyramid_of, scene_of, still_svg, talon_of, why_unplayable
+from .pyramid import ROW_BONUS, ROWS
+from .rules import STYLES, is_basic
+from .timeline import replay
+
+__all__ = [
+    "INVISIBLE",
+    "RANKS",
+    "ROWS",
+    "ROW_BONUS",
+    "STYLES",
+    "SUITS",
+    "SUIT_WORDS",
+    "bits_of",
+    "dealt_after",
+    "is_basic",
+    "pyramid_of",
+    "removal",
+    "replay",
+    "scene_of",
+    "still_svg",
+    "storing",
+    "talon_of",
+    "why_unplayable",
+]
