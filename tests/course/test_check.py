@@ -8,7 +8,7 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.course.checking import unnoticed
-from pyramid_widget.course.exercises import EXERCISES
+from pyramid_widget.course.catalog import EXERCISES
 from tests.helpers import play_randomly
 
 GREEDY = pw.strategies.greedy
@@ -129,7 +129,7 @@ def test_no_lab_marks_its_target_mistake_right(lab):
     asked = [e for n, e in EXERCISES.items() if n[0] == str(lab) and n not in RETIRED and e.has_key]
     for name in CLASS:
         for exercise in asked:
-            key = exercise.__key__(name)
+            key = exercise.__solved__(name).key
             # These two are on deals taken as they come, where a lesser slip may do no harm.
             as_dealt = exercise.name in ("1a", "6e")
             assert not {*unnoticed(key)} & {*list(key.mistakes)[: 1 if as_dealt else None]}

@@ -8,7 +8,7 @@ from IPython.core.formatters import DisplayFormatter
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import pyramid_widget as pw
-from pyramid_widget.course.checking import RECORD
+from pyramid_widget.course.recording import RECORD
 
 SHOW = DisplayFormatter()
 

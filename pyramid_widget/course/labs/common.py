@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from ...game import KING, Game, View
 from ...odds import ranks_that_pair
 from ...simulation import Comparison
+from ..catalog import EXERCISES
 from ..checking import Key
-from ..exercises import EXERCISES, Exercise, UnsuitableError
+from ..exercises import LabExercise, UnsuitableError
 
 Question = TypeVar("Question", bound=Callable[[Any], Key])
 
@@ -25,14 +26,15 @@ def exercise(
 
     def register(question: Question) -> Question:
         kind = about or (None if position is None else Game)
-        EXERCISES[name] = Exercise(name, question, position=position, lab=int(name[0]), about=kind)
+        lab = int(name[:-1])
+        EXERCISES[name] = LabExercise(name, question, position=position, lab=lab, about=kind)
         return question
 
     return register
 
 
 def partners(view: View) -> int:
-    """How many unseen cards total 13 with a card now exposed in the pyramid."""
+    """How many unseen cards pair with a card now exposed in the pyramid."""
     wanted = ranks_that_pair(view)
     return sum(card.rank in wanted for card in view.unseen)
 

@@ -8,10 +8,13 @@ from functools import lru_cache
 from ...coach import strategies
 from ...game import KING, Game, first_state, shuffled
 from ...simulation import SOLVER, Comparison, compare, winnability
+from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import OPPOSITE, exercise, table
 from .positions import pick
+
+asks(6, "6a 6d 6b 6e")
 
 
 @exercise("6a")
@@ -51,6 +54,7 @@ def _given_winnable(result: Comparison) -> Key:
             "that is the share of deals that can be won": F(both + missed, result.n),
             OPPOSITE: F(missed, both + missed),
         },
+        f"{both} / ({both} + {missed})",
     )
 
 
