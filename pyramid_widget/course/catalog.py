@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..game import quote
+from ..common.messages import quote
 from .exercises import Exercise
 from .names import LABS, lab_title
 

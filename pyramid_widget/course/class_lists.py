@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..common.files import PathLike
+from ..common.messages import quote, warn
 from ..common.tables import Row, Table, cell_text, from_cell, read_table
-from ..game import quote, warn
 from .names import as_typed, folded, id_key, spellings, tidy, words_of
 
 if TYPE_CHECKING:

@@ -12,8 +12,10 @@ from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..common.messages import quote, warn, whole_number
 from ..common.tables import as_cell
-from ..game import FULL, Game, first_seed, quote, warn, whole_number
+from ..game import FULL, Game
+from ..game.tracking import first_seed
 from ..odds import Answer, Event, Variable, as_event, expectation, probability
 from .checking import (
     Asked,

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike, write_atomically
+from ..common.messages import quote, warn
 from ..common.tables import Row, Table, as_cell, from_cell, read_table, with_column
-from ..game import quote, warn
 from .checking import as_number
 from .class_lists import (
     Roster,

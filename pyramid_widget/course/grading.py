@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..common.files import PathLike
+from ..common.messages import quote, warn
 from ..common.tables import as_cell
-from ..game import quote, warn
 from ..simulation import hand_ins
 from .catalog import EXERCISES, built_in, in_order
 from .class_lists import ClassList, Roster, read_class

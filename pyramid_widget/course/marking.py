@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..game import quote
+from ..common.messages import quote
 from .checking import TICKS, Asked, matches, written
 from .exercises import Exercise, Solved, UnsuitableError
 from .names import NOBODY, folded, is_named

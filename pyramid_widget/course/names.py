@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ..game import as_seed, quote, warn
+from ..common.messages import quote, warn
+from ..common.seeds import as_seed
 
 #: The labs' numbers. Importing ``labs`` fills this.
 LABS: set[int] = set()

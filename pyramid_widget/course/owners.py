@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..game import quote
+from ..common.messages import quote
 from .class_lists import Roster, Student
 from .names import folded, id_key, spellings, words_of
 from .recorded_answers import Notebook

@@ -6,7 +6,8 @@ from fractions import Fraction as F
 from functools import lru_cache
 
 from ...coach import strategies
-from ...game import KING, Game, first_state, shuffled
+from ...common.seeds import first_state, shuffled
+from ...game import KING, Game
 from ...simulation import SOLVER, Comparison, compare, winnability
 from ..catalog import asks
 from ..checking import Key
