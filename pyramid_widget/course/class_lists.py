@@ -271,10 +271,15 @@ def read_class(students: ClassList, by: str | None = None) -> list[Student]:
             found = _from_frame(students, by)
         elif by is not None:
             raise ValueError("has no columns for by= to choose from: pass a file or a DataFrame")
+        elif isinstance(students, str):
+            found = [Student(students, students, students)] * bool(tidy(students))
         else:
-            given = [students] if isinstance(students, str) else students
-            names = [str(name) for name in given if not pd.isna(name) and tidy(name)]
-            found = [Student(name, name, name) for name in names]
+            names = [cell_text(name) for name in students if not pd.isna(name) and tidy(name)]
+            found = [
+                Student(name, as_typed(name), name)
+                for name in names
+                if not _NOT_A_STUDENT.fullmatch(folded(name))
+            ]
     except ValueError as error:
         raise ValueError(f"{what} {error}") from None
     counts = Counter(folded(one.types) for one in found)

@@ -209,7 +209,7 @@ def gradebook(
         written = with_column(data, table, index, scores, insert=bool(heading))
     except ValueError as error:
         raise ValueError(f"the export {source.name} {error}") from None
-    write_atomically(target, written)
+    write_atomically(target, written.decode("latin-1"), "latin-1")
     points = getattr(marks, "attrs", {}).get("points", {})
     problems["written, though not the total of their marks"] = _not_totals(entries, points)
     if lines := [

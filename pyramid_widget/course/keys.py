@@ -66,8 +66,8 @@ def answer_key(
     """The right answers, with a row a student and a column an exercise, for one lab or all.
 
     Args:
-        names: a list of names as the students type them; or a class list as a text, CSV or
-            ``.xlsx`` file or a ``DataFrame``, where "Ng, Ada" gets the answers of "Ada Ng".
+        names: a class list, as a list of names, a text, CSV or ``.xlsx`` file or a ``DataFrame``,
+            in which "Ng, Ada" gets the answers of "Ada Ng"; or one name, exactly as it was typed.
         seeds: add each lab's seed.
         by: the heading of the column, such as a login, that students type in place of their name.
     """

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from ..common.files import decode
@@ -125,7 +126,8 @@ def read_uploads(
     """The origin of each file whose path has one.
 
     A student chooses only the end of a path. So the outermost part that is in a site's form counts,
-    and if it is in several, the form that most files have.
+    and if it is in several, the form that most files have. The folders that hold every file come
+    last, since the instructor named those.
 
     Args:
         lists: Gradescope's lists of submissions, by their paths.
@@ -134,11 +136,12 @@ def read_uploads(
     sites = [site for site in _SITES if canvas or site != "Canvas"]
     readings = {path: list(_readings(path, sites)) for path in paths}
     usual = Counter(site for found in readings.values() for site in {r[1] for r in found})
+    shared = len(commonprefix([path.split("/")[:-1] for path in paths]))
     uploads, parsed = {}, dict[str, dict[str, Any]]()
     for path, found in readings.items():
         if not found:
             continue
-        depth, site, parts = min(found, key=lambda reading: (reading[0], -usual[reading[1]]))
+        depth, site, parts = min(found, key=lambda r: (r[0] < shared, r[0], -usual[r[1]]))
         if site != "Gradescope":
             uploads[path] = _upload(site, parts)
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...game import KING, Game, View
+from ...game import FULL, Game, View
 from ...odds import ranks_that_pair
 from ...simulation import Comparison
 from ..catalog import EXERCISES
@@ -41,14 +41,14 @@ def partners(view: View) -> int:
 
 def kings(view: View) -> int:
     """How many kings are unseen."""
-    return sum(card.rank == KING for card in view.unseen)
+    return sum(card.rank == FULL.ranks for card in view.unseen)
 
 
 def counts(game: Game, good: int, needed: int, good_needed: int = 0) -> tuple[int, int]:
     """``good`` and the number of unseen cards, if there are as many of each as a question needs."""
     n = len(game.view.unseen)
-    if n != len(game.view.stock):
-        raise UnsuitableError("the labs need a stock that is all unseen: use classic rules")
+    if n != len(game.view.stock) or game.rules.size != FULL:
+        raise UnsuitableError("it needs a full deck, and a stock all unseen: use classic rules")
     if n < needed or good < good_needed:
         raise UnsuitableError("too few of the cards that it asks about are left: undo some draws")
     return good, n

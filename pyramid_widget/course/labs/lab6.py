@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ...coach import strategies
 from ...common.seeds import first_state, shuffled
-from ...game import KING, Game
+from ...game import FULL, Game
 from ...simulation import SOLVER, Comparison, compare, winnability
 from ..catalog import asks
 from ..checking import Key
@@ -62,7 +62,7 @@ def _given_winnable(result: Comparison) -> Key:
 def _dilemma(seed: str) -> Game:
     """The endgame, in one of the four orders where its blind choice decides the game."""
     first = pick(seed, (6, 7))
-    stock = first, *shuffled([9, KING - first], first_state(seed)), 4
+    stock = first, *shuffled([9, FULL.ranks - first], first_state(seed)), 4
     return Game.from_position("4 / 6 7 / 9 4 9", stock=[*map(str, stock)])
 
 
