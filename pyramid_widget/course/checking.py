@@ -173,7 +173,8 @@ def diagnosis(answer: Value, key: Key, tolerance: float | None) -> str | None:
         return f"if you rounded along the way, do not. Give {how_exact(key, tolerance)}"
     percent = 100 * float(key.answer)
     if 0 < abs(percent) < 100 and (
-        isclose(answer, percent, rel_tol=0.01) or (abs(answer) > 9 and answer == round(percent))
+        isclose(answer, percent, rel_tol=0.01)
+        or (abs(float(answer)) > 9 and answer == round(percent))
     ):
         return "give a proportion, not a percentage"
     return None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..common.messages import quote
 from .checking import TICKS, Asked, matches, written
 from .exercises import Exercise, Solved, UnsuitableError
-from .names import NOBODY, folded, is_named
+from .names import NOBODY, alike, folded, is_named
 from .owners import Owner, Remark, Work
 from .recorded_answers import Record
 
@@ -69,10 +69,14 @@ def _disagreement(mark: Mark, last: Record, asked: Asked, deal: str) -> Remark |
     return None
 
 
-def _mark(exercise: Exercise, records: list[Record], deal: str) -> tuple[Mark, Iterator[Remark]]:
+def _mark(exercise: Exercise, records: list[Record], work: Work) -> tuple[Mark, Iterator[Remark]]:
     """The latest check that has an answer counts."""
     answered = [record for record in records if record.answer is not None]
     record, remarks = (answered or records)[-1], list[Remark | None]()
+    deal = work.deal or NOBODY
+    if work.any_spelling and folded(record.name) != folded(deal) and alike(record.name, deal):
+        deal = record.name
+        remarks.append(Remark("", f"some checks are on the deals of the spelling {quote(deal)}"))
     mark = Mark(exercise, record)
     if record.answer is not None and exercise.has_key:
         try:
@@ -103,7 +107,7 @@ def _mark_notebook(work: Work, exercises: Mapping[str, Exercise], all_labs: bool
             unknown += [title] * bool(own or title not in exercises)
             records = [one for one in records if one not in own]
         if records and title in exercises:
-            sheet.marks[title], remarks = _mark(exercises[title], records, work.deal or NOBODY)
+            sheet.marks[title], remarks = _mark(exercises[title], records, work)
             sheet.remarks += remarks
     if notebook.unrecorded:
         words = f"{path} shows a check whose answer was not saved: have it run again"

@@ -53,6 +53,11 @@ def spellings(name: str) -> set[str]:
     return {*run_together, " ".join(sorted(words))}
 
 
+def alike(one: str, other: str) -> bool:
+    """Whether two names differ at most in their spelling."""
+    return bool(one and other and spellings(one) & spellings(other))
+
+
 def as_typed(listed: str) -> str:
     """A name from a list, as its owner would type it.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..common.messages import quote
 from .class_lists import Roster, Student
-from .names import folded, id_key, spellings, words_of
+from .names import alike, folded, id_key, words_of
 from .recorded_answers import Notebook
 from .uploads import Upload, Uploader, read_uploads
 
@@ -42,6 +42,8 @@ class Work(NamedTuple):
     upload: Upload | None
     deal: str
     remarks: list[Remark]
+    #: Whether a check made under another spelling of that name is marked on its own deal.
+    any_spelling: bool
 
 
 @dataclass(eq=False)
@@ -53,10 +55,6 @@ class Owner:
     id: str = ""
     works: list[Work] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
-
-
-def _alike(one: str, other: str) -> bool:
-    return bool(one and other and spellings(one) & spellings(other))
 
 
 def _by_id(uploader: Uploader, roster: Roster) -> list[Student]:
@@ -78,7 +76,7 @@ def _uploads(
     for file in files:
         upload = uploads.get(file.path)
         if upload and file.notebook and (uploader := upload.uploaders[0]).site == "Canvas":
-            is_named = _alike(uploader.name, file.typed) or bool(roster.named(uploader.name))
+            is_named = alike(uploader.name, file.typed) or bool(roster.named(uploader.name))
             is_listed = upload.attempt >= 100 and bool(_by_id(uploader, roster))
             is_like_canvas = upload.attempt >= 10_000 and uploader.name.isalpha()
             votes.append(is_named or is_listed or (is_like_canvas and len(uploader.name) > 6))
@@ -137,7 +135,7 @@ class _Register:
                 self.listed[guess[0]].remarks.append(Remark("", words))
                 yield uploader, self.listed[guess[0]]
                 continue
-            own = _alike(uploader.name, name) or (believed and not uploader.name)
+            own = alike(uploader.name, name) or (believed and not uploader.name)
             label = name if own and not self.has_list else str(uploader)
             how = "cannot be told from a namesake on" if found else "is not on"
             why = f"the uploader, {quote(str(uploader))}, {how}"
@@ -166,7 +164,7 @@ class _Register:
                 if shared and file.typed and self.by is None:
                     words = f"another student's notebook is also under {quote(file.typed)}"
                     remarks.append(Remark("wrong name", words))
-                owner.works.append(Work(file, uploads[file.path], deal, remarks))
+                owner.works.append(Work(file, uploads[file.path], deal, remarks, not self.by))
 
     def add_plain(self, files: Iterable[File]) -> None:
         """Files with no uploader go by the name that was typed."""
@@ -189,7 +187,7 @@ class _Register:
                 if len(owners) > 1:
                     words = "two students have this name: check whose this is"
                     remarks.append(Remark("duplicate", words))
-                owner.works.append(Work(file, None, deal, remarks))
+                owner.works.append(Work(file, None, deal, remarks, not self.by))
 
     def deal(
         self, owner: Owner, typed: str, uploader: Uploader | None, anothers: bool

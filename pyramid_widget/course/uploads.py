@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..common.files import decode
@@ -136,7 +136,8 @@ def read_uploads(
     sites = [site for site in _SITES if canvas or site != "Canvas"]
     readings = {path: list(_readings(path, sites)) for path in paths}
     usual = Counter(site for found in readings.values() for site in {r[1] for r in found})
-    shared = len(commonprefix([path.split("/")[:-1] for path in paths]))
+    levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
+    shared = len([*takewhile(lambda names: len({*names}) == 1, levels)])
     uploads, parsed = {}, dict[str, dict[str, Any]]()
     for path, found in readings.items():
         if not found:
