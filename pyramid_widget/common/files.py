@@ -6,6 +6,8 @@ import codecs
 import os
 import secrets
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
@@ -32,18 +34,28 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", "replace")
 
 
-def write_atomically(path: PathLike, text: str, encoding: str = "utf-8") -> None:
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for a moment while a virus scanner holds either file."""
+    for pause in (0.01, 0.03, 0.1, 0.3):
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)
+
+
+def write_atomically(path: PathLike, content: str | bytes, encoding: str = "utf-8") -> None:
     """Write beside the file and then swap, so the old file stays whole until the new one is."""
     target = Path(os.path.realpath(Path(path).expanduser()))
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        with open(draft, "x", encoding=encoding, newline="") as file:
-            file.write(text)
+        with open(draft, "xb") as file:
+            file.write(content.encode(encoding) if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         if target.is_file():
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
+            with suppress(OSError):  # some network mounts refuse
+                shutil.copymode(target, draft)
+        _replace(draft, target)
     except OSError as error:
         if error.errno is None:
             raise
