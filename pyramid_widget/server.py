@@ -1,19 +1,22 @@
 """The Jupyter server extension that the ``pyramid-widget`` command turns on for its own server.
 
-A notebook that is opened after its kernel has gone gets pictures and advice in place of widgets
-that could only show an error. The file itself is left as it is. JupyterLab's news pop-up, which
-would lie over the board, is off for this server alone.
+A board whose kernel has gone could only show an error, so the browser and an export get a picture
+of its last position. That happens on the way out: files, and all that the server does with them,
+are left alone. JupyterLab's news pop-up, which would lie over the board, is off for this server.
 """
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 from typing import Any
 
 import psutil
-from jupyter_core.utils import ensure_async
+from jupyter_server.services.contents.handlers import ContentsHandler
+from jupyter_server.utils import url_path_join
+from nbconvert.preprocessors import Preprocessor
 
-from .widget import revive
+from .widget import update_outputs
 
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 
@@ -23,30 +26,57 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    _revive_notebooks(server)
+    notebooks = url_path_join(server.base_url, r"api/contents(?P<path>/.+\.ipynb)")
+    server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler)])
+    exporter = server.config.Exporter
+    theirs = exporter.get("preprocessors")
+    exporter.preprocessors = [*(theirs if isinstance(theirs, list) else ()), BoardPictures]
     settings = server.web_app.settings
-    theirs = settings.get("page_config_hook") or (lambda _, config: config)
+    their_hook = settings.get("page_config_hook") or (lambda _, config: config)
 
     def without_news(handler: Any, config: dict[str, Any]) -> Any:
         disabled = {*config.get("disabledExtensions", ()), _NEWS}
-        return theirs(handler, config | {"disabledExtensions": sorted(disabled)})
+        return their_hook(handler, config | {"disabledExtensions": sorted(disabled)})
 
     settings["page_config_hook"] = without_news
 
 
-def _revive_notebooks(server: Any) -> None:
-    # Wrapping the manager's method, and not replacing its class, keeps one that the user chose.
-    read = server.contents_manager.get
+class NotebookHandler(ContentsHandler):
+    """Jupyter's own handler, which on sending a notebook brings its boards up to date."""
 
-    async def get(path: str, *args: Any, **kwargs: Any) -> Any:
-        model = await ensure_async(read(path, *args, **kwargs))
-        if model["type"] == "notebook" and model.get("content"):
-            folder = (Path(server.root_dir) / model["path"]).parent.resolve()
-            has_kernel = await server.session_manager.session_exists(path=model["path"])
+    _has_kernel: bool | None = None
+
+    async def prepare(self, **options: Any) -> None:
+        """Find out whether the notebook's kernel is running."""
+        await super().prepare(**options)
+        if self.request.method == "GET":
+            path = self.path_kwargs["path"].strip("/")
+            self._has_kernel = await self.settings["session_manager"].session_exists(path=path)
+
+    def finish(self, chunk: Any = None, **options: Any) -> Any:
+        """Send the reply."""
+        if self._has_kernel is not None and self.get_status() == 200 and chunk:
             try:
-                revive(model["content"], folder, has_kernel, psutil.pid_exists)
+                model = json.loads(chunk)
+                folder = Path(self.settings["server_root_dir"], model["path"]).expanduser().parent
+                notebook = model["content"] if model["type"] == "notebook" else None
+                if notebook and update_outputs(notebook, folder.resolve(), self._is_running):
+                    chunk = json.dumps(model)
             except Exception:  # the notebook must open, whatever its outputs hold
-                server.log.exception("pyramid-widget left the outputs of %s as they were", path)
-        return model
+                self.log.exception("pyramid-widget left a notebook's outputs as they were")
+        return super().finish(chunk, **options)
 
-    server.contents_manager.get = get
+    def _is_running(self, process: int) -> bool:
+        return bool(self._has_kernel and psutil.pid_exists(process))
+
+
+class BoardPictures(Preprocessor):
+    """Gives an export each board's last position."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        """Update the boards in the exporter's own copy of a notebook."""
+        try:
+            update_outputs(nb, Path(resources["metadata"]["path"]).resolve(), lambda _: False)
+        except Exception:  # as above
+            self.log.exception("pyramid-widget left a notebook's outputs as they were")
+        return nb, resources
