@@ -7,6 +7,7 @@ from . import (
     coach,
     course,
     game,
+    journal,
     odds,
     old_paths as old_paths,
     simulation,
@@ -17,6 +18,7 @@ from . import (
 from .coach import *  # noqa: F403
 from .course import *  # noqa: F403
 from .game import *  # noqa: F403
+from .journal import *  # noqa: F403
 from .odds import *  # noqa: F403
 from .simulation import *  # noqa: F403
 from .solver import *  # noqa: F403
@@ -33,5 +35,6 @@ __all__ += solver.__all__
 __all__ += coach.__all__
 __all__ += odds.__all__
 __all__ += simulation.__all__
+__all__ += journal.__all__
 __all__ += widget.__all__
 __all__ += course.__all__

@@ -11,6 +11,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 SECTIONS = {
     "Games": pw.game,
     "The board": pw.widget,
+    "The journal": pw.journal,
     "The solver": pw.solver,
     "Odds": pw.odds,
     "Hints and reviews": pw.coach,

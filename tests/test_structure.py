@@ -14,6 +14,7 @@ import grimp
 import pytest
 
 import pyramid_widget as pw
+from tests import protocol
 
 
 def lint(root):
@@ -77,3 +78,8 @@ def test_every_public_name_has_a_docstring():
 def test_the_paths_in_pickles_stay(name):
     kind = getattr(pw, name.rpartition(".")[2])
     assert f"{kind.__module__}.{kind.__name__}" == f"pyramid_widget.{name}"
+
+
+def test_the_pages_types_are_pythons():
+    for path, text in protocol.files().items():
+        assert path.read_text(encoding="utf-8") == text, "run python -m tests.protocol"

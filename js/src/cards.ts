@@ -6,7 +6,10 @@ import type { Card, Point, Position, Spot } from "./protocol";
 import { cardName, isRed } from "./words";
 
 /** The cards that stand out, by why. */
-export type Marks = Record<"playable" | "selected" | "leaving" | "partner" | "hinted", Card[]>;
+export type Marks = Record<
+  "playable" | "selected" | "leaving" | "partner" | "hinted" | "named",
+  Card[]
+>;
 
 /** Set the variables that the styles turn into a place, on a wide table and on a tall one. */
 export function place(element: HTMLElement, point: Point, names = ["x", "y"]) {

@@ -1,10 +1,12 @@
 // The strip above the table: the deal's name, the pass, the score and the clock.
-import { h, setText } from "./dom";
+import { attributes, h, setText } from "./dom";
 import type { Link } from "./link";
 import { clockText } from "./words";
 
 export function createHeader(link: Link) {
   const [rules, seed] = [h("b"), h("span", { class: "seed" })];
+  const name = h("div", { class: "name" }, rules, " ", seed);
+  const unsaved = h("span", { class: "unsaved", role: "alert" }, "Not saved");
   const [left, pass, score, clock] = [h("b"), h("b"), h("b"), h("b")];
   const figures = Object.entries({ Left: left, Pass: pass, Score: score, Time: clock }).map(
     ([name, value]) => h("span", { "data-figure": name.toLowerCase() }, `${name} `, value),
@@ -12,7 +14,7 @@ export function createHeader(link: Link) {
   const element = h(
     "div",
     { class: "header" },
-    h("div", { class: "name" }, rules, " ", seed),
+    h("div", { class: "line" }, name, unsaved),
     h("div", { class: "figures" }, ...figures),
   );
 
@@ -26,8 +28,10 @@ export function createHeader(link: Link) {
     const { table } = link;
     setText(rules, table.title);
     setText(seed, table.seed === null ? "typed deal" : `seed ${table.seed}`);
+    attributes(name, { title: table.options });
+    attributes(unsaved, { title: table.trouble, hidden: table.trouble ? null : "" });
     setText(left, `${table.position.left}`);
-    setText(pass, `${table.position.pass} of ${table.rules.passes ?? "∞"}`);
+    setText(pass, `${table.position.pass_number} of ${table.rules.passes ?? "∞"}`);
     (pass.parentElement as HTMLElement).hidden = table.rules.passes === 1;
     setText(score, `${table.position.score}`);
     tick();

@@ -77,14 +77,14 @@ export function enableKeys(
     if (key === "escape") return void (close(from) || leave());
     if (held && key === "s") {
       save(event);
-    } else if (from.matches("select, input:is([type=text], [type=number])")) {
+    } else if (from.matches("select, input[type=text]")) {
       return;
     } else if (held) {
       if (key !== "z" && key !== "y") return;
       send({ action: key === "y" || event.shiftKey ? "redo" : "undo" });
     } else if (COMMANDS[key]) {
       send(COMMANDS[key]);
-    } else if (key.startsWith("arrow") && !from.closest(".panel")) {
+    } else if (key.startsWith("arrow") && !from.closest(".panel, .predict")) {
       const step = key === "arrowleft" || key === "arrowup" ? -1 : 1;
       const sideways = key === "arrowleft" || key === "arrowright";
       const inside = from.matches(PLACES);
@@ -108,12 +108,15 @@ export function enableKeys(
   /** Run an update, and if it takes away what had the focus, hand that to the nearest card. */
   return function keepingFocus(update: () => void) {
     const had = focused();
+    const panel = had?.closest<HTMLElement>(".panel");
     update();
     const stays = current?.isConnected && !current.inert;
     rove(stays ? current : nearest(all(STOPS), where));
     if (had && (!had.isConnected || had.closest("[inert], [hidden]"))) {
       const offer = root.querySelector<HTMLElement>(".offers:not([hidden]) button:not([hidden])");
-      (offer ?? current ?? root).focus({ preventScroll: true });
+      // Within a panel that is still open it stays there, where Enter plays no card.
+      const open = panel?.closest("[hidden]") ? null : panel;
+      (open ?? offer ?? current ?? root).focus({ preventScroll: true });
     }
   };
 }

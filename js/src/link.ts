@@ -3,17 +3,19 @@ import {
   type Action,
   type Gesture,
   type Model,
-  type Options,
   SWITCHES,
+  type Switches,
   type Table,
 } from "./protocol";
+
+const ASK_AGAIN_AFTER = 800;
 
 export type Link = ReturnType<typeof createLink>;
 
 export function createLink(model: Model) {
   const client = `c${Math.random().toString(36).slice(2)}`;
   const listeners = new Set<() => void>();
-  let count = 0;
+  let [count, asked] = [0, false];
 
   const read = (): Table => JSON.parse(model.get("_table"));
   const notify = () => {
@@ -37,9 +39,9 @@ export function createLink(model: Model) {
     waitingSince: 0,
     offline: false,
 
-    option: <K extends keyof Options>(name: K) => model.get(name) as Options[K],
+    option: <K extends keyof Switches>(name: K) => model.get(name) as Switches[K],
 
-    set<K extends keyof Options>(name: K, value: Options[K]) {
+    set<K extends keyof Switches>(name: K, value: Switches[K]) {
       model.set(name, value as never);
       save();
     },
@@ -49,6 +51,19 @@ export function createLink(model: Model) {
       link.pending = [...link.pending, { ...action, client, n: ++count, deal: link.table.deal }];
       model.set("_gestures", link.pending);
       save();
+    },
+
+    /** Some hosts lose what Python sends from a thread, so a page that is waiting asks for it. */
+    askAgain() {
+      const waiting = link.table.unsettled || link.pending.length;
+      const quiet = Date.now() - Math.max(link.received, link.waitingSince) > ASK_AGAIN_AFTER;
+      if (!waiting || !quiet || asked || link.kernel() === "gone") return;
+      asked = true;
+      try {
+        model.send({});
+      } catch {
+        link.offline = true;
+      }
     },
 
     /** What the host says of the kernel. Only Jupyter's own hosts say anything. */
@@ -73,13 +88,13 @@ export function createLink(model: Model) {
   model.on("change:_table", () => {
     link.table = read();
     link.received = Date.now();
-    link.offline = false;
+    link.offline = asked = false;
     const acknowledged = link.table.acks[client] ?? 0;
     if (link.pending.some((gesture) => gesture.n <= acknowledged)) link.waitingSince = Date.now();
     link.pending = link.pending.filter((gesture) => gesture.n > acknowledged);
     notify();
   });
-  for (const name of [...SWITCHES, "theme", "difficulty"]) model.on(`change:${name}`, notify);
+  for (const name of SWITCHES) model.on(`change:${name}`, notify);
   // Jupyter's own event, when the kernel restarts.
   model.on("comm_live_update", () => {
     link.offline = true;

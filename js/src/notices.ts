@@ -1,17 +1,19 @@
 // The line under the table, what a screen reader hears, and the notice for a silent kernel.
-import { attributes, copyButton, h, setText } from "./dom";
+import { attributes, button, copyButton, h, setText } from "./dom";
 import type { Link } from "./link";
 import type { Table } from "./protocol";
 import { aloud, announcement, plural } from "./words";
 
 const WAITING_AFTER = 600;
 const WORRIED_AFTER = 10_000;
-const OPENING = "Pair exposed cards that total 13. A king goes alone.";
 
 export function createNotices(link: Link, root: HTMLElement) {
   const [message, tags] = [h("span", { class: "message" }), h("span", { class: "tags" })];
   const voice = h("div", { class: "unseen", role: "status" });
-  const unsaved = h("div", { class: "rescue", role: "alert" });
+  const back = button("Back to your last game", { "data-offer": "take-back-deal" }, () =>
+    link.send({ action: "take-back-deal" }),
+  );
+  const offer = h("div", { class: "offers" }, back);
   const [trouble, code] = [h("span"), h("code", { tabindex: 0 })];
   const copy = copyButton("the line of Python", code, () => link.table.resume);
   const rescue = h("div", { class: "rescue", role: "alert" }, trouble, code, copy);
@@ -24,10 +26,12 @@ export function createNotices(link: Link, root: HTMLElement) {
     attributes(root, { "data-link": state });
     const why = kernel === "busy" ? "which is busy" : "which has not answered";
     const waiting = `Waiting for Python, ${why}. ${plural(link.pending.length, "click")} queued.`;
-    const live =
-      table.message?.text ?? table.show?.caption ?? table.why ?? (table.played ? "" : OPENING);
-    setText(message, { disconnected: "Disconnected. See below to play on.", waiting, live }[state]);
-    attributes(message, { "data-tone": state === "live" ? table.message?.tone : "note" });
+    const unsaved = table.trouble && `${table.trouble} It tries again after each move.`;
+    const usual = table.review?.why ?? (table.played ? "" : table.opening);
+    const live = table.message?.text ?? table.show?.caption ?? unsaved ?? usual;
+    setText(message, { disconnected: "Disconnected.", waiting, live }[state]);
+    const tone = table.message?.tone ?? (unsaved && !table.show ? "refusal" : null);
+    attributes(message, { "data-tone": state === "live" ? tone : "note" });
     rescue.hidden = kernel !== "gone" && (silence < WORRIED_AFTER || kernel === "busy");
     if (rescue.hidden) return;
     const kept = table.journal && !table.trouble;
@@ -42,13 +46,9 @@ export function createNotices(link: Link, root: HTMLElement) {
 
   function update(before: Table) {
     const { table } = link;
-    setText(
-      tags,
-      [table.winnableOnly && "winnable", table.assisted && "assisted"].filter(Boolean).join(" · "),
-    );
-    tags.hidden = !!table.show;
-    unsaved.hidden = !table.trouble;
-    setText(unsaved, table.trouble ?? "");
+    setText(tags, table.tags.join(" · "));
+    offer.hidden = table.message?.leads_to !== "take-back-deal";
+    tags.hidden = !!table.show || !offer.hidden;
     const news = table.message?.id !== before.message?.id ? table.message?.text : "";
     const caption = table.show?.caption !== before.show?.caption ? table.show?.caption : "";
     const spoken = `${announcement(before, table)} ${aloud(news || caption || "")}`.trim();
@@ -57,5 +57,5 @@ export function createNotices(link: Link, root: HTMLElement) {
     tick();
   }
 
-  return { message, tags, alerts: [unsaved, rescue, voice], update, tick };
+  return { message, tags, offer, rescue, voice, update, tick };
 }

@@ -40,7 +40,8 @@ export function createOutcome(link: Link) {
 
   let kind: string | undefined;
   function update(asked: boolean) {
-    const { status, position, played, clock, par, show, controls } = link.table;
+    const { status, position, played, clock, show, controls } = link.table;
+    const par = link.table.review?.par ?? null;
     // Only the view that asked for a line runs it, or two views would double its speed.
     if (show?.kind !== kind || !show) run(show?.kind === "solver" && asked);
     kind = show?.kind;

@@ -1,6 +1,7 @@
 // The table: the scenery, the piles and the cards, wherever Python says that they lie.
 import { BACK, SCENERY } from "./art";
 import { createCards, type Marks, place } from "./cards";
+import { createChances } from "./chances";
 import { attributes, button, changeDetector, h, setText } from "./dom";
 import type { Pile, Table } from "./protocol";
 import { capital, plural } from "./words";
@@ -8,7 +9,8 @@ import { capital, plural } from "./words";
 export function createTable(press: (area: string) => void) {
   const cards = createCards();
   const places = h("div");
-  const area = h("div", { class: "area" }, places, cards.element);
+  const chances = createChances();
+  const area = h("div", { class: "area" }, places, cards.element, chances.element);
   const element = h("div", { class: "table", role: "group", "aria-label": "Table" });
   element.innerHTML = SCENERY;
   element.append(area);
@@ -58,6 +60,7 @@ export function createTable(press: (area: string) => void) {
       ]);
     }
     cards.update(table.position, marks, table.deal);
+    chances.update(table, marks.selected[0]);
     for (const [i, node] of nodes.entries()) {
       const pile = piles[i] as Pile;
       // "Waste 2" would read as the second of several.

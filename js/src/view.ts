@@ -1,10 +1,9 @@
 // One view of a board: puts the parts together and redraws them from the link.
 import { DEFINITIONS } from "./art";
-import { type Control, createBar } from "./bar";
+import { type Command, createBar } from "./bar";
 import type { Marks } from "./cards";
 import { attributes, h } from "./dom";
 import { cardAt, enablePointer } from "./drag";
-import { createDrawers, isDrawer } from "./drawers";
 import { frame } from "./frame";
 import { createHeader } from "./header";
 import { enableKeys } from "./keys";
@@ -12,9 +11,7 @@ import type { Link } from "./link";
 import { shake } from "./motion";
 import { createNotices } from "./notices";
 import { createOutcome } from "./outcome";
-import { createAsk } from "./panels/ask";
-import { createOdds } from "./panels/odds";
-import { createReview } from "./panels/review";
+import { createPanels } from "./panels";
 import type { Action, Card } from "./protocol";
 import { partnersOf, predict } from "./selection";
 import { createTable } from "./table";
@@ -29,43 +26,53 @@ export function mount(el: HTMLElement, link: Link): () => void {
 
   const bar = createBar(press);
   const header = createHeader(link);
-  const table = createTable((area) => press(area as "stock" | "store" | "discard"));
+  const table = createTable((area) => press(area === "discard" ? "piles" : area));
   const outcome = createOutcome(link);
   const notices = createNotices(link, root);
-  const drawers = createDrawers(link, redraw);
-  const [ask, review, odds] = [createAsk(link), createReview(link), createOdds(link)];
-  const panels = [ask, review, odds].map((panel) => panel.element);
-  const side = h("div", { class: "side" }, h("div", { tabindex: 0 }, ...panels));
+  const card = () => predict(link.table, link.pending).selected[0] ?? focused;
+  const showTable = () => stage.scrollIntoView({ block: "nearest" });
+  const panels = createPanels({ link, card, showTable }, redraw);
   const words = h("div", { class: "words" }, outcome.words, notices.message);
-  const strip = h("div", { class: "notices" }, words, notices.tags, ...outcome.buttons);
-  const stage = h("div", { class: "stage" }, drawers.element, header.element, table.element, strip);
+  const offers = [notices.offer, ...outcome.buttons];
+  const strip = h("div", { class: "notices" }, words, notices.tags, ...offers);
+  const room = (...parts: HTMLElement[]) => h("div", { class: "room" }, ...parts);
+  const covered = h(
+    "div",
+    { class: "covered-by-drawer" },
+    panels.drawer,
+    room(header.element),
+    table.element,
+    notices.rescue,
+  );
+  const stage = h("div", { class: "stage" }, room(...panels.top), covered, strip);
   root.innerHTML = DEFINITIONS;
-  root.append(h("div", { class: "main" }, bar.element, stage, ...notices.alerts), side);
+  root.append(h("div", { class: "main" }, bar.element, stage, notices.voice), panels.side);
   const host = frame(el, root);
   const isFull = () => host.matches(":fullscreen");
+  const find = (selector: string) => root.querySelector<HTMLElement>(selector);
 
   function send(action: Action) {
     outcome.pause();
+    // What it does must be in sight.
+    const [drawer, cards] = [panels.drawer, table.element].map((e) => e.getBoundingClientRect());
+    if (drawer && cards && drawer.left < cards.right - 5 && !action.action.endsWith("do"))
+      panels.set(null);
     link.send(action);
   }
 
-  function press(name: Control | "stock" | "store" | "discard") {
-    if (isDrawer(name)) drawers.set(drawers.open() === name ? null : name);
+  function press(name: string) {
+    if (panels.has(name)) panels.press(name);
     else if (name === "fullscreen") isFull() ? document.exitFullscreen() : host.requestFullscreen();
-    else if (name !== "odds") send({ action: name });
-    else {
-      link.set("show_odds", !!drawers.open() || !link.option("show_odds"));
-      drawers.set(null);
-    }
+    else send({ action: name as Command | "stock" | "store" });
   }
 
   function close(from: HTMLElement) {
-    const open = drawers.open();
+    const open = panels.open();
     if (open) {
-      drawers.set(null);
-      root.querySelector<HTMLElement>(`[data-action=${open}]`)?.focus();
+      panels.set(null);
+      find(`[data-action=${open}]`)?.focus();
     } else if (link.table.show) send({ action: "close" });
-    else if (odds.element.hidden || !from.closest(".side, [data-action=odds]")) return false;
+    else if (!link.table.odds || !from.closest(".side, [data-action=odds]")) return false;
     else link.set("show_odds", false);
     return true;
   }
@@ -77,7 +84,7 @@ export function mount(el: HTMLElement, link: Link): () => void {
   });
   table.element.addEventListener("focusin", (event) => {
     focused = cardAt(event)?.dataset.card;
-    odds.update(predict(link.table, link.pending).selected[0] ?? focused);
+    panels.has("odds")?.update();
   });
 
   function redraw() {
@@ -90,40 +97,33 @@ export function mount(el: HTMLElement, link: Link): () => void {
       leaving,
       partner: link.option("show_partners") ? selected.flatMap((c) => partnersOf(now, c)) : [],
       hinted: now.hint?.cards ?? [],
+      named: now.named.filter((card) => !now.hint?.cards.includes(card)),
     };
-    const open = drawers.open();
+    // A review that has just come must not lie behind a drawer.
+    if (now.show && !before.show) panels.set(null);
     const active = !!host.shadowRoot?.activeElement;
     keepingFocus(() => {
       attributes(root, {
         "data-status": now.status,
+        "data-forecast": now.forecast ? "" : null,
         "data-theme": link.option("theme"),
         "data-values": link.option("show_values") ? "" : null,
       });
-      const tabs = ["new", "moves", "games", "options", "help"].map((n) => [n, n === open]);
-      bar.update(now, {
-        ...Object.fromEntries(tabs),
-        odds: link.option("show_odds"),
-        fullscreen: isFull(),
-      });
+      bar.update(now, { ...panels.pressed(), fullscreen: isFull() });
       header.update();
       table.update(now, marks);
       outcome.update(active);
       notices.update(before);
-      drawers.update();
-      ask.update();
-      review.update();
-      odds.update(selected[0] ?? focused);
-      side.hidden = !open && panels.every((panel) => panel.hidden);
+      panels.update();
     });
     if (now.status === "won" && before.status !== "won") table.cards.celebrate();
     if (now.message?.tone === "refusal" && now.message.id !== before.message?.id) {
       for (const node of clicked.flatMap((card) => table.cards.node(card) ?? [])) shake(node);
-      if (active && now.ask?.waiting && now.message.text.includes("forecast")) ask.focus();
+      if (active && now.message.leads_to === "forecast") find("[data-option=forecast]")?.focus();
     }
-    const forecast = before.ask?.waiting && now.ask && !now.ask.waiting;
-    if (forecast && ask.element.matches(":focus-within")) {
-      root.querySelector<HTMLElement>(".stock-button")?.focus({ preventScroll: true });
-    }
+    const answered = before.forecast?.waiting && now.forecast && !now.forecast.waiting;
+    if (answered && find(".predict:focus-within"))
+      find(".stock-button")?.focus({ preventScroll: true });
     if (!link.pending.length) clicked = [];
   }
 
@@ -132,6 +132,7 @@ export function mount(el: HTMLElement, link: Link): () => void {
   const ticker = setInterval(() => {
     header.tick();
     notices.tick();
+    link.askAgain();
   }, 250);
   const unsubscribe = link.subscribe(redraw);
   const unwatch = watchDarkMode((dark) => root.toggleAttribute("data-dark", dark));

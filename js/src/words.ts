@@ -49,7 +49,7 @@ export function announcement(before: Table, after: Table): string {
   else {
     const cards = last.cards.map(spoken).join(" and ");
     const done = { remove: `Removed ${cards}.`, store: `Stored ${cards}.`, draw: "Drew." };
-    parts.push({ ...done, redeal: `Redealt, for pass ${after.position.pass}.` }[last.kind]);
+    parts.push({ ...done, redeal: `Redealt, for pass ${after.position.pass_number}.` }[last.kind]);
     if (freed.length) parts.push(`Now playable: ${freed.join(", ")}.`);
   }
   if (after.status === "won") parts.push(`You won, with ${after.position.score} points.`);

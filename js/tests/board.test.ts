@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createLink } from "../src/link";
+import { readChance } from "../src/percentages";
 import type { Action, Gesture, Model, Move, Position, Spot, Table } from "../src/protocol";
 import { partnersOf, predict } from "../src/selection";
 import { aloud, announcement, cardName } from "../src/words";
@@ -85,4 +86,45 @@ test("moves are announced", () => {
   );
   assert.equal(announcement(after, table), "Took back 1 move.");
   assert.equal(aloud("10♥ is covered by A♣"), "10 of hearts is covered by ace of clubs");
+});
+
+test("a chance is read as it was meant, or not at all", () => {
+  for (const text of [
+    "1/4",
+    " 1 / 4",
+    "¼",
+    "1 in 4",
+    "0.25",
+    ".25",
+    "0,25",
+    "25",
+    "25 %",
+    "25.0%",
+  ]) {
+    assert.equal(readChance(text), 0.25, text);
+  }
+  assert.deepEqual(["0", "1", "1%", "0.5%", "100"].map(readChance), [0, 1, 0.01, 0.005, 1]);
+  for (const text of ["", "x", "1/0", "0/0", "5/4", "101", "-1", "1:3", "1/4%", "1e-1"]) {
+    assert.equal(readChance(text), null, text);
+  }
+});
+
+test("a page that is waiting asks again, once for each answer", (context) => {
+  context.mock.timers.enable({ apis: ["Date"] });
+  const state = { _table: JSON.stringify({ ...table, unsettled: true }) };
+  const handlers: Record<string, () => void> = {};
+  const send = context.mock.fn();
+  const on = (name: string, handler: () => void) => Object.assign(handlers, { [name]: handler });
+  const link = createLink({ get: () => state._table, on, send } as unknown as Model);
+  const asked = (wait: number) => {
+    context.mock.timers.tick(wait);
+    link.askAgain();
+    return send.mock.callCount();
+  };
+  assert.deepEqual([asked(100), asked(1000), asked(1000)], [0, 1, 1]);
+  handlers["change:_table"]?.();
+  assert.equal(asked(1000), 2);
+  state._table = JSON.stringify(table);
+  handlers["change:_table"]?.();
+  assert.equal(asked(1000), 2);
 });

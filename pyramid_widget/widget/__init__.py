@@ -1,7 +1,7 @@
-"""The board in a notebook cell, and the journal of a player's games."""
+"""The board in a notebook cell."""
 
+from ..journal import Journal as Journal  # programs written for 0.1 may import it from here
 from .board import PyramidWidget
-from .journal import Journal
-from .reopening import revive as revive
+from .saved_outputs import update_outputs as update_outputs
 
-__all__ = ["Journal", "PyramidWidget"]
+__all__ = ["PyramidWidget"]

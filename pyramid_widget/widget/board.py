@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import math
 import time
+import weakref
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
 import traitlets
@@ -14,26 +14,30 @@ import traitlets
 from ..coach import DIFFICULTIES
 from ..common.files import PathLike
 from ..game import Card, DealLike, Game, InvalidMoveError, Rules, SeedLike, follow, warn
+from ..journal import Journal, recorder_for
 from ..odds import Event, Variable, as_event, as_variable
-from .advice import Par
-from .background import Background
-from .dealer import Dealer
+from .dealing import opening_game
 from .gestures import as_controls, perform
-from .journal import Journal, Shelf, flush_all
-from .keeper import Keeper
-from .odds_panel import Pin, chance_to_win, describe_odds
+from .panels import PANELS
+from .panels.forecast import ForecastPanel
+from .panels.odds import OddsPanel
 from .predictions import Predictions
-from .reopening import mark_for
 from .replaying import Replayable, steps_for
-from .starting import fresh_game, opening_game
+from .reruns import boards_replaced_by
+from .saved_outputs import mark_for
+from .state import BoardState
 from .still import still_pictures
-from .timers import weakly
+from .table import describe_table
 from .transport import Transport
 
+_OUT_OF_DATE = (
+    "This board is out of date: its cell has been run since. Run the cell again to play on."
+)
 #: The traits that the browser may write, each with the control that allows it.
 _SWITCHES = {
     "show_odds": "odds",
     "show_chance": "odds",
+    "show_move_chances": "odds",
     "show_values": "options",
     "show_partners": "options",
     "winnable_only": "new",
@@ -66,8 +70,10 @@ class PyramidWidget(Transport):
         status: ``"playing"``, ``"won"`` or ``"lost"``. Read-only.
         score: the game's score. Read-only.
         show_odds: whether the odds panel is open.
-        show_chance: whether that panel also works out the chance to win.
-        show_values: whether aces and courts show 1, 11, 12 and 13.
+        show_chance: whether that panel also works out the chance to win, which counts as help.
+        show_move_chances: whether the table shows each move's chance while that panel is open,
+            which counts as help too.
+        show_values: whether aces and courts show their values.
         show_partners: whether the selected card's partners light up.
         winnable_only: whether the board deals only games that can be won.
         difficulty: with that, ``"easy"``, ``"medium"``, ``"hard"``, or ``None`` for any.
@@ -79,6 +85,7 @@ class PyramidWidget(Transport):
     score = traitlets.Int(0, read_only=True).tag(sync=True)
     show_odds = traitlets.Bool(False).tag(sync=True)
     show_chance = traitlets.Bool(False).tag(sync=True)
+    show_move_chances = traitlets.Bool(False).tag(sync=True)
     show_values = traitlets.Bool(False).tag(sync=True)
     show_partners = traitlets.Bool(False).tag(sync=True)
     winnable_only = traitlets.Bool(False).tag(sync=True)
@@ -104,38 +111,38 @@ class PyramidWidget(Transport):
                 f"PyramidWidget has no option {min(unknown)!r}: "
                 f"the options are seed, deal, rules, journal, controls, {', '.join(_SWITCHES)}"
             )
-        self._controls = as_controls(controls)
-        self._pins: dict[str, Pin] = {}
+        offered = as_controls(controls)
         folder = journal.folder if isinstance(journal, Journal) else journal
-        shelf = None if folder is None else Shelf(Journal(folder).folder)
-        changed = weakly(self._resend)
-        if shelf:
-            flush_all()  # the board that this cell made last may have a move still to write
-        keeper = Keeper(shelf, changed)
-        traits = self._valid(keeper.switches()) | traits
-        complaint = None
+        recorder = recorder_for(None if folder is None else Journal(folder).folder)
+        recorder.flush()  # the board that this cell made last may have a move still to write
+        recorder.refresh()
+        traits, remark = self._valid(recorder.switches()) | traits, ""
         if isinstance(game, Game):
             if any(argument is not None for argument in (seed, deal, rules)):
                 raise ValueError("give a game, or a seed, deal and rules to make one, not both")
         elif game is not None and seed is not None:
             raise ValueError("the seed is given twice")
         elif game is None and seed is None and deal is None:
-            game, traits, complaint = opening_game(shelf, rules, traits)
+            game, traits, remark = opening_game(recorder, rules, traits)
         else:
             game = Game(seed if game is None else game, deal=deal, rules=rules or "classic")
-        self._par = Par(changed)
-        self._chance: Background[str] = Background(changed, delay=0.3)
-        selected = traits.pop("selected", [])
-        self._dealer = Dealer(game, keeper, changed)
+        selected, resend = traits.pop("selected", []), weakref.WeakMethod(self._resend)
+        state = self._state = BoardState(
+            game, recorder, offered, weakref.proxy(self), lambda: (send := resend()) and send()
+        )
+        state.panels = [panel(state) for panel in PANELS]
         with game.lock:
-            self._dealer.sit_at(game)
+            state.follow()
             super().__init__(**{"winnable_only": game.winnable_only} | traits)
             follow(game, self._follow)
             self.observe(self._keep_switches, list(_SWITCHES))
-            self._keep_switches(None)
-            if complaint:
-                self._dealer.say(complaint, "refusal")
+            recorder.keep_switches(self._switches(), changed=False)
             self.selected = selected
+            if remark:
+                self._say(remark)
+        for old in boards_replaced_by(self):
+            if old.game is not game:
+                old._say(_OUT_OF_DATE)  # noqa: SLF001
 
     def _valid(self, switches: dict[str, Any]) -> dict[str, Any]:
         """Those of a journal's switches that this release knows."""
@@ -148,7 +155,7 @@ class PyramidWidget(Transport):
     @property
     def game(self) -> Game:
         """The game on the board. Assign another to switch to it."""
-        return self._dealer.game
+        return self._state.game
 
     @game.setter
     def game(self, game: Game) -> None:
@@ -156,7 +163,8 @@ class PyramidWidget(Transport):
             raise TypeError(f"board.game must be a Game, not {type(game).__name__}")
         self.game.unobserve(self._follow)
         with game.lock, self._changing():
-            self._dealer.sit_at(game)
+            self._state.game = game
+            self._state.follow()
             follow(game, self._follow)
 
     def replay(self, moves: Replayable = None, delay: float = 0.5) -> None:
@@ -168,29 +176,28 @@ class PyramidWidget(Transport):
             raise ValueError(f"delay is a number of seconds from 0 up, not {delay!r}")
         steps = steps_for(self.game, moves)
         if isinstance(steps, str):
-            with self._changing():
-                self._dealer.say(f"There is nothing to replay: {steps}.")
+            self._say(f"There is nothing to replay: {steps}.")
             warn(f"there is nothing to replay: {steps}")
             return
         for number, step in enumerate(steps):
-            time.sleep(delay if number else 0)
+            # From an observer, the player's own move is shown first.
+            time.sleep(delay if self._show_now() or number else 0)
             step()
 
     def pin(self, event: Variable, label: str | None = None, *, given: Event | None = None) -> None:
         """Keep an event's probability, or a variable's mean, on the odds panel.
 
-        It replaces a pin with the same label, so a cell can be run again.
+        It replaces a pin with the same label or, with no label, the same question. So a cell can
+        be run again.
         """
         event, given = as_variable(event), None if given is None else as_event(given)
-        text = str(event) if given is None else f"{event}, given that {given}"
         with self._changing():
-            self._pins[str(label or text[0].upper() + text[1:])] = Pin(event, given)
+            self._state.panel(OddsPanel).pins.add(event, given, str(label) if label else None)
 
-    def unpin(self, event: Variable | None = None) -> None:
-        """Take an event off the odds panel; with none, all of them."""
+    def unpin(self, event: Variable | str | None = None) -> None:
+        """Take a pin off the odds panel, by its event or its label; with neither, all of them."""
         with self._changing():
-            pins = self._pins.items() if event is not None else ()
-            self._pins = {label: pin for label, pin in pins if pin.variable is not event}
+            self._state.panel(OddsPanel).pins.remove(event, self.game.view)
 
     def ask(self, event: Event | None, label: str | None = None) -> None:
         """Have the player give an event's probability before each draw; ``None`` stops asking.
@@ -198,39 +205,47 @@ class PyramidWidget(Transport):
         The board then shows the exact chance and, once the cards settle it, what happened.
         """
         with self._changing():
-            self._dealer.asking.ask(None if event is None else as_event(event), label, self.game)
+            self._state.panel(ForecastPanel).ask(None if event is None else as_event(event), label)
 
     @property
     def predictions(self) -> Predictions:
         """The answers to ``ask``: ``.table``, ``.brier``, ``.exact_brier`` and ``.plot()``."""
-        return Predictions(self._dealer.asking.rows)
+        return Predictions(self._state.panel(ForecastPanel).rows)
 
     def close(self) -> None:
         """Remove the board's views and stop following the game."""
-        if hasattr(self, "_dealer"):
+        if hasattr(self, "_state"):
             self.game.unobserve(self._follow)
-            self._dealer.close()
-            self._chance.drop()
-            self._dealer.keeper.flush()
+            self._state.close()
         super().close()
 
     def _update_traits(self) -> None:
+        for panel in self._state.panels:
+            panel.prepare()
         # Each is read afresh, since an observer of one may itself play a move.
         with contextlib.ExitStack() as stack:  # all three are set, even if an observer raises
             stack.callback(lambda: self.set_trait("status", self.game.status))
             stack.callback(lambda: self.set_trait("score", self.game.score))
-            stack.callback(lambda: self.set_trait("selected", [*map(str, self._dealer.selected)]))
+            stack.callback(lambda: self.set_trait("selected", [*map(str, self._state.selected)]))
 
     def _follow(self, _game: Game) -> None:
         with self._changing():
-            self._dealer.follow()
+            self._state.follow()
 
     def _resend(self) -> None:
         with self._changing():
             pass
 
+    def _say(self, text: str) -> None:
+        with self._changing():
+            self._state.say(text)
+
+    def _switches(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _SWITCHES}
+
     def _keep_switches(self, _change: object) -> None:
-        self._dealer.keeper.keep_switches({name: getattr(self, name) for name in _SWITCHES})
+        self._state.recorder.keep_switches(self._switches(), changed=True)
+        self._state.write_soon()
         self._resend()  # the table holds the odds only while they show
 
     def _select(self, names: str | Iterable[str]) -> None:
@@ -239,39 +254,31 @@ class PyramidWidget(Transport):
         except (InvalidMoveError, TypeError) as error:
             raise traitlets.TraitError(f"selected takes a list of cards: {error}") from None
         with self._changing():
-            self._dealer.selected = []
+            self._state.selected = []
             for card in cards:
-                with self._dealer.refusing():
-                    self._dealer.click(card)
+                with self._state.refusing():
+                    self._state.click(card)
 
     def _receive(self, traits: dict[str, Any], gestures: Iterator[dict[str, Any]]) -> None:
-        dealer = self._dealer
+        state = self._state
         for name in traits.keys() & _SWITCHES.keys():
-            if _SWITCHES[name] not in self._controls:
+            if _SWITCHES[name] not in state.controls:
                 self.send_state(name)
                 continue
-            with dealer.reporting():
+            with state.reporting():
                 setattr(self, name, traits[name])
         for gesture in gestures:
-            with dealer.reporting():
-                with dealer.refusing():
-                    perform(dealer, gesture, self._controls, self._fresh_game)
+            with state.reporting():
+                with state.refusing():
+                    perform(state, gesture)
                 self._update_traits()
 
-    def _fresh_game(self, rules: Rules) -> Game:
-        return fresh_game(rules, self.winnable_only, self.difficulty)
-
     def _describe(self) -> dict[str, Any]:
-        dealer = self._dealer
-        table = dealer.describe()
-        table |= self._par.describe(self.game, dealer.deal, "review" in self._controls)
-        # The odds would give away the answer to a question.
-        shown = self.show_odds and not dealer.asking.waiting and not dealer.show
-        odds = describe_odds(self.game.views, self._pins) if shown else None
-        if odds and self.show_chance:
-            view = self.game.view
-            odds["chance"] = self._chance.get(view, partial(chance_to_win, view)) or "working…"
-        return table | {"odds": odds, "controls": self._controls}
+        panels = {panel.name: panel.describe() for panel in self._state.panels}
+        return {**describe_table(self._state), **panels}
+
+    def _is_unsettled(self) -> bool:
+        return self._state.is_unsettled
 
     def __repr__(self) -> str:
         return f"<PyramidWidget of {self.game!r}>"
@@ -279,11 +286,11 @@ class PyramidWidget(Transport):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
         if not (bundle := super()._repr_mimebundle_(**kwargs)):
             return None
-        shelf = self._dealer.keeper.shelf
-        advice = "Run it again to play on." if shelf else "Display the board again for a later one."
-        pictures, metadata = still_pictures(
-            self.game.view, f"The position when the cell ran. {advice}"
+        folder = self._state.recorder.folder
+        advice = (
+            "Run it again to play on." if folder else "Display the board again for a later one."
         )
-        return bundle[0] | pictures, bundle[1] | metadata | mark_for(
-            shelf.folder if shelf else None
-        )
+        caption = f"The position when the cell ran. {advice}"
+        pictures, metadata = still_pictures(self.game.view, caption)
+        mark = mark_for(folder.path if folder else None, self._state.attempt.sitting)
+        return bundle[0] | pictures, bundle[1] | metadata | mark

@@ -1,29 +1,23 @@
-"""What each of the browser's gestures asks for, and whether this board allows it."""
+"""The gestures on the table and the bar, and how any gesture reaches its method."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from ..game import Card, Game, IllegalMoveError, Move, Rules, as_rules, quote, storing
-from .dealer import Dealer
+from ..game import Card, InvalidMoveError, Move, progress, quote, storing
+from .hints import ask_for_hint
+from .panels import PANELS
+from .protocol import arguments_for, gesture, gestures_of
 from .selection import click_stock, click_store
-from .starting import todays_game
-from .words import without_arguments
-
-Action = Callable[[], object]
-Gesture = dict[str, Any]
+from .state import BoardState
 
 #: What ``controls=`` chooses from. Cards, piles, Help and full screen are always there.
 CONTROLS = (
-    *("undo", "redo", "restart", "hint", "solver-hint", "odds"),
-    *("moves", "games", "new", "options", "review"),
+    *("undo", "redo", "restart", "hint", "solver-hint"),
+    *(panel.name for panel in PANELS if panel.is_control),
 )
-#: The control that allows a gesture, where it has another name.
-_NEEDS = {"jump": "undo", "reopen": "games", "could-win": "review"}
-#: These mean the same on any deal.
-_ON_ANY_DEAL = ("new", "games", "reopen")
 
 
 def as_controls(controls: Iterable[str] | None) -> tuple[str, ...]:
@@ -39,115 +33,132 @@ def as_controls(controls: Iterable[str] | None) -> tuple[str, ...]:
     return tuple(name for name in CONTROLS if name in chosen)
 
 
-def perform(
-    dealer: Dealer, gesture: Gesture, controls: Collection[str], deal: Callable[[Rules], Game]
-) -> None:
-    """Carry out a gesture. One that is malformed, or was meant for another deal, does nothing.
-
-    ``deal`` makes a fresh game from rules.
-    """
-    name = gesture.get("action")
-    if not isinstance(name, str) or not (
-        gesture.get("deal") == dealer.deal or name in _ON_ANY_DEAL
-    ):
-        return
-    try:
-        action = _in_a_show(dealer, gesture)
-        needs = None if action else _NEEDS.get(name, name)
-        action = action or _on_the_cards(dealer, gesture) or _on_the_game(dealer, gesture, deal)
-    except (ValueError, TypeError):
-        return
-    if action and needs in CONTROLS and needs not in controls:
-        raise IllegalMoveError(f"this board has no {needs} control")
-    if action:
-        action()
+def perform(state: BoardState, sent: dict[str, Any]) -> None:
+    """Carry out a gesture. One that is malformed, or was meant for another deal, does nothing."""
+    action, on_this_deal = sent.get("action"), sent.get("deal") == state.deal
+    owners: list[Any] = [TableGestures(state), *state.panels]
+    for owner in owners if isinstance(action, str) else ():
+        if method := gestures_of(owner.__class__).get(str(action)):
+            arguments = arguments_for(method, sent)
+            if arguments is not None and (on_this_deal or owner.outlasts_deals):
+                if owner.is_control:
+                    state.require(owner.name)
+                method(owner, **arguments)
 
 
-def _in_a_show(dealer: Dealer, gesture: Gesture) -> Action | None:
-    """While a line is on show, nothing that moves cards touches the player's game."""
-    if not (show := dealer.show):
-        return None
-    match gesture:
-        case {"action": "step", "to": int(to)}:
-            return partial(dealer.step, to)
-        case {"action": "undo" | "redo" | "restart" as name}:
-            return partial(
-                dealer.step, {"undo": show.at - 1, "redo": show.at + 1, "restart": 0}[name]
-            )
-        case {"action": "close"}:
-            return dealer.close
-        case {"action": "retry"}:
-            return dealer.retry
-        case {"action": "card" | "drop" | "stock" | "store" | "jump"}:
-            return lambda: None
-    return None
+class TableGestures:
+    """While a line is on show, these step through it, and none touches the player's game."""
+
+    name, is_control, outlasts_deals = "table", False, False
+
+    def __init__(self, state: BoardState) -> None:
+        self.state, self.game, self.walkthrough = state, state.game, state.walkthrough
+
+    def _play(self, move: Move) -> None:
+        if not self.walkthrough:
+            self.state.play(move)
+
+    @gesture
+    def card(self, card: str) -> None:
+        """A click on a card."""
+        if (cards := _cards([card])) and not self.walkthrough:
+            self.state.click(*cards)
+
+    @gesture
+    def drop(self, cards: list[str]) -> None:
+        """One card dragged onto another, or one that goes alone dragged away."""
+        if 1 <= len(_cards(cards)) <= 2:
+            self._play(Move(cards))
+
+    @gesture
+    def store(self, card: str | None = None) -> None:
+        """A card dragged to the store, or with none, a click on the store."""
+        if card is None and not self.walkthrough:
+            self._play(click_store(self.game.view, self.state.selected))
+        elif cards := _cards([card or ""]):
+            self._play(storing(*cards))
+
+    @gesture
+    def stock(self) -> None:
+        """A click on the stock."""
+        self._play(click_stock(self.game.view))
+
+    @gesture
+    def undo(self) -> None:
+        """A step back. Straight after a new deal, it offers the game before."""
+        if self.walkthrough:
+            return self.step(self.walkthrough.at - 1)
+        self.state.require("undo")
+        if self._may_take_back_deal():
+            return self.state.say("This deal has no move to undo.", leads_to="take-back-deal")
+        return self.game.undo()
+
+    def _may_take_back_deal(self) -> bool:
+        attempt = self.state.attempt
+        return attempt.is_unplayed and attempt.replaced is not None and "new" in self.state.controls
+
+    @gesture
+    def take_back_deal(self) -> None:
+        """Return to the game that a new deal replaced."""
+        self.state.require("undo")
+        if self._may_take_back_deal():
+            self.state.recorder.take_back_deal(self.game)
+            self.state.write_soon()
+
+    @gesture
+    def redo(self) -> None:
+        """A step forward."""
+        if self.walkthrough:
+            return self.step(self.walkthrough.at + 1)
+        self.state.require("redo")
+        return self.game.redo()
+
+    @gesture
+    def restart(self) -> None:
+        """Back to the start."""
+        if self.walkthrough:
+            return self.step(0)
+        self.state.require("restart")
+        return self.game.restart()
+
+    @gesture
+    def step(self, to: int) -> None:
+        """Go to the position after so many moves."""
+        if self.walkthrough:
+            self.state.hush()
+            self.walkthrough.go(to)
+        elif to >= 0:
+            self.state.require("undo")
+            steps = to - progress(self.game).played
+            (self.game.redo if steps > 0 else self.game.undo)(abs(steps))
+
+    @gesture
+    def close(self) -> None:
+        """Leave the line on show, for the one that led to it or for the game."""
+        self.state.hush()
+        self.state.walkthrough = self.walkthrough and self.walkthrough.opened_from
+
+    @gesture
+    def hint(self) -> None:
+        """Ask for a fair hint."""
+        self.state.require("hint")
+        self._hint(sees_stock=False)
+
+    @gesture
+    def solver_hint(self) -> None:
+        """Ask for a hint that sees the stock."""
+        self.state.require("solver-hint")
+        self._hint(sees_stock=True)
+
+    def _hint(self, sees_stock: bool) -> None:
+        state, game = self.state, self.walkthrough.game() if self.walkthrough else self.game
+        state.hint, state.named, words = ask_for_hint(game, sees_stock)
+        state.selected = []
+        state.say(words)
 
 
-def _on_the_cards(dealer: Dealer, gesture: Gesture) -> Action | None:
-    game = dealer.game
-    match gesture:
-        case {"action": "card", "card": str(name)}:
-            return partial(dealer.click, Card(name))
-        case {"action": "drop", "cards": list(names)}:
-            return partial(dealer.play, Move(names))
-        case {"action": "store", "card": str(name)}:
-            return partial(dealer.play, storing(Card(name)))
-        case {"action": "store"}:
-            return lambda: dealer.play(click_store(game.view, dealer.selected))
-        case {"action": "stock"}:
-            return partial(dealer.play, click_stock(game.view))
-        case {"action": "predict", "chance": int(chance) | float(chance)} if 0 <= chance <= 1:
-            return partial(dealer.predict, float(chance))
-    return None
-
-
-def _on_the_game(dealer: Dealer, gesture: Gesture, deal: Callable[[Rules], Game]) -> Action | None:
-    game = dealer.game
-    match gesture:
-        case {"action": "undo" | "redo" | "restart" as name}:
-            return {"undo": game.undo, "redo": game.redo, "restart": game.restart}[name]
-        case {"action": "jump", "to": int(to)} if to >= 0:
-            steps = to - len(game.history)
-            return partial(game.redo if steps > 0 else game.undo, abs(steps))
-        case {"action": "hint" | "solver-hint" as name}:
-            return partial(dealer.hint, name == "solver-hint")
-        case {"action": "review"}:
-            return dealer.review
-        case {"action": "could-win"}:
-            return dealer.show_solvers_line
-        case {"action": "new"}:
-            return partial(_start, dealer, gesture, deal)
-        case {"action": "games", "page": int() | None as page}:
-            return partial(_list_games, dealer, page and max(page, 0))
-        case {"action": "reopen", "name": str(name)}:
-            return partial(_reopen, dealer, name)
-    return None
-
-
-def _start(dealer: Dealer, gesture: Gesture, deal: Callable[[Rules], Game]) -> None:
-    seed, rules = gesture.get("seed"), gesture.get("rules", dealer.game.rules)
-    try:
-        rules = Rules(**rules) if isinstance(rules, dict) else as_rules(rules)
-        if gesture.get("today") is True:
-            game = todays_game(rules)
-        else:
-            game = deal(rules) if seed is None else Game(seed, rules=rules)
-    except (ValueError, TypeError) as error:
-        dealer.say(without_arguments(str(error)), "refusal")
-        return
-    dealer.switch_to(game)
-
-
-def _list_games(dealer: Dealer, page: int | None) -> None:
-    if dealer.games_page is None and page is not None:
-        dealer.keeper.entries(fresh=True)
-    dealer.games_page = page
-
-
-def _reopen(dealer: Dealer, name: str) -> None:
-    try:
-        game = dealer.keeper.load(name)
-    except (OSError, ValueError) as error:
-        dealer.say(str(error), "refusal")
-    else:
-        dealer.switch_to(game)
+def _cards(names: list[str]) -> list[Card]:
+    """The cards that the page has named, or none if any name is not a card's."""
+    with suppress(InvalidMoveError):
+        return [Card(name) for name in names]
+    return []

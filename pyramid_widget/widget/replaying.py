@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from ..game import Game, MovesLike, read_line
+from ..game import Game, MovesLike, mark_helped, progress
 from ..simulation import Strategy, play_out
 from ..solver import Solution
 
@@ -22,11 +21,12 @@ def steps_for(game: Game, what: Replayable) -> list[Callable[[], None]] | str:
     if callable(what):
         play_out(what, trial)
         nothing = f"the game is {game.status}"
+    elif isinstance(what, Solution) and not what.moves:
+        nothing = repr(what)[0].lower() + repr(what)[1:].rstrip(".")
     else:
-        found: Any = getattr(what, "moves", None)
-        trial.play(read_line(what if found is None else found))  # type: ignore[arg-type]
-        nothing = "no move was given" if found is None else repr(what).rstrip(".").lower()
+        trial.play(what)
+        nothing = "no move was given"
     line = trial.history[len(game.history) :]
-    if line and (callable(what) or hasattr(what, "moves")):
-        game.assisted = True
+    if line and (callable(what) or progress(trial).helped):
+        mark_helped(game)
     return [partial(game.play, move) for move in line] or nothing

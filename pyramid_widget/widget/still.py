@@ -36,7 +36,7 @@ def _font(size: int, bold: bool) -> Any:
 
     spec = importlib.util.find_spec("matplotlib")
     fonts = Path((spec and spec.origin) or "").parent / "mpl-data" / "fonts" / "ttf"
-    return ImageFont.truetype(fonts / f"DejaVuSans{'-Bold' * bold}.ttf", size)
+    return ImageFont.truetype(str(fonts / f"DejaVuSans{'-Bold' * bold}.ttf"), size)
 
 
 def _png(svg: str) -> tuple[str, int]:

@@ -1,31 +1,18 @@
-"""What the browser is told about a game. ``js/src/protocol.ts`` has the same shapes."""
+"""What the page is told about a game. Only the seed says more than the player's view does."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
 from functools import cache
-from typing import Any
+from typing import cast
 
-from ..game import (
-    PRESETS,
-    Card,
-    Game,
-    Move,
-    Rules,
-    View,
-    progress,
-    pyramid_of,
-    rules_source,
-    scene_of,
-)
-from .words import OFFERED, how_to_play
+from ..game import Card, Game, Move, Rules, View, progress, pyramid_of, rules_source, scene_of
+from . import protocol
+from .rule_names import short_title
+from .state import BoardState
 
-#: How many of the latest moves the browser can list.
+#: How many of the latest moves the page can list.
 _LISTED = 150
-_PRESETS = [
-    {"name": name, "title": title, "line": line, "rules": asdict(PRESETS[name])}
-    for name, (title, line) in OFFERED.items()
-]
 
 
 def playable(view: View) -> list[Card]:
@@ -33,13 +20,18 @@ def playable(view: View) -> list[Card]:
     return [*pyramid_of(view).half_covered(), *view.exposed] if view.legal_moves else []
 
 
-def describe_move(move: Move) -> dict[str, Any]:
+def describe_move(move: Move) -> protocol.Move:
     """A move as a structure."""
-    return {"kind": move.kind, "cards": move.cards}
+    return {"kind": move.kind, "cards": list(move.cards)}
 
 
-def describe_position(view: View) -> dict[str, Any]:
-    """The cards on the table, and where they lie."""
+@cache
+def describe_rules(rules: Rules) -> protocol.Rules:
+    """Rules as a structure."""
+    return cast(protocol.Rules, asdict(rules))
+
+
+def _describe_position(view: View) -> protocol.Position:
     size, slots, spots = scene_of(view)
     return {
         "size": size,
@@ -47,35 +39,45 @@ def describe_position(view: View) -> dict[str, Any]:
             {"name": slot.name, "area": slot.area, "at": slot.at, "size": slot.size}
             for slot in slots
         ],
-        "spots": spots,
-        "covers": {spot.card: view.covering(spot.card) for spot in spots if spot.shows},
-        "pass": view.pass_number,
+        "spots": list(spots),
+        "covers": {card: list(view.covering(card)) for card, *_, visible in spots if visible},
+        "pass_number": view.pass_number,
         "score": view.score,
         "left": view.cards_left,
     }
 
 
-@cache
-def _describe_rules(rules: Rules) -> dict[str, Any]:
-    title, _ = OFFERED.get(str(rules), ("Custom", ""))
-    return {"rules": asdict(rules), "title": title, "help": how_to_play(rules), "presets": _PRESETS}
-
-
-def describe_game(game: Game) -> dict[str, Any]:
-    """The game but for its cards. Only the seed says more than the view does."""
-    view, history = game.view, game.history
-    return _describe_rules(view.rules) | {
+def describe_table(state: BoardState) -> protocol.Table:
+    """The game, and what the board has to say about it."""
+    game, attempt, walk = state.game, state.attempt, state.walkthrough
+    view, history, size = game.view, game.history, game.rules.size
+    pointer, named = walk.pointer() if walk and not state.hint else (state.hint, state.named)
+    seconds, runs = attempt.clock()
+    picked = attempt.difficulty or "winnable" * view.winnable_only
+    return {
+        "deal": state.deal,
+        "controls": list(state.controls),
+        "position": _describe_position(walk.views[walk.at] if walk else view),
         "status": view.status,
         "legal": list(map(describe_move, view.legal_moves)),
-        "playable": playable(view),
+        "playable": list(playable(view)),
+        "selected": list(state.selected),
         "played": len(history),
         "recent": list(map(describe_move, history[-_LISTED:])),
-        # Only a count: the moves that were undone name cards that are unseen again.
-        "future": progress(game)[2],
+        "future": progress(game).undone,
+        "rules": describe_rules(view.rules),
+        "title": short_title(view.rules),
+        "opening": f"Pair exposed cards that total {size.ranks}. A {size.lone_name} goes alone.",
         "seed": None if game.seed is None else str(game.seed),
-        "winnableOnly": view.winnable_only,
-        "assisted": game.assisted,
+        "tags": [tag for tag in (picked, "assisted" * attempt.assisted) if tag],
         "resume": _resume_line(game),
+        "clock": {"seconds": round(seconds, 1), "runs": round(runs)},
+        "journal": state.recorder.folder is not None,
+        "trouble": state.recorder.trouble,
+        "message": state.message,
+        "hint": describe_move(pointer) if pointer else None,
+        "named": list(named),
+        "show": walk.describe() if walk else None,
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,10 @@ import anywidget
 import traitlets
 
 from ..game import Game
-from .timers import Throttle
+from .protocol import Receipt
+from .worker import Throttle
 
+_BUNDLE = Path(__file__).with_name("static") / "board.js"
 #: Python alone writes these, and they travel in one message.
 _TRUTH = ("_table", "selected", "status", "score")
 
@@ -21,8 +24,8 @@ _TRUTH = ("_table", "selected", "status", "score")
 class Transport(anywidget.AnyWidget):
     """A widget that applies each gesture once and in order, and sends its table sparingly."""
 
-    # Text and not a path, whose file watcher would keep every board alive.
-    _esm = (Path(__file__).with_name("static") / "board.js").read_text(encoding="utf-8")
+    # A path is watched, so that a rebuilt bundle reaches live boards, but keeps every board alive.
+    _esm = _BUNDLE if os.environ.get("ANYWIDGET_HMR") == "1" else _BUNDLE.read_text("utf-8")
 
     # The browser's numbered gestures. Each write repeats those not yet acknowledged, so none is
     # lost when the host merges writes.
@@ -34,8 +37,9 @@ class Transport(anywidget.AnyWidget):
     def __init__(self, **traits: Any) -> None:
         self._acknowledged: dict[str, int] = {}
         self._throttle = Throttle(self._publish)
-        self._holds = 1
+        self._holds, self._asked = 1, 0
         super().__init__(**traits)
+        self.on_msg(Transport._answer_again)
         self._holds = 0
 
     @property
@@ -44,6 +48,9 @@ class Transport(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _describe(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _is_unsettled(self) -> bool:
         raise NotImplementedError
 
     def _update_traits(self) -> None:
@@ -66,6 +73,18 @@ class Transport(anywidget.AnyWidget):
                     self._holds -= 1
                     if not self._holds:
                         self._throttle.request()
+
+    def _answer_again(self, _content: object, _buffers: object) -> None:
+        """A page that is waiting sends a message, because a thread's update may never reach it."""
+        with self._changing():
+            self._asked += 1
+
+    def _show_now(self) -> bool:
+        """Send the table from within a change, which would hold it back. Says whether it did."""
+        with self.game.lock:
+            if self._holds:
+                self._throttle.request()
+            return bool(self._holds)
 
     def set_state(self, sync_data: Any) -> None:
         """Take the browser's gestures and options, and nothing else that it sends."""
@@ -101,5 +120,10 @@ class Transport(anywidget.AnyWidget):
 
     def _json(self) -> str:
         with self.game.lock:
-            table = self._describe() | {"acks": dict(list(self._acknowledged.items())[-16:])}
-        return json.dumps(table, separators=(",", ":"), ensure_ascii=False)
+            table = self._describe()
+            receipt = Receipt(
+                acks=dict(list(self._acknowledged.items())[-16:]),
+                unsettled=self._is_unsettled() or self._throttle.is_spent,
+                asked=self._asked,
+            )
+        return json.dumps({**table, **receipt}, separators=(",", ":"), ensure_ascii=False)

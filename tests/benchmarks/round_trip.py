@@ -11,8 +11,9 @@ import tempfile
 import timeit
 from pathlib import Path
 
-import pyramid_widget as pw
 from pyramid_widget.widget.journal import flush_all
+
+import pyramid_widget as pw
 from tests.browser.hosts import Notebook, chromium, jupyter, write_notebook
 
 SOURCE = '''

@@ -38,5 +38,11 @@ class Browser:
         self.board.set_state({"_gestures": [self.gesture(action, **more)]})
         return (self.table["message"] or {}).get("text")
 
+    def games(self):
+        """The Games panel, freshly opened."""
+        self.do("games", page=None)
+        self.do("games", page=0)
+        return self.table["games"]
+
     def click(self, *cards):
         return [self.do("card", card=card) for card in cards][-1]

@@ -17,6 +17,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import pyramid_widget as pw
 from pyramid_widget.odds import headline
+from pyramid_widget.widget import worker
 from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
 from tests.widget.browser import Browser, eventually
 
@@ -105,7 +106,7 @@ def test_a_malformed_message_changes_nothing(junk):
                 junk,
                 gesture(junk),
                 gesture("card", card=[junk]),
-                gesture("jump", to=[junk]),
+                gesture("step", to=[junk]),
             ]
         },
         {"_gestures": [gesture("new", rules=[junk]), gesture("new", seed=[junk]), gesture("drop")]},
@@ -128,7 +129,7 @@ def test_unseen_cards_never_reach_the_browser(game):
             twin.draw()
             twin.undo()
         browser.do("hint")
-        tables.append(browser.table | {"clock": None, "par": None})
+        tables.append(browser.table | {"clock": None, "review": None, "unsettled": None})
         browser.do("could-win") if twin.status == "playing" else None
         pictures = browser.board._repr_mimebundle_()[0]
         told = json.dumps([browser.table, pictures["text/plain"], pictures["image/svg+xml"]])
@@ -155,7 +156,14 @@ def test_a_tight_loop_sends_little_and_ends_right(threads, monkeypatch):
         assert len(browser.sent) <= allowed
 
     if not threads:
-        monkeypatch.setattr(threading.Timer, "start", refuse)
+        monkeypatch.setattr(worker, "_worker", worker._Worker())
+        monkeypatch.setattr(
+            threading.Thread,
+            "start",
+            lambda t, start=threading.Thread.start: (
+                refuse if t.name == "pyramid-widget" else start
+            )(t),
+        )
     with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
         pool.submit(asyncio.run, loop()).result()
 
@@ -212,9 +220,9 @@ def test_hints_say_what_they_saw_and_every_board_shows_the_game_as_assisted():
     browser = Browser(pw.PyramidWidget(pw.winnable_game(seed=7)))
     game = browser.board.game
     other = Browser(pw.PyramidWidget(game))
-    assert not other.table["assisted"]
+    assert "assisted" not in other.table["tags"]
     assert browser.do("hint").startswith("Fair hint: ")
-    assert other.sent[-1]["_table"]["assisted"]
+    assert "assisted" in other.sent[-1]["_table"]["tags"]
     assert browser.do("solver-hint") == "Solver's hint (it has seen the stock): 4♦ 9♣ keeps a win."
     assert browser.table["hint"] == {"kind": "remove", "cards": ["4d", "9c"]}
     browser.do("new")
@@ -242,13 +250,15 @@ def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
     game = browser.board.game
     assert browser.do("review") == "the game is not over"
     game.play("draw, draw")
-    with browser.board._dealer._review._working:  # or so small a review could finish first
+    with game.lock:  # or so small a review could show first
         assert browser.do("review").startswith("Reviewing")
     eventually(lambda: browser.table["show"])
     show = browser.table["show"]
     assert (show["at"], browser.table["hint"]["cards"]) == (1, ["4c", "9c"])
-    assert show["review"]["marks"] == [[1, "mistake", "Move 2, draw: mistake"]]
-    assert [chance for chance, _ in show["review"]["curve"]] == [1, 1, 0]
+    assert browser.table["review"]["judgement"]["marks"] == [
+        [1, "mistake", "Move 2, draw: mistake"]
+    ]
+    assert [chance for chance, _ in browser.table["review"]["judgement"]["curve"]] == [1, 1, 0]
     assert (game.status, game.assisted) == ("lost", False)
     browser.do("retry")
     browser.click("4c", "9c")
@@ -263,7 +273,7 @@ def test_no_word_is_taken_for_a_card():
     game.play("draw, draw, draw, 6c 7c")
     browser.do("review")
     eventually(lambda: browser.table["show"])
-    summary = browser.table["show"]["review"]["summary"]
+    summary = browser.table["review"]["judgement"]["summary"]
     assert "No play could have won with the stock" in summary and "♠" not in summary
 
 
@@ -271,7 +281,7 @@ def test_todays_deals_give_nothing_away_and_refused_rules_are_put_plainly():
     browser = Browser(pw.PyramidWidget())
     for rules in ("giza", "tut", "casual"):
         browser.do("new", rules=rules, today=True)
-        assert not browser.table["assisted"]
+        assert "assisted" not in browser.table["tags"]
         browser.board.game.play(browser.board.game.legal_moves[0])
     assert "face up only" in browser.do("new", rules={"stock": "threes", "stock_face_up": True})
 
@@ -279,20 +289,22 @@ def test_todays_deals_give_nothing_away_and_refused_rules_are_put_plainly():
 def test_a_finished_game_is_told_its_par_and_why_it_had_no_win():
     game = pw.Game.from_position("6 / 7 K", stock="K 2")
     browser, quiz = (Browser(pw.PyramidWidget(game, controls=c)) for c in (None, []))
-    assert (browser.table["par"], browser.table["why"]) == (None, None)
+    assert browser.table["review"] is None
     game.play("Kc, draw, draw")
-    eventually(lambda: browser.sent[-1]["_table"]["par"] == 10)
-    assert browser.table["why"].startswith("This deal could not be won: the 6♣ has no seven")
-    assert (quiz.table["par"], quiz.table["why"], game.assisted) == (None, None, False)
+    eventually(lambda: browser.sent[-1]["_table"]["review"]["par"] == 10)
+    assert browser.table["review"]["why"].startswith(
+        "This deal could not be won: the 6♣ has no seven"
+    )
+    assert (quiz.table["review"], game.assisted) == (None, False)
 
 
 def test_the_panel_works_out_the_chance_to_win_after_the_click():
     game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
     browser = Browser(pw.PyramidWidget(game, show_odds=True))
-    assert browser.table["odds"]["chance"] is None
+    assert browser.table["odds"]["chances"] is None
     browser.board.show_chance = True
-    assert browser.sent[-1]["_table"]["odds"]["chance"] == "working…"
-    eventually(lambda: browser.sent[-1]["_table"]["odds"]["chance"] == "11/12 ≈ 91.7%")
+    assert browser.sent[-1]["_table"]["odds"]["chances"]["figure"] == "working…"
+    eventually(lambda: browser.sent[-1]["_table"]["odds"]["chances"]["figure"] == "11/12 ≈ 91.7%")
 
 
 def test_the_board_deals_by_difficulty():
@@ -333,7 +345,7 @@ def test_python_enforces_a_quiz_board():
     browser.click("Kh")
     for action in ("undo", "restart", "hint", "solver-hint", "new", "could-win"):
         assert "this board has no" in browser.do(action)
-    browser.do("jump", to=0)
+    browser.do("step", to=0)
     browser.do("games", page=0)
     board.set_state({"show_odds": True, "show_partners": True})
     assert (board.game.history, board.game.assisted, board.show_partners) == (("Kh",), False, False)
@@ -423,16 +435,17 @@ def test_the_panel_counts_a_first_face_up_card_and_knows_what_a_draw_covers():
 
     assert odds("microsoft")["record"] == [[1, 13 / 24, 1]]
     assert odds("classic", "draw")["partners"]["6s"] == "The next draw would cover it."
-    assert odds("microsoft", "draw")["partners"]["6s"] == [["A seven comes next", "0 = 0%"]]
+    assert odds("microsoft", "draw")["partners"]["6s"] == [["A seven comes next", "0%"]]
     assert "hides nothing" in odds("giza")["notes"][0]
 
 
 def test_a_pin_is_replaced_and_never_stops_the_game(browser):
     board = browser.board
     board.show_odds = True
+    broken = pw.Variable("broken", lambda _: 1 / 0)
     for _ in range(2):
         board.pin(pw.next_card(rank="K"))
-        board.pin(pw.Variable("broken", lambda _: 1 / 0))
+        board.pin(broken)
     board.game.draw()
     assert browser.table["odds"]["pins"] == [
         ["The next card is a king", "2/23 ≈ 8.7%"],

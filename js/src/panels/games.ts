@@ -1,13 +1,12 @@
 // The player's totals and games.
-import { button, changeDetector, h } from "../dom";
-import type { Link } from "../link";
-import type { Games } from "../protocol";
-import { clockText } from "../words";
-import { panel, title } from "./panel";
+import { button, changeDetector, h, setText } from "../dom";
+import type { ListedGame, RulesTotals } from "../protocol";
+import { clockText, plural } from "../words";
+import { aside, type Panel, panel, title } from "./panel";
 
 const WHEN = { dateStyle: "medium", timeStyle: "short" } as const;
 
-function record(totals: Games["records"][number]) {
+function record(totals: RulesTotals) {
   const figures = {
     Played: totals.played,
     Won: totals.won,
@@ -22,35 +21,54 @@ function record(totals: Games["records"][number]) {
   return h("div", {}, title(totals.title), h("div", { class: "totals" }, ...cells), totals.rate);
 }
 
-export function createGames(link: Link, close: () => void) {
-  const body = h("div", { class: "game-list" });
-  const changed = changeDetector();
-  const turn = (text: string, page: number) =>
-    button(text, { "data-page": page }, () => link.send({ action: "games", page }));
+export default {
+  place: "drawer",
+  button: ["Games", "Your games and totals", "M3 7h10v10H3zm4-4h10v10"],
+  create({ link, close }) {
+    const [first, others, summary] = [h("div"), h("div"), h("summary", { tabindex: 0 })];
+    const more = h("details", {}, summary, others);
+    const [list, notes] = [h("div", { class: "game-list" }), h("div", { class: "paragraphs" })];
+    const changed = changeDetector();
+    const ask = (page: number | null) => link.send({ action: "games", page });
+    // These two stay in place, and are only dimmed, so that neither loses the focus.
+    const turn = (text: string, step: number) =>
+      button(text, { "data-page": text.toLowerCase() }, () => {
+        ask(Math.max((link.table.games?.page ?? 0) + step, 0));
+      });
+    const [newer, older] = [turn("Newer", -1), turn("Older", 1)];
+    const pages = h("div", { class: "line" }, newer, older);
+    const heading = h("div", { class: "heading" }, title("Open a game"), pages);
 
-  function row(game: Games["games"][number]) {
-    const when = new Date(game.played * 1000).toLocaleString(undefined, WHEN);
-    const detail = h("small", {}, `${game.result} · ${game.current ? "on the board" : when}`);
-    const words = h("span", {}, h("b", {}, game.title), detail);
-    return button(words, { "data-game": game.name }, () => {
-      if (!game.current) link.send({ action: "reopen", name: game.name });
-      close();
-    });
-  }
+    function row(game: ListedGame) {
+      const when = new Date(game.played * 1000).toLocaleString(undefined, WHEN);
+      const detail = h("small", {}, `${game.result} · ${game.current ? "on the board" : when}`);
+      const words = h("span", {}, h("b", {}, game.title), detail);
+      return button(words, { "data-game": game.name }, () => {
+        if (!game.current) link.send({ action: "reopen", name: game.name });
+        close();
+      });
+    }
 
-  function update() {
-    const { games } = link.table;
-    if (!changed(games)) return;
-    if (!games) return body.replaceChildren("Reading the games…");
-    body.replaceChildren(
-      ...games.records.map(record),
-      title("Open a game"),
-      ...(games.page ? [turn("Newer", games.page - 1)] : []),
-      ...games.games.map(row),
-      ...(games.more ? [turn("Older", games.page + 1)] : []),
-      ...games.notes.map((note) => h("p", { class: "aside" }, note)),
-    );
-  }
+    function update() {
+      const { games } = link.table;
+      // Another view of this board may have closed its own panel.
+      if (!games && !link.pending.length && link.table.controls.includes("games")) ask(0);
+      if (!changed(games)) return;
+      const [top, ...rest] = games?.records ?? [];
+      const empty = games ? "No game has been played to its end yet." : "Reading the games…";
+      first.replaceChildren(top ? record(top) : empty);
+      more.hidden = !rest.length;
+      setText(summary, `Totals for ${plural(rest.length, "other rule set")}`);
+      others.replaceChildren(...rest.map(record));
+      heading.hidden = !games?.games.length;
+      pages.hidden = !games?.page && !games?.more;
+      newer.classList.toggle("idle", !games?.page);
+      older.classList.toggle("idle", !games?.more);
+      list.replaceChildren(...(games?.games ?? []).map(row));
+      notes.replaceChildren(...(games?.notes ?? []).map(aside));
+    }
 
-  return { element: panel("Games", close, body), update };
-}
+    const element = panel("Games", close, first, more, heading, list, notes);
+    return { element, update, toggled: (open) => ask(open ? 0 : null) };
+  },
+} satisfies Panel;

@@ -1,11 +1,10 @@
 // The odds panel. Python works out and words every number; this only lays them out.
 import { changeDetector, h, svg } from "../dom";
-import type { Link } from "../link";
-import type { Card, Odds, Row } from "../protocol";
-import { label, plural, RANKS, rankLabel } from "../words";
-import { panel, traitSwitch } from "./panel";
+import type { Odds } from "../protocol";
+import { label, moveLabel, plural, RANKS, rankLabel } from "../words";
+import { aside, type Panel, panel, traitSwitch } from "./panel";
 
-const rows = (list: Row[]) =>
+const rows = (list: Odds["rows"]) =>
   h("dl", {}, ...list.map(([ask, answer]) => h("div", {}, h("dt", {}, ask), h("dd", {}, answer))));
 
 function unseenChart(counts: number[]) {
@@ -17,10 +16,10 @@ function unseenChart(counts: number[]) {
   return h("div", { class: "bars", role: "img", "aria-label": said }, ...bars);
 }
 
-function recordChart(record: NonNullable<Odds["record"]>) {
+function recordChart(record: NonNullable<Odds["record"]>, stock: number) {
   const [turned, predicted, seen] = record.at(-1) ?? [0, 0, 0];
   const top = Math.max(4, Math.ceil(predicted), seen);
-  const x = (turned: number) => 22 + (turned / 24) * 230;
+  const x = (turned: number) => 22 + (turned / stock) * 230;
   const y = (pairs: number) => 46 - (pairs / top) * 40;
   const path = (column: 1 | 2) =>
     `M${x(0)} ${y(0)}${record.map((point) => `L${x(point[0])} ${y(point[column])}`).join("")}`;
@@ -32,13 +31,13 @@ function recordChart(record: NonNullable<Odds["record"]>) {
     svg(
       "svg",
       { class: "record", viewBox: "0 0 260 60", role: "img", "aria-label": summary },
-      svg("path", { class: "axis", d: `M${x(0)} ${y(top)}V${y(0)}H${x(24)}` }),
+      svg("path", { class: "axis", d: `M${x(0)} ${y(top)}V${y(0)}H${x(stock)}` }),
       svg("path", { class: "predicted", d: path(1) }),
       svg("path", { class: "seen", d: path(2) }),
       text(`${top}`, 17, 12, "end"),
       text("0", 17, 49, "end"),
-      text("cards turned", x(12), 57, "middle"),
-      text("24", x(24), 57, "end"),
+      text("cards turned", x(stock / 2), 57, "middle"),
+      text(`${stock}`, x(stock), 57, "end"),
     ),
     h(
       "p",
@@ -49,46 +48,55 @@ function recordChart(record: NonNullable<Odds["record"]>) {
   ];
 }
 
-export function createOdds(link: Link) {
-  const [heading, body, foot, chance] = [h("span"), h("div"), h("div"), h("b")];
-  const wanted = traitSwitch(link, "show_chance", "Chance to win");
-  const close = () => link.set("show_odds", false);
-  const element = panel(
-    "Odds",
-    close,
-    body,
-    h("div", { class: "chance" }, wanted.element, chance),
-    foot,
-  );
-  element.querySelector(".title")?.replaceChildren(heading);
-  const changed = changeDetector();
-
-  /** `card` is the selected or focused one. */
-  function update(card: Card | undefined) {
-    const { odds, controls } = link.table;
-    element.hidden = !odds || !link.option("show_odds");
-    element.classList.toggle("fixed", !controls.includes("odds"));
-    wanted.input.checked = link.option("show_chance");
-    if (!odds || !changed([odds, card])) return;
-    const aside = (text: string) => h("p", { class: "aside" }, text);
-    const partner = card && odds.partners[card];
-    const partners = partner
-      ? [
-          h("p", { class: "title" }, `A partner for ${label(card)}`),
-          typeof partner === "string" ? aside(partner) : rows(partner),
-        ]
-      : [aside("Select a card for its partner's odds.")];
-    const total = odds.unseen.reduce((a, b) => a + b);
-    heading.textContent = total ? `${plural(total, "unseen card")}, by rank` : "No unseen cards";
-    chance.textContent = odds.chance;
-    body.replaceChildren(...(total ? [unseenChart(odds.unseen)] : []));
-    foot.replaceChildren(
-      ...[[...odds.rows, ...odds.pins]].filter((list) => list.length).map(rows),
-      ...(odds.rows.length ? [h("div", { class: "partner-odds" }, ...partners)] : []),
-      ...(odds.record ? recordChart(odds.record) : []),
-      ...odds.notes.map(aside),
+export default {
+  place: "side",
+  button: ["Odds", "The exact odds", "M5 16v-5m5 5V4m5 12V8"],
+  trait: "show_odds",
+  create(board) {
+    const { link } = board;
+    const [heading, body, foot, figure, more] = [h("span"), h("div"), h("div"), h("b"), h("div")];
+    const chance = traitSwitch(link, "show_chance", "Chance to win");
+    const each = traitSwitch(link, "show_move_chances", "Each move's");
+    const chances = h(
+      "div",
+      { class: "chance", title: "The chance to win by following the hints. It counts as help." },
+      ...[chance.element, each.element, h("small", {}, "These count as help."), figure],
     );
-  }
+    const element = panel("Odds", () => link.set("show_odds", false), body, chances, more, foot);
+    element.querySelector(".title")?.replaceChildren(heading);
+    const changed = changeDetector();
 
-  return { element, update };
-}
+    function update() {
+      const [{ odds, controls }, card] = [link.table, board.card()];
+      element.hidden = !odds || !link.option("show_odds");
+      element.classList.toggle("fixed", !controls.includes("odds"));
+      chance.update();
+      each.update();
+      if (!odds || !changed([odds, card])) return;
+      const partner = card && odds.partners[card];
+      const partners = partner
+        ? [
+            h("p", { class: "title" }, `A partner for ${label(card)}`),
+            typeof partner === "string" ? aside(partner) : rows(partner),
+          ]
+        : [aside("Select a card for its partner's odds.")];
+      const total = odds.unseen.reduce((a, b) => a + b);
+      heading.textContent = total ? `${plural(total, "unseen card")}, by rank` : "No unseen cards";
+      const { moves = [], caveat } = odds.chances ?? {};
+      figure.textContent = odds.chances?.figure ?? "";
+      more.replaceChildren(
+        ...(caveat ? [aside(caveat)] : []),
+        ...(moves.length ? [rows(moves.map(([move, words]) => [moveLabel(move), words]))] : []),
+      );
+      body.replaceChildren(...(total ? [unseenChart(odds.unseen)] : []));
+      foot.replaceChildren(
+        ...[[...odds.rows, ...odds.pins]].filter((list) => list.length).map(rows),
+        ...(odds.rows.length ? [h("div", { class: "partner-odds" }, ...partners)] : []),
+        ...(odds.record ? recordChart(odds.record, odds.stock) : []),
+        ...odds.notes.map(aside),
+      );
+    }
+
+    return { element, update };
+  },
+} satisfies Panel;

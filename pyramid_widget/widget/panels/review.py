@@ -1,0 +1,173 @@
+"""Review: a finished game against its deal's best score, and judged move by move."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from typing import TypedDict
+
+from ...coach import Review, ready_to_review, review
+from ...game import Card, Game, IllegalMoveError, Move, progress
+from ...solver import par_by, why_lost
+from ..hints import solvers_win
+from ..protocol import gesture
+from ..state import BoardState
+from ..walkthroughs import Walkthrough
+from ..words import labelled
+from ..worker import SlowAnswer
+from .panel import Panel
+
+
+class Judgement(TypedDict):
+    """A review."""
+
+    summary: str
+    #: The chance before each move and after the last, and whether each is exact.
+    curve: list[tuple[float, bool]]
+    #: The position before a move, its verdict, and words for it.
+    marks: list[tuple[int, str, str]]
+    #: Why trying again from the position on show cannot win, if it cannot.
+    warning: str | None
+
+
+class Ending(TypedDict):
+    """What is known about a finished game."""
+
+    #: The deal's best score.
+    par: int | None
+    #: Why a lost game never had a win, if a simple count shows it.
+    why: str | None
+    judgement: Judgement | None
+
+
+class _Reviewed(Walkthrough):
+    """The player's own line, judged."""
+
+    kind = "review"
+
+    def __init__(self, game: Game, found: Review) -> None:
+        super().__init__(game)
+        self._review = found
+        mistakes = [at for at, step in enumerate(found.steps) if step.verdict == "mistake"]
+        self.at = max(mistakes, key=lambda at: found.steps[at].cost, default=0)
+
+    @classmethod
+    def of(cls, game: Game) -> _Reviewed | None:
+        return cls(game, review(game, progress=False)) if ready_to_review(game.rules) else None
+
+    def pointer(self) -> tuple[Move | None, tuple[Card, ...]]:
+        return self._review.steps[self.at].better if self.at < len(self.moves) else None, ()
+
+    def caption(self) -> str:
+        if self.at == len(self.moves):
+            return f"The game ended here: {self.views[-1].status}."
+        step = self._review.steps[self.at]
+        return f"Move {self.at + 1}, you played {step.move}. {step.remark}"
+
+    def warning(self) -> str | None:
+        return None
+
+    def judgement(self) -> Judgement:
+        steps = self._review.steps
+        curve = [(self._review.opening, not steps or steps[0].exact)]
+        return {
+            "summary": labelled(self._review.summary),
+            "curve": curve + [(step.chance, step.exact) for step in steps],
+            "marks": [
+                (at, step.verdict, labelled(f"Move {at + 1}, {step.move}: {step.verdict}"))
+                for at, step in enumerate(steps)
+                if step.verdict
+            ],
+            "warning": self.warning(),
+        }
+
+
+class ReviewPanel(Panel):
+    """A game in play gets nothing from it, since that would be help."""
+
+    def __init__(self, state: BoardState) -> None:
+        super().__init__(state)
+        self._par: SlowAnswer[int] = state.slow_answer(delay=0.4, tries=10)
+        self._review: SlowAnswer[_Reviewed] = state.slow_answer()
+        #: A copy of the game, while its review is awaited.
+        self._awaited: Game | None = None
+
+    def follow(self, new_deal: bool) -> None:
+        """A review that has not come yet is no longer wanted."""
+        self._awaited = None
+        self._review.drop()
+
+    def _finished(self) -> Game:
+        if self.state.game.status == "playing":
+            raise IllegalMoveError("the game is not over")
+        return self.state.game.copy()
+
+    def _on_show(self) -> _Reviewed | None:
+        walk = self.state.walkthrough
+        walk = walk and (walk.opened_from or walk)
+        return walk if isinstance(walk, _Reviewed) else None
+
+    @gesture
+    def review(self, at: int | None = None) -> None:
+        """Start on the review, which shows when it is ready; or go to one of its moves."""
+        if reviewed := self._on_show():
+            self.state.hush()
+            self.state.walkthrough = reviewed
+            reviewed.go(reviewed.at if at is None else at)
+        elif not self._awaited:
+            self._awaited = self._finished()
+            self.state.clear()
+            self.state.say("Reviewing the game… The first review after installing takes longer.")
+
+    def prepare(self) -> None:
+        """Show the review, if it has come."""
+        if self._awaited and (
+            found := self._review.get(self._awaited, partial(_Reviewed.of, self._awaited))
+        ):
+            self._awaited = None
+            self.state.clear()
+            if isinstance(found, str):
+                self.state.say(found, "refusal")
+            else:
+                self.state.walkthrough = found
+
+    @gesture
+    def could_win(self) -> None:
+        """Show how the deal can be won from its start."""
+        found, reviewed = solvers_win(self._finished()), self._on_show()
+        self.state.hush()
+        if isinstance(found, str):
+            self.state.say(found)
+        else:
+            found.opened_from, self.state.walkthrough = reviewed, found
+
+    @gesture
+    def retry(self) -> None:
+        """Play on from the position under review, in a game of its own."""
+        state, reviewed = self.state, self._on_show()
+        if not reviewed or reviewed is not state.walkthrough:
+            return
+        if reviewed.at == len(reviewed.moves):
+            return state.say("The game ended here. Go back to an earlier move to try again.")
+        state.recorder.open_retry(reviewed.game(), state.game)
+        start = (
+            "No win is left from here, so play for points."
+            if reviewed.warning()
+            else "Try again from here."
+        )
+        return state.say(f"{start} The game that you finished is under Games.")
+
+    def describe(self) -> Ending | None:
+        """Nothing until the game is over."""
+        game = self.state.game
+        if self.name not in self.state.controls or game.status == "playing":
+            self._par.drop()
+            return None
+        finished, reviewed = game.copy(), self._on_show()
+        par = self._par.get(self.state.deal, lambda: par_by(finished, time.monotonic() + 2))
+        why = why_lost(progress(game).opening) if game.status == "lost" else None
+        return {
+            "par": par if isinstance(par, int) else None,
+            "why": why and f"This deal could not be won: {why}.",
+            "judgement": reviewed.judgement() if reviewed else None,
+        }

@@ -1,0 +1,361 @@
+import random
+from fractions import Fraction
+from itertools import permutations
+from math import comb
+
+import pandas as pd
+import pytest
+
+import pyramid_widget as pw
+from pyramid_widget.course.checking import unnoticed
+from pyramid_widget.course.exercises import EXERCISES
+from tests.helpers import play_randomly
+
+GREEDY = pw.strategies.greedy
+RED, SECOND_RED = pw.next_card(color="red"), pw.next_card(color="red", at=2)
+FIVE = pw.count(color="red", in_next=5)
+BY_THE_ODDS = {
+    "1a": lambda game: pw.probability(pw.next_card(rank="K"), game),
+    "1b": lambda game: pw.probability(RED, game),
+    "1c": lambda game: pw.probability(SECOND_RED, game, given=RED),
+    "1d": lambda game: pw.probability(SECOND_RED, game),
+    "2a": lambda game: pw.probability(FIVE == 2, game),
+    "2b": lambda game: pw.distribution(FIVE, game).binomial[2],
+    "2c": lambda game: pw.probability(pw.count(color="red", in_next=3) >= 1, game),
+    "2d": lambda game: pw.expectation(pw.draws_until(color="red"), game),
+    "3a": lambda game: pw.expectation(pw.open_removals(), pw.Game(game.seed)),
+    "3b": lambda game: pw.expectation(pw.count(rank="K", exposed=True)),
+    "3c": lambda game: pw.probability(pw.next_rank(1) + pw.next_rank(2) == 13),
+    "3d": lambda game: pw.expectation(pw.open_removals()),
+}
+
+
+def wanted(game):
+    return {13 - card.rank for card in game.exposed if card not in game.waste} - {0}
+
+
+def partners(game, k):
+    return pw.count(rank=wanted(game), in_next=k)
+
+
+def second(game):
+    return pw.next_card(rank=wanted(game), at=2)
+
+
+def with_kings(game):
+    return pw.joint(partners(game, 3), pw.count(rank="K", in_next=3), game)
+
+
+def after_each(game):
+    return [game.view.after(move) for move in game.legal_moves[:2]]
+
+
+def removals_after_a_draw(view):
+    drawn = [view.after("draw", turned=card) for card in view.unseen]
+    return Fraction(sum(m.kind == "remove" for v in drawn for m in v.legal_moves), len(drawn))
+
+
+JACK, SEVEN = pw.draws_until(rank="J"), pw.draws_until(rank=7)
+AT_THEIR_POSITIONS = {
+    "1e": lambda g: pw.probability(pw.next_pairs(), g),
+    "1f": lambda g: pw.probability(second(g), g, given=~pw.next_pairs()),
+    "1g": lambda g: pw.probability(second(g), g),
+    "1h": lambda g: pw.best_chance(g).after[g.legal_moves[0]].exact,
+    "2e": lambda g: pw.probability(partners(g, 5) == 2, g),
+    "2f": lambda g: pw.distribution(partners(g, 5), g).binomial[2],
+    "2g": lambda g: pw.probability(partners(g, 3) >= 1, g),
+    "2h": lambda g: pw.expectation(pw.draws_until(rank=wanted(g)), g),
+    "2i": lambda g: pw.probability(
+        pw.draws_until(rank=10, times=sum(c.rank == 10 for c in g.view.unseen)) > SEVEN, g
+    ),
+    "3e": lambda g: max(5 * pw.probability(pw.next_pairs(), view) for view in after_each(g)),
+    "3f": lambda g: pw.expectation(pw.open_removals(), g),
+    "5f": lambda g: max(map(removals_after_a_draw, after_each(g))),
+    "6d": lambda g: (
+        1 - pw.best_chance(g.view.after("draw", turned="6d").after("4d 9d").after("6d 7c")).exact
+    ),
+    "7a": lambda g: pw.probability(partners(g, 3) >= 2, g),
+    "7b": lambda g: pw.probability(pw.next_pairs(), g, given=partners(g, 3) >= 2),
+    "7c": lambda g: with_kings(g)[1, 1],
+    "7d": lambda g: with_kings(g).covariance,
+    "7e": lambda g: pw.probability(JACK < SEVEN, g, given=JACK <= 2),
+}
+CLASS = [f"Student {number}" for number in range(300)]
+#: Asked only by the first release's notebooks, on positions that cannot change.
+RETIRED = {"1b", "1c", "1d", "2a", "2b", "2c", "2d", "3a", "5a", "5b", "6c"}
+
+
+@pytest.mark.parametrize("exercise", BY_THE_ODDS)
+def test_a_game_on_no_lab_seed_is_taken_as_it_stands(exercise):
+    for seed in range(30):
+        game = play_randomly(pw.Game(seed), random.Random(seed), seed % 12)
+        right = BY_THE_ODDS[exercise](game)
+        for form in (right, float(right), str(right)):
+            assert pw.check(form, exercise, game).correct
+        assert not pw.check(right + Fraction(1, 10**15), exercise, game)
+
+
+@pytest.mark.parametrize("exercise", AT_THEIR_POSITIONS)
+def test_each_key_is_confirmed_a_second_way(exercise):
+    for name in CLASS[:12]:
+        lab = pw.Lab(int(exercise[0]), name)
+        assert lab.check(AT_THEIR_POSITIONS[exercise](lab.position(exercise)), exercise)
+
+
+def test_lab_8s_keys_agree_with_a_recurrence_and_with_riffling():
+    orders = [1]
+    for n in range(2, 53):
+        padded = [0, *orders, 0]
+        orders = [(r + 1) * padded[r + 1] + (n - r) * padded[r] for r in range(n)]
+    tails = [sum(orders[:r]) / sum(orders) for r in range(53)]
+
+    def rising(deck):
+        place = {card: at for at, card in enumerate(deck)}
+        new = pw.riffle(0)()
+        return 1 + sum(place[new[i + 1]] < place[new[i]] for i in range(51))
+
+    for name in CLASS[:12]:
+        lab = pw.Lab(8, name)
+        assert lab.check(tails[rising(lab.position("8b").deal)], "8b")
+    key = pw.answer_key("Ada", 8).iloc[0]
+    assert key["8a"] == Fraction(sum(r * n for r, n in enumerate(orders, 1)), sum(orders))
+    assert tails[key["8c"]] <= 0.05 < tails[key["8c"] + 1]
+    rejected = sum(rising(pw.riffle(7)(seed)) <= key["8c"] for seed in range(3000))
+    assert rejected / 3000 == pytest.approx(key["8d"], abs=0.02)
+
+
+@pytest.mark.parametrize("lab", range(1, 9))
+def test_no_lab_marks_its_target_mistake_right(lab):
+    asked = [e for n, e in EXERCISES.items() if n[0] == str(lab) and n not in RETIRED and e.has_key]
+    for name in CLASS:
+        for exercise in asked:
+            key = exercise.__key__(name)
+            # These two are on deals taken as they come, where a lesser slip may do no harm.
+            as_dealt = exercise.name in ("1a", "6e")
+            assert not {*unnoticed(key)} & {*list(key.mistakes)[: 1 if as_dealt else None]}
+
+
+def taking_and_waiting(game):
+    """Whether each can still win lab 6's endgame, once its first card is a 6 or a 7."""
+    game.draw()
+    taken = game.copy()
+    taken.play("4d 9d, 6d 7c" if game.waste[-1] == "6d" else "4d 9c, 7d 6c")
+    game.draw()
+    return pw.solve(taken).winnable, pw.solve(game).winnable
+
+
+def test_every_student_meets_the_decisions():
+    for name in CLASS[:40]:
+        take, wait = pw.best_chance(pw.Lab(1, name).position("1h")).after.values()
+        assert take.exact < wait.exact == 1
+        left, right, _ = pw.best_chance(pw.Lab(2, name).position("2i")).after.values()
+        assert left.exact > right.exact
+        game = pw.Lab(6, name).position("6d")
+        assert sorted(taking_and_waiting(game)) == [False, True]
+
+
+def test_lab_4s_choice_shows_in_400_games():
+    for name in CLASS[:5]:
+        views = after_each(pw.Lab(4, name).position("4e"))
+        a, b = (sum(pw.sample(pw.wins(GREEDY), view, n=400, seed=1).values) for view in views)
+        assert abs(a - b) > 20
+
+
+def test_lab_6s_account_of_its_endgame_is_true():
+    lost = {"take": [], "wait": []}
+    for order in map("".join, permutations("4679")):
+        game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock=list(order))
+        first = game.copy()
+        first.draw()
+        assert pw.best_chance(first).exact == (Fraction(5, 6) if order[0] in "67" else 1)
+        if order[0] in "67":
+            for way, wins in zip(lost, taking_and_waiting(game), strict=True):
+                lost[way] += [] if wins else [order]
+    assert lost == {"take": ["6794", "7694"], "wait": ["6974", "7964"]}
+
+
+def test_positions_that_have_been_handed_out_never_change():
+    key = pw.answer_key("Ada").iloc[0]
+    assert " ".join(str(key[name]) for name in ("1a", *AT_THEIR_POSITIONS, "6e")) == (
+        "1/6 9/20 9/19 9/20 2/3 2275/7752 135/512 137/228 7/2 3/4 5/4 2 13/24 1/6 "
+        "77/285 31/44 7/38 -1071/7600 9/10 1/2"
+    )
+
+
+def test_a_common_mistake_is_named_without_the_answer():
+    game = pw.Game(7)
+    said = pw.check(4 / 52, "1a", game)
+    assert repr(said) == "✗ Not yet: that counts cards you can already see."
+    assert "exact fraction" in pw.check(0.0833, "1a", game).message
+    assert "not a percentage" in pw.check(8.33, "1a", game).message
+    assert "Not answered" in pw.check(..., "1a", game).message
+    assert "<b>" not in pw.check("<b>", "1a", game)._repr_html_()
+    assert "<b>" not in pw.check(1, "1a", name="<b>")._repr_html_()
+    assert "sees the stock" in pw.check(1, "6b").message
+    for wrong in ("a third", [1], "1e999999999", 10**5000, float("nan"), "1/0"):
+        assert "such as 3 / 8" in pw.check(wrong, "1a", game).message
+
+
+def test_an_answer_that_cannot_be_exact_needs_three_figures():
+    assert [bool(pw.check(a, "4d")) for a in (0.0295, "2.95%", 0.03)] == [True, True, False]
+
+
+def test_the_solver_may_be_on_either_side():
+    study = pw.winnability(100, "casual", seed=1)
+    for result in (pw.compare(GREEDY, study), pw.compare(study, GREEDY)):
+        assert pw.check(pw.simulate(GREEDY, 100, "casual", 1).wins / study.wins, "6c", result)
+
+
+def test_a_position_with_no_answer_says_so():
+    game = pw.Game(7)
+    game.play(["draw"] * 24)
+    assert "undo some draws" in pw.check(0, "1a", game).message
+    with pytest.raises(TypeError, match="about your Game"):
+        pw.check(0, "1a")
+    with pytest.raises(ValueError, match="they are 1a, 1b"):
+        pw.check(0, "9z")
+    with pytest.raises(ValueError, match="labs are 1 to 8"):
+        pw.Lab(9, "Ada")
+
+
+@pytest.mark.parametrize("draws", [0, 5, 6, 7, 24])
+def test_the_check_agrees_with_the_key_wherever_the_board_is(draws):
+    for name, key in pw.answer_key(CLASS[:20], 1).iterrows():
+        game = pw.Game(pw.lab_seed(1, name))
+        while len(game.stock) > 24 - draws:
+            game.play(game.legal_moves[0])
+        for exercise in ("1a", "1b", "1c", "1d"):
+            assert pw.check(key[exercise], exercise, game)
+            if draws < 24 and (shown := BY_THE_ODDS[exercise](game)) != key[exercise]:
+                said = pw.check(shown, exercise, game)
+                assert not said
+                assert "right for where your board has got to" in said.message
+                assert "stop at 18" in said.message
+
+
+def test_a_new_deal_does_not_change_whose_exercise_it_is():
+    lab = pw.Lab(1, "Ada")
+    board = pw.PyramidWidget(lab.seed)
+    board.game.new_deal(7)
+    assert lab.check(pw.answer_key("Ada", 1).loc["Ada", "1a"], "1a", board)
+    assert "where your board has got to" in lab.check(2 / 24, "1a", board).message
+
+
+def test_other_runs_on_a_lab_seed_are_told_so():
+    runs = pw.simulate(GREEDY, 500, "casual", pw.lab_seed(4, "Ada"))
+    assert pw.check(800, "4b", runs)
+    assert "right for the results that you have now" in pw.check(2000, "4b", runs).message
+
+
+def test_a_name_is_asked_for():
+    for name in ("", " ", "Your  Name"):
+        lab = pw.Lab(3, name)
+        assert "Type your name" in repr(lab)
+        assert "Type your name" in lab.check(7 / 13, "3b").message
+    with pytest.warns(UserWarning, match="Type your name"):
+        assert pw.lab_seed(1, "your name") == "lab1/your name"
+    with pytest.raises(ValueError, match="type your name"):
+        pw.lab_seed(1, "\ufeff ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "seed"),
+    [
+        ("\ufeffAda", "ada"),
+        ("İpek IŞIK", "ipek işik"),
+        ("ipek \u0131ş\u0131k", "ipek işik"),
+        ("E\u0301mile  B", "émile b"),
+        ("O’Brien", "o’brien"),
+        ("Arun s/o Kumar", "arun s/o kumar"),
+        ("Strauß", "strauss"),
+        ("علی\u200cپور", "علی\u200cپور"),
+    ],
+)
+def test_a_name_gives_its_seed(typed, seed):
+    assert pw.lab_seed(1, typed) == f"lab1/{seed}"
+    assert pw.check(0, "1a", pw.Game(pw.lab_seed(1, typed))).name == " ".join(
+        typed.lstrip("\ufeff").split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("class.txt", "\ufeffAda King\r\n\r\nÉmile B\r\n"),
+        ("class.csv", "Ada King\nÉmile B"),
+        ("class.csv", "Name\nAda King\nÉmile B\n"),
+        ("class.csv", "Stats 101;;\nID;First name;Surname\n1;Ada;King\n;;\n2;Émile;B\n"),
+        ("class.csv", "Student,ID\n  Points Possible,\nAda King,1\nÉmile B,2\n"),
+        ("class.tsv", "email\tfull_name\na@example.org\tAda King\nb@example.org\tÉmile B\n"),
+    ],
+)
+def test_the_key_reads_a_class_list(file, text, tmp_path):
+    (path := tmp_path / file).write_text(text, encoding="utf-8", newline="")
+    expected = pw.answer_key(["Ada King", "Émile B"], 2)
+    assert pw.answer_key(path, 2).equals(expected)
+    assert pw.answer_key(str(path), 2).equals(expected)
+
+
+def test_the_key_reads_a_table_shows_seeds_and_warns_of_namesakes(tmp_path):
+    frame = pd.DataFrame({"id": [1, 2, 3], "Name": ["Ada", None, "Grace"]})
+    key = pw.answer_key(frame, 3, seeds=True)
+    assert key["seed"].to_dict() == {"Ada": "lab3/ada", "Grace": "lab3/grace"}
+    assert pw.answer_key(key, 3, seeds=True).equals(key)
+    with pytest.warns(UserWarning, match="share a name.*'Ada', 'ADA'"):
+        assert len(pw.answer_key(["Ada", "Grace", "ADA"], 3)) == 3
+    (tmp_path / "class.csv").write_text("1,Ada\n2,Grace\n")
+    for unclear in (frame.set_axis(["a", "b"], axis=1), tmp_path / "class.csv"):
+        with pytest.raises(ValueError, match="a column headed 'name'"):
+            pw.answer_key(unclear, 3)
+
+
+def test_an_instructors_exercise_has_a_check_and_a_key():
+    def kings(game):
+        return sum(card.rank == 13 for card in game.view.unseen)
+
+    none = pw.count(rank="K", in_next=3) == 0
+    event = pw.Exercise("a", none, position=4, lab="quiz", mistakes={"opposite": ~none})
+    mean = pw.Exercise("b", pw.count(rank="K", in_next=3), position=4, lab="quiz")
+    function = pw.Exercise("c", kings, position=4, lab="quiz")
+    game = event.position("Ada")
+    assert (game.seed, len(game.stock)) == (pw.lab_seed("quiz", "Ada"), 20)
+    k = kings(game)
+    right = Fraction(comb(20 - k, 3), comb(20, 3))
+    game.new_deal(7)
+    assert event.check(right, game) and event.check(right, name="ada") and event.check(right, "Ada")
+    assert event.check(1 - right, name="Ada").message == "Not yet: opposite."
+    assert mean.check(3 * k / 20, game) and pw.check(k, function, game)
+    assert event.key(["Ada"], seeds=True).loc["Ada"].tolist() == ["quiz/ada", right]
+
+
+def test_an_exercise_may_be_conditional_before_dealing_or_on_any_position():
+    king = pw.next_card(rank="K")
+    assert pw.Exercise("1", pw.next_card(rank="K", at=2), given=king, position=None).check(1 / 17)
+    own = pw.Exercise("p", king, position=lambda seed: pw.Game.from_position("4", stock="K 9 2"))
+    assert own.check(1 / 3, own.position("Ada")).name == "Ada"
+    assert own.check(1 / 3, own.position("Ada"))
+    assert "Type your name" in own.check(1 / 3, own.position("")).message
+    with pytest.warns(UserWarning, match="Ada: no answer, because .*stock"):
+        late = pw.Exercise("late", king, position=24).key("Ada")
+    assert late.iloc[0, 0] == "no answer on this deal"
+    with pytest.warns(UserWarning, match="Ada: the mistake 'by luck' is right"):
+        pw.Exercise("q", king, mistakes={"by luck": pw.next_card(rank="K", at=2)}).key("Ada")
+
+
+def test_a_badly_made_exercise_is_refused():
+    with pytest.raises(TypeError, match="name comes first"):
+        pw.Exercise(pw.next_pairs(), "q")
+    with pytest.raises(TypeError, match="from the words to the answer"):
+        pw.Exercise("q", 1, mistakes={2: "too many"})
+    with pytest.raises(ValueError, match="24 cards"):
+        pw.Exercise("q", 1, position=25)
+    with pytest.raises(TypeError, match="needs a number, but got None"):
+        pw.Exercise("q", lambda game: None).key("Ada")
+    with pytest.raises(TypeError, match="cannot condition a number"):
+        pw.Exercise("q", lambda game: 0.1, given=pw.next_card(color="red")).key("Ada")
+
+
+def test_the_key_shows_enough_of_a_small_answer_to_pass_its_check():
+    tiny = pw.Exercise("p", 4.6712e-7)
+    shown = tiny.key("Ada").to_string().split()[-1]
+    assert tiny.check(shown, name="Ada") and tiny.check(tiny.key("Ada").iloc[0, 0], name="Ada")
