@@ -2,7 +2,8 @@
 
 A board whose kernel has gone could only show an error, so the browser and an export get a picture
 of its last position. That happens on the way out: files, and all that the server does with them,
-are left alone. JupyterLab's news pop-up, which would lie over the board, is off for this server.
+are left alone. JupyterLab's news pop-up, which would lie over the board, is off for this server,
+and a phone gets the simple interface, since the file browser would fill its screen.
 """
 
 from __future__ import annotations
@@ -15,6 +16,9 @@ import psutil
 from jupyter_server.services.contents.handlers import ContentsHandler
 from jupyter_server.utils import url_path_join
 from nbconvert.preprocessors import Preprocessor
+from tornado.httputil import HTTPServerRequest
+from tornado.routing import PathMatches
+from tornado.web import RedirectHandler
 
 from .widget import update_outputs
 
@@ -27,7 +31,10 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     notebooks = url_path_join(server.base_url, r"api/contents(?P<path>/.+\.ipynb)")
-    server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler)])
+    on_a_phone = _FromAPhone(url_path_join(server.base_url, r"lab/tree/([\w.-]+)"))
+    simple = {"url": url_path_join(server.base_url, "doc/workspaces/phone/tree/{0}")}
+    redirect = on_a_phone, RedirectHandler, simple | {"permanent": False}
+    server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler), redirect])
     exporter = server.config.Exporter
     theirs = exporter.get("preprocessors")
     exporter.preprocessors = [*(theirs if isinstance(theirs, list) else ()), BoardPictures]
@@ -39,6 +46,11 @@ def _load_jupyter_server_extension(server: Any) -> None:
         return their_hook(handler, config | {"disabledExtensions": sorted(disabled)})
 
     settings["page_config_hook"] = without_news
+
+
+class _FromAPhone(PathMatches):
+    def match(self, request: HTTPServerRequest) -> dict[str, Any] | None:
+        return super().match(request) if "Mobi" in request.headers.get("User-Agent", "") else None
 
 
 class NotebookHandler(ContentsHandler):

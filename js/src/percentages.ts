@@ -15,4 +15,6 @@ export function readChance(typed: string): number | null {
   return chance <= 1 ? chance : null;
 }
 
-export const percent = (chance: number) => `${Number((100 * chance).toPrecision(4))}%`;
+/** To three figures, or more where those would make a certainty of it. */
+export const percent = (chance: number) =>
+  `${Number((100 * chance).toPrecision(chance > 0.999 ? 8 : 3))}%`;

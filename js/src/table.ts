@@ -68,6 +68,8 @@ export function createTable(press: (area: string) => void) {
       const count = several ? plural(pile.size, "card") : `${capital(pile.area)} ${pile.size}`;
       if (pile.area === "stock") dressStock(pile, node, table);
       else setText(node.label, pile.area === "store" ? "Store" : count);
+      if (pile.area === "waste" || pile.area === "discard")
+        node.label.dataset.count = `${pile.size}`;
       if (pile.area === "store") {
         attributes(node.cover, {
           inert: pile.size ? "" : null,

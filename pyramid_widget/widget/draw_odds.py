@@ -27,10 +27,10 @@ _WORDS = {
         "A draw turns three cards, and only the last is exposed.",
     ),
     "spread": (
-        "A card of the next draw pairs",
+        "A card of the next draw pairs, not counting pairs within the draw",
         "The next draw has {lone}",
         "in the next draw",
-        "A draw turns three cards. Pairs between them are not counted here.",
+        "A draw turns three cards. The plot leaves out pairs within a draw.",
     ),
 }
 

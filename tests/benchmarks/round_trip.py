@@ -6,14 +6,14 @@ A trip runs from the click until Python's answer is in the DOM. The widgets take
 It also times a board's opening on a large journal.
 """
 
+import shutil
 import statistics
 import tempfile
 import timeit
 from pathlib import Path
 
-from pyramid_widget.widget.journal import flush_all
-
 import pyramid_widget as pw
+from pyramid_widget.journal import recorder
 from tests.browser.hosts import Notebook, chromium, jupyter, write_notebook
 
 SOURCE = '''
@@ -53,14 +53,20 @@ def fill_journal(folder):
         board.game.draw()
         board.game.new_deal(seed)
         if seed % 100 == 0:
-            flush_all()
+            recorder.recorder_for(folder).flush()
     board.game.draw()
     board.close()
-    for name, work in {
-        "a board opens": lambda: pw.PyramidWidget(journal=folder)._repr_mimebundle_(),
-        "all its games are listed": pw.Journal(folder).to_frame,
-    }.items():
-        print(f"{name}: {statistics.median(timeit.repeat(work, number=1)):.2f} s")
+
+    def seconds(work, repeat=5):
+        """As in a new kernel, which knows only the disk."""
+        times = timeit.repeat(work, recorder._recorders.clear, number=1, repeat=repeat)
+        return f"{statistics.median(times):.2f} s"
+
+    print("a board opens:", seconds(lambda: pw.PyramidWidget(journal=folder)._repr_mimebundle_()))
+    print("all its games are listed:", seconds(pw.Journal(folder).to_frame))
+    bare = shutil.copytree(folder, folder.with_name("bare"), ignore=lambda *_: [".notes"])
+    print("with its notes gone, a first summary:", seconds(pw.Journal(bare).summary, repeat=1))
+    print("and later ones:", seconds(pw.Journal(bare).summary))
 
 
 def main():

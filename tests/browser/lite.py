@@ -12,11 +12,13 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 DOWNLOADS = ROOT / ".cache" / "lite"
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
-HEAVY = ("joblib", "matplotlib", "numpy", "pandas", "pillow", "platformdirs", "scipy", "tqdm")
+HEAVY = ("joblib", "matplotlib", "numpy", "openpyxl", "pandas", "pillow", "platformdirs")
+HEAVY += ("pyyaml", "scipy", "tqdm")
 WIDGETS = (
     f"anywidget=={version('anywidget')}",
     "ipywidgets",
     "comm",
+    "filelock",
     "psygnal",
     "jupyterlab_widgets",
 )

@@ -82,8 +82,8 @@ def test_a_card_in_flight_does_not_take_a_click_on_the_stock(lab):
 def test_forecasts_are_typed_over_the_last_one_between_draws(lab):
     board = lab.show("board = pw.PyramidWidget(seed=7); board.ask(pw.next_pairs()); board")
     action(board, "draw")
-    for guess in ("0", "40"):
-        expect(board.locator("input[type=number]")).to_be_focused()
+    for guess in ("0", "2/5"):
+        expect(board.locator("[data-option=forecast]")).to_be_focused()
         lab.page.keyboard.type(f"{guess}\n")
         expect(board.locator(".stock-button")).to_be_focused()
         expect(board.locator(".message")).not_to_contain_text("forecast")

@@ -64,3 +64,20 @@ def test_reload_export_restart_shut_down_and_come_back(page, tmp_path):
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
         draw_to(run_first_cell(lab), 20)
     assert not list(tmp_path.glob(".JUPYTERLAB_SETTINGS/**/notification*"))
+
+
+def test_a_phone_gets_the_whole_screen_and_an_old_board_says_so(browser, tmp_path):
+    phone = {"viewport": {"width": 390, "height": 844}, "user_agent": "Mozilla/5.0 Mobile Safari"}
+    with jupyter(tmp_path, command=("pyramid_widget", "labs")) as url:
+        page = browser.new_page(**phone)
+        page.on("dialog", lambda dialog: dialog.accept())
+        lab = Notebook(page, url(PLAY))
+        assert run_first_cell(lab).bounding_box()["width"] > 280
+        source = "game = pw.Game(7); pw.PyramidWidget(game)"
+        lab.show(source)
+        lab.command("docmanager:save")
+        draw_to(lab.show(source), 23)
+        page.reload()
+        lab.wait_for_kernel()
+        expect(page.locator(".board .message")).to_contain_text("This board is out of date")
+        page.close()

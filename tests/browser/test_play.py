@@ -118,9 +118,11 @@ def test_a_forecast_by_keyboard_and_by_touch_on_a_quiz_board(lab):
     expect(board.locator(".controls button:visible")).to_have_text(["Help", "Full"])
     board.locator(".stock-button").focus()
     lab.page.keyboard.press("d")
-    expect(board.get_by_role("spinbutton")).to_be_focused()
+    expect(board.get_by_role("textbox")).to_be_focused()
     lab.page.keyboard.press("Control+a")
-    lab.page.keyboard.type("40\n")
+    lab.page.keyboard.type("0.4")
+    expect(board.locator("[data-action=predict]")).to_have_text("Predict 40%")
+    lab.page.keyboard.press("Enter")
     expect(board.locator(".predict")).to_contain_text("You said 40%. The exact chance: 13/24")
     board.locator(".stock-button").tap()
     expect(board.locator(".predict")).to_contain_text("It happened.")
@@ -146,6 +148,11 @@ def test_a_review_the_solvers_line_and_another_try(lab):
     board.locator("[data-offer=play]").click()
     expect(figure(board, "left")).to_have_text("0")
     lab.page.keyboard.press("Escape")
+    expect(board.locator(".message")).to_contain_text("you played")
+    action(board, "moves")
+    board.locator("[data-to='2']").click()
+    expect(board.locator(".message")).to_contain_text("The game ended here")
+    board.locator("[data-offer=close]").click()
     expect(board.locator(".outcome")).to_contain_text("Lost")
     assert lab.ask("[game.history, game.assisted]") == [["draw", "draw"], False]
     board.locator("[data-offer=review]").click()
@@ -223,3 +230,42 @@ def test_a_removed_view_leaves_no_timer_or_listener(lab):
     assert lab.page.evaluate("live.size") == 3
     lab.command("notebook:clear-all-cell-outputs")
     lab.page.wait_for_function("live.size === 0")
+
+
+def test_games_follows_a_new_deal_and_keeps_the_focus(lab):
+    board = lab.show("""
+        game = pw.Game(0); board = pw.PyramidWidget(game)
+        for seed in range(1, 26): game.draw(); game.new_deal(seed)
+        board
+    """)
+    action(board, "games")
+    lab.ask("game.draw() or game.new_deal(26)")
+    expect(board.locator("[data-game]").first).to_contain_text("seed 25")
+    board.locator("[data-page=older]").focus()
+    for _ in range(2):
+        lab.page.keyboard.press("Enter")
+        expect(board.locator("[data-game]")).to_have_count(6)
+    assert lab.ask("game.history") == []
+
+
+def test_new_forgets_a_cancelled_seed_and_reads_a_copied_name(lab):
+    board = lab.show(
+        "game = pw.Game('603997#144', rules=pw.Rules(2, rows=4)); pw.PyramidWidget(game)"
+    )
+    deal = lab.ask("[game.deal, repr(game.rules)]")
+    action(board, "options")
+    name = board.locator(".options code").inner_text()
+    action(board, "new")
+    board.locator("[data-option=seed]").fill("cancelled")
+    lab.page.keyboard.press("Escape")
+    action(board, "new")
+    expect(board.locator("[data-option=seed]")).to_have_value("")
+    board.locator("[data-option=size]").select_option(label="3 rows, 10 cards")
+    action(board, "deal")
+    expect(board.locator("[data-card]")).to_have_count(6)
+    expect(board.locator(".message")).to_contain_text("total 5. A five goes alone")
+    action(board, "new")
+    board.locator("[data-option=seed]").fill(name)
+    action(board, "deal")
+    expect(board.locator(".seed")).to_have_text("seed 603997#144")
+    assert lab.ask("[game.deal, repr(game.rules)]") == deal
