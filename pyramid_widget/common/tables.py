@@ -196,7 +196,7 @@ def with_column(
     pieces, start, done = [], 0, 0
     for line, content in enumerate(_lines(text), 1):
         if line in values:
-            cells, end = [], start - 1
+            cells, end = list[str](), start - 1
             while not cells or text.startswith(delimiter, end):
                 found = cell.match(text, end + 1)
                 assert found

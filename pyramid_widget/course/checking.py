@@ -3,68 +3,100 @@
 from __future__ import annotations
 
 import numbers
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from html import escape
 from math import floor, isclose, log10
 from typing import Any, NamedTuple
 
-#: The kind of output in which a notebook keeps a name, an exercise and an answer.
-RECORD = "application/vnd.pyramid-widget.answer.v1+json"
+from .recording import RECORD, displayed, now, record_later
+
 GO_THROUGH = "Not yet. Go through your working again."
+TICKS = {True: "✓", False: "✗", None: "•"}
+_COLORS = {True: "#1a7f37", False: "#c9821a", None: "#1f4e9c"}
 
 Value = Fraction | int | float
 
 
 class Key(NamedTuple):
-    """A right answer, and each common mistake with the answer that it gives.
+    """A right answer, each common mistake with the answer that it gives, and the working.
 
     A ``float`` answer is one that cannot be written exactly; three figures of it will do.
     """
 
     answer: Value
-    mistakes: dict[str, Value]
+    mistakes: Mapping[str, Value]
+    working: str = ""
+
+
+class Asked(NamedTuple):
+    """What a check was about, so that grading can tell if it is marking something else."""
+
+    #: The start of the seed that chose the position.
+    lab: str = ""
+    #: ``"labs"``, or ``"own"`` and a digest of the event or variable, where there is one.
+    question: str = ""
+    #: A digest of the position, where it bears on the answer.
+    position: str = ""
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
     """What a check says. It is true if the answer was right.
 
-    Shown in a notebook, it leaves its name, exercise and answer there for ``grade``.
+    In a notebook, it leaves its name, exercise and answer in the cell's output for ``grade``.
 
     Attributes:
-        correct: whether the answer was right.
+        correct: whether the answer was right, or ``None`` if it was only recorded.
         message: the verdict, with the mistake named if it is a common one.
         name: the student, if known.
         exercise: the exercise's name.
         answer: the number that was given, if any.
     """
 
-    correct: bool
+    correct: bool | None
     message: str
     name: str | None = field(default=None, compare=False)
     exercise: str | None = field(default=None, compare=False)
     answer: Fraction | float | None = field(default=None, compare=False)
+    _asked: Asked = field(default=Asked(), compare=False)
+    #: What the student called the exercise, if not by its name.
+    _label: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
-        return self.correct
+        return bool(self.correct)
 
     def __repr__(self) -> str:
-        return f"{'✓' if self.correct else '✗'} {self.message}"
+        return f"{TICKS[self.correct]} {self.message}"
+
+    def __str__(self) -> str:
+        if self.exercise:
+            record_later(self.exercise, self, self._record())
+        return repr(self)
+
+    def _record(self) -> dict[str, Any]:
+        answer = str(self.answer) if isinstance(self.answer, Fraction) else self.answer
+        about = {"name": self.name, "exercise": self.exercise, **self._asked._asdict()}
+        return {**about, "answer": answer, "correct": self.correct, "time": now()}
 
     def _repr_html_(self) -> str:
-        style = f"border-left:4px solid {'#1a7f37' if self.correct else '#c9821a'};padding:4px 8px"
-        kept = ""
+        style = f"border-left:4px solid {_COLORS[self.correct]};padding:4px 8px"
+        small = ""
         if self.name and self.answer is not None:
-            kept = escape(f"{self.name}, {self.exercise}: {float(self.answer):.6g}")
-            kept = f"<br><small>{kept}</small>"
+            small = f"{self.name}, {self._label or self.exercise}: {float(self.answer):.6g}"
+        elif self.name is None and self._asked.position:
+            small = "This position is no student's own, so work on it cannot be handed in."
+        small = small and f"<br><small>{escape(small)}</small>"
         ignored = "tex2jax_ignore mathjax_ignore"
-        return f'<div class="{ignored}" style="{style}">{escape(repr(self))}{kept}</div>'
+        return f'<div class="{ignored}" style="{style}">{escape(repr(self))}{small}</div>'
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        answer = str(self.answer) if isinstance(self.answer, Fraction) else self.answer
-        record = {"name": self.name, "exercise": self.exercise, "answer": answer}
-        return {RECORD: record} if self.exercise else {}
+        if not self.exercise:
+            return {}
+        displayed(self.exercise, self)
+        return {RECORD: self._record()}
 
 
 def as_number(answer: object) -> Fraction | float | None:
@@ -87,32 +119,70 @@ def as_number(answer: object) -> Fraction | float | None:
     return number if -1e300 < number < 1e300 else None
 
 
-def matches(answer: Value, value: Value) -> bool:
+def written(number: Value) -> str:
+    """A number in a note or on a page."""
+    exact = "" if isinstance(number, float) else str(number)
+    return exact if 0 < len(exact) <= 40 else f"{float(number):.6g}"
+
+
+def matches(answer: Value, value: Value, tolerance: float | None = None) -> bool:
     """Whether an answer is that value."""
-    if isinstance(value, float):  # right when rounded to three figures
+    if tolerance and abs(float(answer - value)) <= tolerance * (1 + 1e-9):
+        return True
+    if isinstance(value, float) and tolerance is None:  # right when rounded to three figures
         return abs(answer - value) <= (0.501 * 10 ** (floor(log10(abs(value))) - 2) if value else 0)
     # 3 / 24 in Python is a float, and is allowed a float's error.
-    return answer == value or (
-        isinstance(answer, float) and isclose(answer, value, rel_tol=1e-11, abs_tol=1e-14)
-    )
+    inexact = isinstance(answer, float) or isinstance(value, float)
+    return answer == value or (inexact and isclose(answer, value, rel_tol=1e-11, abs_tol=1e-14))
 
 
-def unnoticed(key: Key) -> list[str]:
+def unnoticed(key: Key, tolerance: float | None = None) -> list[str]:
     """The mistakes that happen to give the right answer."""
-    return [mistake for mistake, value in key.mistakes.items() if matches(value, key.answer)]
+    return [why for why, value in key.mistakes.items() if matches(value, key.answer, tolerance)]
 
 
-def judge(answer: Fraction | float, key: Key) -> Feedback:
-    """The verdict on an answer."""
-    if matches(answer, key.answer):
-        return Feedback(True, "Right.")
-    for mistake, value in key.mistakes.items():
-        if matches(answer, value):
-            return Feedback(False, f"Not yet: {mistake.rstrip('.')}.")
+def how_exact(key: Key, tolerance: float | None) -> str:
+    """What to give, in words that follow "Give"."""
+    if tolerance:
+        return f"it to within {tolerance:g}"
+    if isinstance(key.answer, float):
+        return "three figures" if tolerance is None else "it without rounding"
+    return "the exact fraction, as a division with /"
+
+
+def _rounded_from(answer: Value, value: Value, least_figures: int) -> bool:
+    """Whether a decimal is the value, rounded or cut short at its last digit."""
+    _, digits, exponent = Decimal(f"{float(answer):.12g}").as_tuple()
+    if not answer or not isinstance(exponent, int) or len(digits) < least_figures:
+        return False
+    unit = 10.0**exponent
+    short = (value - answer) * (1 if answer > 0 else -1)
+    return exponent < 0 and -0.501 * unit <= short < (unit if len(digits) > 1 else 0.501 * unit)
+
+
+def diagnosis(answer: Value, key: Key, tolerance: float | None) -> str | None:
+    """What went wrong with a wrong answer, if that can be told."""
+    mistakes = key.mistakes.items()
+    if found := next((why for why, value in mistakes if matches(answer, value, tolerance)), None):
+        return found.rstrip(".")
+    if _rounded_from(answer, key.answer, 1):
+        return f"that is rounded too far. Give {how_exact(key, tolerance)}"
+    if found := next((why for why, value in mistakes if _rounded_from(answer, value, 2)), None):
+        return found.rstrip(".")
     if isinstance(answer, float) and key.answer and isclose(answer, key.answer, rel_tol=0.01):
-        rounded = isinstance(key.answer, float)
-        wanted = "three figures" if rounded else "the exact fraction, as a division with /"
-        return Feedback(False, f"Not yet: if you rounded, give {wanted}.")
-    if 0 < abs(float(key.answer)) < 1 and isclose(answer, 100 * key.answer, rel_tol=0.01):
-        return Feedback(False, "Not yet: give a proportion, not a percentage.")
-    return Feedback(False, GO_THROUGH)
+        return f"if you rounded along the way, do not. Give {how_exact(key, tolerance)}"
+    percent = 100 * float(key.answer)
+    if 0 < abs(percent) < 100 and (
+        isclose(answer, percent, rel_tol=0.01)
+        or (abs(float(answer)) > 9 and answer == round(percent))
+    ):
+        return "give a proportion, not a percentage"
+    return None
+
+
+def judge(answer: Fraction | float, key: Key, tolerance: float | None) -> Feedback:
+    """The verdict on an answer."""
+    if matches(answer, key.answer, tolerance):
+        return Feedback(True, "Right.")
+    why = diagnosis(answer, key, tolerance)
+    return Feedback(False, f"Not yet: {why}." if why else GO_THROUGH)

@@ -3,26 +3,41 @@
 from __future__ import annotations
 
 import numbers
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..game import STOCK_SIZE, Game, first_seed, quote, warn, whole_number
-from ..odds import Event, Variable, as_event, expectation, probability
-from .checking import Feedback, Key, Value, as_number, judge, matches, unnoticed
-from .class_lists import ClassList, read_class
-from .names import LABS, NO_NAME, NOBODY, is_named, lab_title, owner, seed_for, tidy
+from ..common.messages import quote, warn, whole_number
+from ..common.tables import as_cell
+from ..game import FULL, Game
+from ..game.tracking import first_seed
+from ..odds import Answer, Event, Variable, as_event, expectation, probability
+from .checking import (
+    Asked,
+    Feedback,
+    Key,
+    Value,
+    as_number,
+    judge,
+    matches,
+    unnoticed,
+)
+from .class_lists import ClassList, Student, read_class
+from .names import NO_NAME, NOBODY, is_named, lab_title, owner, seed_for, tidy
+from .recording import record_later
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Quantity = Variable | Value | Callable[[Any], Any]
 
-#: The student that each game was set up for, whatever it has been dealt since.
-_dealt_to: WeakKeyDictionary[Game, str] = WeakKeyDictionary()
+#: The student that each game was set up for, and its first position's digest.
+_dealt_to: WeakKeyDictionary[Game, tuple[str, str]] = WeakKeyDictionary()
 
 
 class UnsuitableError(ValueError):
@@ -37,6 +52,46 @@ def _check_quantity(what: str, quantity: object) -> None:
         )
 
 
+def _amount(name: str, value: object) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Real)
+        or not 0 <= float(value) < inf
+    ):
+        raise ValueError(f"{name} must be a number from 0 up, not {quote(value)}")
+    return int(float(value)) if float(value).is_integer() else float(value)
+
+
+def _digest(*facts: object) -> str:
+    return f"{zlib.crc32(' '.join(map(str, facts)).encode(errors='replace')):08x}"
+
+
+def digest_of(position: Any) -> str:
+    """A short name for what a player can see of a game, or for a study's deals; or ``""``.
+
+    Notebooks record it, so it may never change.
+    """
+    if isinstance(position, Game):
+        view = position.view
+        rows = [
+            *view.pyramid,
+            *view.piles,
+            [view.stored],
+            view.stock,
+            sorted(map(str, view.unseen)),
+        ]
+        return _digest(*(",".join(map(str, row)) for row in rows))
+    runs = getattr(position, "first", position)
+    return _digest(runs.seed, runs.n) if hasattr(runs, "seed") and hasattr(runs, "n") else ""
+
+
+class Solved(NamedTuple):
+    """A student's position, or ``None`` if it does not bear on the answer, and its key."""
+
+    position: Any
+    key: Key
+
+
 class Exercise:
     """A question with a number for its answer, which differs from student to student.
 
@@ -44,7 +99,8 @@ class Exercise:
         name: what feedback, keys and grades call it.
         answer: an event, for its probability; a variable, for its mean; a number; or a function
             from the position to one of those. A ``float`` needs only three figures. The function
-            may return a pair instead: the answer, and a dict of more ``mistakes``.
+            may return a pair instead: the answer, and a dict of more ``mistakes``. Leave it out of
+            the copy that students get, and its check only records their answer.
         given: an event to condition the answer on.
         mistakes: from what to tell the student, to the answer that the mistake gives, in any of
             the same forms.
@@ -55,6 +111,8 @@ class Exercise:
             It is the exercise's name unless given.
         about: the type of the position. With ``position=None``, the exercise is about the
             student's own work of that type, which is checked as it stands and has no key.
+        points: what a right answer adds to the score.
+        tolerance: how far an answer may be from the right one, in place of the usual rule.
 
     >>> from pyramid_widget import next_card
     >>> king = Exercise("king", next_card(rank="K"), position=6, mistakes={"look again": 4 / 52})
@@ -62,20 +120,28 @@ class Exercise:
     ✗ Not yet: look again.
     """
 
+    points: float = 1
+    tolerance: float | None = None
+    #: Whose question it is, as its records say.
+    _source = "own"
+
     def __init__(
         self,
         name: str,
-        answer: Quantity,
+        answer: Quantity | None = None,
         *,
         given: Event | None = None,
         mistakes: Mapping[str, Quantity] | None = None,
         position: int | Callable[[str], Any] | None = 0,
         lab: int | str | None = None,
         about: type | None = None,
+        points: float = 1,
+        tolerance: float | None = None,
     ) -> None:
         if not isinstance(name, str) or not name.strip():
             raise TypeError(f"an exercise's name comes first, as text, not {quote(name)}")
-        _check_quantity("the answer", answer)
+        if answer is not None:
+            _check_quantity("the answer", answer)
         for words, value in (mistakes := dict(mistakes or {})).items():
             if not isinstance(words, str):
                 raise TypeError("mistakes go from the words to the answer: {'too few': 3}")
@@ -83,8 +149,8 @@ class Exercise:
         if position is not None and not callable(position):
             other = " of draws, or a function from a seed to a game"
             position, about = whole_number("position", position, least=0, other=other), Game
-            if position > STOCK_SIZE:
-                raise ValueError(f"the stock has {STOCK_SIZE} cards to draw, not {position}")
+            if position > FULL.stock:
+                raise ValueError(f"the stock has {FULL.stock} cards to draw, not {position}")
         self.name = name
         self.lab = lab_title(
             (f"#{name}" if name.strip().isdigit() else name) if lab is None else lab
@@ -92,6 +158,8 @@ class Exercise:
         self._answer, self._mistakes = answer, mistakes
         self._given = None if given is None else as_event(given)
         self._position, self._about = position, about
+        self.points = _amount("points", points)
+        self.tolerance = None if tolerance is None else _amount("tolerance", tolerance)
 
     def __repr__(self) -> str:
         return f"<Exercise {self.name}>"
@@ -107,7 +175,7 @@ class Exercise:
             raise ValueError(f"exercise {self.name} sets up no position")
         position = self._position_of(name)
         if isinstance(position, Game):
-            _dealt_to[position] = tidy(name)
+            _dealt_to[position] = tidy(name), digest_of(position)
         return position
 
     def _position_of(self, name: str) -> Any:
@@ -126,7 +194,7 @@ class Exercise:
         if isinstance(quantity, Variable):
             ask = probability if isinstance(quantity, Event) else expectation
             try:
-                return Fraction(ask(quantity, position, given))  # type: ignore[arg-type]
+                return ask(quantity, position, given)  # type: ignore[arg-type]
             except ValueError as error:
                 raise UnsuitableError(str(error)) from None
         if given is not None:
@@ -146,29 +214,45 @@ class Exercise:
             except ZeroDivisionError:
                 raise UnsuitableError("its answer divides by zero") from None
 
+        if self._answer is None:
+            raise ValueError(
+                f"exercise {self.name} was made without its answer, for handing out: "
+                "keys and marks need your own copy, which has it"
+            )
         found = resolved(self._answer)
-        answer, more = found if isinstance(found, tuple) else (found, {})
-        key = Key(self._value(answer, position, self._given), {})
+        answer, more, working = Key(*found) if isinstance(found, tuple) else Key(found, {})
+        mistakes = {}
         for words, quantity in {**self._mistakes, **more}.items():
             try:
-                key.mistakes[words] = self._value(resolved(quantity), position)
+                mistakes[words] = self._value(resolved(quantity), position)
             except UnsuitableError:
                 continue  # nobody can make that mistake here
-        return key
+        return Key(self._value(answer, position, self._given), mistakes, working)
 
-    def __key__(self, name: str) -> Key:
-        """A student's right answer and mistakes: the hook that keys and grading call."""
+    def __solved__(self, name: str) -> Solved:
+        """A student's position and key: the hook that keys and grading call."""
+        position = None if self._is_constant() else self._position_of(name)
+        return Solved(position, self._key_at(position))
+
+    def _is_constant(self) -> bool:
         quantities = self._answer, *self._mistakes.values()
-        constant = all(isinstance(quantity, numbers.Real) for quantity in quantities)
-        return self._key_at(None if constant else self._position_of(name))
+        return all(isinstance(quantity, numbers.Real) for quantity in quantities)
 
-    def key(self, students: ClassList, *, seeds: bool = False) -> pd.DataFrame:
+    def __asked__(self, position: Any) -> Asked:
+        """What a check on this position records about its question: a hook, as above."""
+        question = self._source
+        if isinstance(self._answer, Variable):
+            question += f" {_digest(self._answer, self._given)}"
+        return Asked(self.lab, question, digest_of(position))
+
+    def key(
+        self, students: ClassList, *, seeds: bool = False, by: str | None = None
+    ) -> pd.DataFrame:
         """The right answers, as ``answer_key`` gives them.
 
         It warns of students who have no answer, or for whom a named mistake gives the right one.
         """
-        names = read_class(students)
-        table, doubts = key_table([self], names, seeds)
+        table, doubts = key_table([self], read_class(students, by), seeds)
         if doubts:
             more = [f"and {len(doubts) - 10} more"] * (len(doubts) > 10)
             warn(
@@ -187,11 +271,17 @@ class Exercise:
                 is no ``name``, it is taken as it stands.
             name: the student, if ``about`` does not tell.
         """
+        feedback = self.__verdict__(answer, about, name)
+        record_later(self.name, feedback)
+        return feedback
+
+    def __verdict__(self, answer: object, about: object, name: str | None) -> Feedback:
+        """``check``, without leaving a record."""
         if isinstance(about, str) and name is None:
             about, name = None, about
         about = getattr(about, "game", about)
-        if name is None and isinstance(about, Game):
-            name = _dealt_to.get(about)
+        if name is None and isinstance(about, Game) and about in _dealt_to:
+            name = _dealt_to[about][0]
         student = self._student(about) if name is None else tidy(name)
         if self._about and not isinstance(about, self._about):
             about = None
@@ -199,7 +289,7 @@ class Exercise:
         if about is None and (needs_position or not self.has_key):
             kind = self._about.__name__ if self._about else "position"
             raise TypeError(f"exercise {self.name} is about your {kind}: pass it too")
-        number = as_number(answer)
+        number, position = as_number(answer), None
         # A notebook that passes a name must have one. The others get lab_seed's warning.
         if name is not None and not is_named(name):
             verdict = Feedback(False, NO_NAME)
@@ -209,25 +299,32 @@ class Exercise:
             given = "one so long" if isinstance(answer, numbers.Rational) else quote(answer)
             verdict = Feedback(False, f"The answer is a number such as 3 / 8, not {given}.")
         else:
+            position = self._judged_on(about, student)
             try:
-                verdict = self._judge(number, about, student)
+                verdict = self._judge(number, position, about)
             except UnsuitableError as error:
                 verdict = Feedback(False, f"This cannot be checked here, because {error}.")
-        return replace(verdict, name=student, exercise=self.name, answer=number)
+        asked = self.__asked__(position if self.has_key else None)
+        return replace(verdict, name=student, exercise=self.name, answer=number, _asked=asked)
 
     def _student(self, about: object) -> str | None:
         if isinstance(about, Game):
             return owner(self.lab, about.seed) or owner(self.lab, first_seed(about))
         return owner(self.lab, getattr(getattr(about, "first", about), "seed", None))
 
-    def _judge(self, answer: Fraction | float, about: object, student: str | None) -> Feedback:
-        if self._position is None:
-            return judge(answer, self._key_at(about if self._about else None))
-        if student is None:
-            return judge(answer, self._key_at(about))
-        key = self.__key__(student)
-        verdict = judge(answer, key)
-        if verdict or about is None:
+    def _judged_on(self, about: object, student: str | None) -> Any:
+        """The student's own position if there is one, and otherwise what was passed."""
+        if self._is_constant() or (self._position is None and not self._about):
+            return None
+        return about if self._position is None or student is None else self._position_of(student)
+
+    def _judge(self, answer: Fraction | float, position: Any, about: object) -> Feedback:
+        if self._answer is None:
+            exactly = f" It must be within {self.tolerance:g}." if self.tolerance else ""
+            return Feedback(None, f"Recorded, to be marked once you hand it in.{exactly}")
+        key = self._key_at(position)
+        verdict = judge(answer, key, self.tolerance)
+        if verdict or about is None or position is None or about is position:
             return verdict
         try:
             shown = self._key_at(about).answer
@@ -235,61 +332,53 @@ class Exercise:
             shown = None
         if shown == key.answer:
             return verdict
-        place, way_back = self._way_back(about)
-        if shown is not None and matches(answer, shown):
+        place, way_back = self._way_back(about, position)
+        if shown is not None and matches(answer, shown, self.tolerance):
             return Feedback(False, f"That is right for {place}, but {way_back}")
         return Feedback(False, f"{verdict.message} Do not work from {place}: {way_back}")
 
-    def _way_back(self, about: object) -> tuple[str, str]:
-        if not isinstance(about, Game):
+    def _way_back(self, about: object, position: Any) -> tuple[str, str]:
+        if not isinstance(about, Game) or not isinstance(position, Game):
             return "the results that you have now", (
                 "the exercise is about those that the notebook first asked for. "
                 "To get back, put that cell as it was, and run it again."
             )
+        own = digest_of(position)
+        if first_seed(about) != position.seed or _dealt_to.get(about, ("", own))[1] != own:
+            labs = self._source == "labs"
+            call = f'lab.position("{self.name}")' if labs else "its .position(name)"
+            return "that board", f"this exercise has a position of its own, which {call} gives."
         again = "To get back, run the cell that made this board again"
         if isinstance(self._position, int) and self._position:
-            left = STOCK_SIZE - self._position
+            left = len(position.stock)
             words = f"your own deal with {left} cards in the stock. {again}, and stop at {left}."
         else:
             words = f"the position that you were first given. {again}."
         return "where your board has got to", f"the exercise is about {words}"
 
 
-#: The labs' exercises, by name.
-EXERCISES: dict[str, Exercise] = {}
+class LabExercise(Exercise):
+    """One of the labs' exercises, whose records say so."""
 
-
-def built_in(name: str) -> Exercise:
-    """One of the labs' exercises."""
-    if name not in EXERCISES:
-        known = ", ".join(sorted(EXERCISES))
-        raise ValueError(f"there is no exercise {quote(name)}: they are {known}")
-    return EXERCISES[name]
-
-
-def of_lab(lab: int) -> list[Exercise]:
-    """One lab's exercises."""
-    title = lab_title(lab)
-    if not (found := [one for _, one in sorted(EXERCISES.items()) if one.lab == title]):
-        raise ValueError(f"the labs are 1 to {LABS[-1]}, not {quote(lab)}")
-    return found
+    _source = "labs"
 
 
 def _legible(answer: Value) -> Value | Decimal:
     """pandas shows a float to six places, which would make a small p-value 0."""
+    answer = Fraction(answer) if isinstance(answer, Answer) else answer
     tiny = isinstance(answer, float) and 0 < abs(answer) < 0.001
     return Decimal(f"{answer:.5e}") if tiny else answer
 
 
 def key_table(
-    exercises: Sequence[Exercise], names: list[str], seeds: bool
+    exercises: Sequence[Exercise], students: list[Student], seeds: bool
 ) -> tuple[pd.DataFrame, list[str]]:
     """The right answers, and a line for each that is missing or that a mistake also gives."""
     import pandas as pd
 
     rows, doubts = [], []
-    for name in names:
-        row: dict[str, object] = {}
+    for student in students:
+        name, row = student.types, dict[str, object]()
         for exercise in exercises:
             if seeds:
                 alone = len({exercise.lab for exercise in exercises}) == 1
@@ -298,11 +387,13 @@ def key_table(
                 row[exercise.name] = "depends on their strategy"
                 continue
             try:
-                key = exercise.__key__(name)
+                key = exercise.__solved__(name).key
                 row[exercise.name] = _legible(key.answer)
-                doubts += [f"{name}: the mistake {quote(m)} is right" for m in unnoticed(key)]
+                right = unnoticed(key, exercise.tolerance)
+                doubts += [f"{name}: the mistake {quote(words)} is right" for words in right]
             except UnsuitableError as error:
                 doubts.append(f"{name}: no answer, because {error}")
                 row[exercise.name] = "no answer on this deal"
         rows.append(row)
-    return pd.DataFrame(rows, index=pd.Index(names, name="student"), dtype=object), doubts
+    index = pd.Index([as_cell(student.label) for student in students], name="student")
+    return pd.DataFrame(rows, index=index, dtype=object), doubts

@@ -1,13 +1,15 @@
-"""Copying the notebooks out of the package."""
+"""The notebooks in the package: their questions and solutions, and copies to hand out."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import re
+from functools import cache
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).parents[1]
 #: Inside an installed package, and beside it in a checkout.
@@ -15,7 +17,35 @@ NOTEBOOKS = next(
     (path for path in (_PACKAGE / "notebooks", _PACKAGE.parent / "notebooks") if path.is_dir()),
     _PACKAGE / "notebooks",
 )
-_SOLUTION = re.compile(r"^## (\w+)\n\n(.*?)\n\n```python\n(.*?)\n```", re.MULTILINE | re.DOTALL)
+_SOLUTION = re.compile(
+    r"^## [\d.]+ \((\w+)\)\n\n(.*?)\n\n```python\n(.*?)\n```", re.MULTILINE | re.DOTALL
+)
+
+
+class Solution(NamedTuple):
+    """An exercise's worked solution."""
+
+    words: str
+    code: str
+
+
+@cache
+def solutions() -> dict[str, Solution]:
+    """The labs' solutions, by the exercise's name."""
+    text = (NOTEBOOKS / "solutions.md").read_text(encoding="utf-8")
+    return {name: Solution(words, code) for name, words, code in _SOLUTION.findall(text)}
+
+
+@cache
+def questions() -> dict[str, str]:
+    """The labs' questions as Markdown, by the exercise's name. Each stands above its check."""
+    found = {}
+    for path in NOTEBOOKS.glob("lab-*.ipynb"):
+        for above, cell in pairwise(json.loads(path.read_text(encoding="utf-8"))["cells"]):
+            if cell["id"].startswith("exercise-"):
+                question = re.split(r"\*\*[\d.]+\*\* ", "".join(above["source"]))[-1]
+                found[cell["id"].removeprefix("exercise-")] = question
+    return found
 
 
 def _cell(kind: str, name: str, source: str) -> dict[str, Any]:
@@ -25,12 +55,10 @@ def _cell(kind: str, name: str, source: str) -> dict[str, Any]:
 
 def _solved(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Put each worked solution in place of the cell with its id."""
-    text = (NOTEBOOKS / "solutions.md").read_text(encoding="utf-8")
-    solutions = {f"exercise-{name}": parts for name, *parts in _SOLUTION.findall(text)}
     result = []
     for cell in cells:
-        if cell["id"] in solutions:
-            words, code = solutions[cell["id"]]
+        if solution := solutions().get(cell["id"].removeprefix("exercise-")):
+            words, code = solution
             result.append(_cell("markdown", f"{cell['id']}-working", f"**Solution.** {words}"))
             cell = _cell("code", cell["id"], code)
         result.append(cell)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from .catalog import built_in, of_lab
 from .checking import Feedback
 from .class_lists import ClassList, read_class
-from .exercises import Exercise, built_in, key_table, of_lab
+from .exercises import Exercise, key_table
 from .names import LABS, NO_NAME, NOBODY, is_named, seed_for, tidy
+from .recording import record_later
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,16 +19,20 @@ if TYPE_CHECKING:
 def check(
     answer: object, exercise: str | Exercise, about: object = None, name: str | None = None
 ) -> Feedback:
-    """Check an answer to one of the labs' exercises, such as ``"1a"``, as ``Exercise.check`` does.
+    """Check an answer to one of the labs' exercises, as ``Exercise.check`` does.
 
     Args:
         answer: a number, a ``Fraction``, or text such as ``"3/24"``.
+        exercise: its number in the notebook, such as ``"1.2"``, or its name, such as ``"1e"``.
         about: the student's own game, runs or comparison, if the exercise is about one. On a lab
             seed it stands for the student's lab position. Otherwise it is taken as it stands.
         name: the student, if ``about`` does not tell.
     """
     found = exercise if isinstance(exercise, Exercise) else built_in(exercise)
-    return found.check(answer, about, name)
+    feedback = found.__verdict__(answer, about, name)
+    feedback = replace(feedback, _label=exercise if isinstance(exercise, str) else "")
+    record_later(found.name, feedback)
+    return feedback
 
 
 class Lab:
@@ -53,12 +60,17 @@ class Lab:
         return check(answer, exercise, about, self.name)
 
 
-def answer_key(names: ClassList, lab: int | None = None, *, seeds: bool = False) -> pd.DataFrame:
+def answer_key(
+    names: ClassList, lab: int | None = None, *, seeds: bool = False, by: str | None = None
+) -> pd.DataFrame:
     """The right answers, with a row a student and a column an exercise, for one lab or all.
 
     Args:
-        names: as the students type them: a list, a text or CSV file, or a ``DataFrame``.
+        names: a class list, as a list of names, a text, CSV or ``.xlsx`` file or a ``DataFrame``,
+            in which "Ng, Ada" gets the answers of "Ada Ng"; or one name, exactly as it was typed.
         seeds: add each lab's seed.
+        by: the heading of the column, such as a login, that students type in place of their name.
     """
-    exercises = [one for number in (LABS if lab is None else [lab]) for one in of_lab(number)]
-    return key_table(exercises, read_class(names), seeds)[0]
+    labs = sorted(LABS) if lab is None else [lab]
+    exercises = [one for number in labs for one in of_lab(number)]
+    return key_table(exercises, read_class(names, by), seeds)[0]

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ..game import as_seed, quote, warn
+from ..common.messages import quote, warn
+from ..common.seeds import as_seed
 
-LABS = range(1, 9)
+#: The labs' numbers. Importing ``labs`` fills this.
+LABS: set[int] = set()
 #: What a notebook holds until a name is typed. Its deals are for practice.
 NOBODY = "your name"
 NO_NAME = "Type your name between the quotes in the first cell, and run the cells again from there."
@@ -16,6 +18,7 @@ NO_NAME = "Type your name between the quotes in the first cell, and run the cell
 _PASTED = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'`\u00b4\u2018\u2019\u02bb\u02bc\u200c\u200d]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+_SUFFIX = re.compile(r"(?i:[js]n?r)\.?|II|III|IV")
 #: The names given to ``lab_seed``, by seed, since a seed has lost its capitals.
 _typed: dict[str, str] = {}
 
@@ -36,20 +39,50 @@ def is_named(name: str | None) -> bool:
     return folded(name or "") not in ("", NOBODY)
 
 
-def spellings(name: str) -> set[str]:
-    """Two names share one of these if they differ only in accents, punctuation or word order."""
+def words_of(name: str) -> list[str]:
+    """A name's words, without their capitals, accents and punctuation."""
     bare = unicodedata.normalize("NFKD", folded(name).replace("\u00b4", ""))
     bare = _ACCENTS_AND_APOSTROPHES.sub("", bare).translate(_STROKES)
-    words = re.sub(r"[-\u2010-\u2015.,/_]", " ", bare).split()
-    return {"".join(words), " ".join(sorted(words))}
+    return re.sub(r"[-\u2010-\u2015.,/_]", " ", bare).split()
+
+
+def spellings(name: str) -> set[str]:
+    """Two names share one of these if they differ only in accents, punctuation or word order."""
+    words = words_of(name)
+    run_together = ("".join(words[start:] + words[:start]) for start in range(len(words[:8])))
+    return {*run_together, " ".join(sorted(words))}
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two names differ at most in their spelling."""
+    return bool(one and other and spellings(one) & spellings(other))
+
+
+def as_typed(listed: str) -> str:
+    """A name from a list, as its owner would type it.
+
+    >>> as_typed("Ng, Ada"), as_typed("Sam Reed, Jr."), as_typed("Reed, Jr., Sam")
+    ('Ada Ng', 'Sam Reed, Jr.', 'Sam Reed Jr.')
+    """
+    parts = [part.strip() for part in listed.split(",")]
+    names = [part for part in parts if not _SUFFIX.fullmatch(part)]
+    if len(names) != 2:
+        return listed
+    return tidy(" ".join([names[1], names[0], *(part for part in parts if part not in names)]))
+
+
+def id_key(text: str) -> str:
+    """An id without what a site or a spreadsheet may add or drop: capitals, "#" and zeros."""
+    key = folded(text).lstrip("#'")
+    return key.lstrip("0") or key if key.isdigit() else key
 
 
 def lab_title(lab: int | str) -> str:
     """What a lab's seeds start with: ``"lab1"``, or the name of an instructor's own."""
     if isinstance(lab, str) and lab.strip() and not lab.strip().isdigit():
         return unicodedata.normalize("NFC", lab.strip())
-    if lab not in LABS:
-        raise ValueError(f"the labs are 1 to {LABS[-1]}, not {quote(lab)}")
+    if lab not in tuple(LABS):
+        raise ValueError(f"the labs are 1 to {max(LABS)}, not {quote(lab)}")
     return f"lab{int(lab)}"
 
 
@@ -61,7 +94,7 @@ def seed_for(lab: int | str, name: object) -> str:
 
 
 def lab_seed(lab: int | str, name: str) -> str:
-    """A student's seed for lab 1 to 8, or for a lab of your own, named by text.
+    """A student's seed for one of the labs, by its number, or for a lab of your own, named by text.
 
     Capitals and extra spaces in the student's name make no difference.
 

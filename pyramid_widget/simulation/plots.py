@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from ..common.plotting import GOLD, LAPIS, RED, as_written, axes, legend, series_color
 from ..common.proportions import Interval, percent, wilson
-from ..game import Rules, Seed
+from ..common.seeds import Seed
+from ..game import Rules
 from ..odds import Chart, add_chart
 from .batches import UNDECIDED, WON
 from .deals import UNIFORM

@@ -13,8 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..common.files import PathLike, write_atomically
+from ..common.messages import quote
+from ..common.seeds import as_seed, series_seed
 from ..common.tables import read_table
-from ..game import PRESETS, Rules, as_seed, is_basic, member, quote
+from ..game import PRESETS, Rules
+from ..game.parts import is_basic
 from .batches import LOST, UNDECIDED, WON
 from .deals import UNIFORM, Deals, numbers_of
 from .shuffles import riffle_named
@@ -105,7 +108,7 @@ def write_runs(runs: Results, path: PathLike, student: str) -> None:
     details = frame.reindex(columns=list(DETAILS), fill_value="").to_numpy().tolist()
     cards = frame["deal"].tolist() if "deal" in frame else [""] * len(won)
     for index, (outcome, numbers, deal) in enumerate(zip(won, details, cards, strict=True)):
-        seed = member(deals.seed, index)
+        seed = series_seed(deals.seed, index)
         end = (
             (_check(seed), VERSION_1)
             if first_version

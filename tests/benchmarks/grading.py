@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pyramid_widget as pw
-from tests.course.test_grade import hand_in
+from tests.course.hand_ins import hand_in
 from tests.helpers import run_python
 
 #: 5c needs a student's own comparison. The others are only in earlier copies of the labs.

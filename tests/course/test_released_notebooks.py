@@ -73,7 +73,7 @@ def test_records_of_an_instructors_exercises_are_marked_as_they_were_ticked():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SECOND_KEYS)
 def test_seeds_positions_and_keys_never_change(name):
-    found = pw.answer_key([name], seeds=True).loc[name].map(str).to_dict()
+    found = pw.answer_key(name, seeds=True).loc[name].map(str).to_dict()
     for column in SECOND_KEYS[name]:
         if column.endswith(" position"):
             game = pw.Lab(int(column[0]), name).position(column[:2])

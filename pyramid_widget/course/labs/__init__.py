@@ -1,9 +1,12 @@
-"""The labs' exercises, a file a lab. Importing them fills ``EXERCISES``.
+"""The labs' exercises, a file a lab. Importing this package finds them, and fills the catalog.
 
-Notebooks that have been handed out call exercises by name, so none may change its meaning or its
-positions. A changed question takes a new name. An exercise's first mistake is its target.
+Notebooks that have been handed out call exercises by name or by number, so none may change its
+meaning, its positions or its number. A changed question takes a new name, and the lab's next
+number. An exercise's first mistake is its target.
 """
 
-from . import lab1, lab2, lab3, lab4, lab5, lab6, lab7, lab8
+import pkgutil
+from importlib import import_module
 
-__all__ = ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "lab7", "lab8"]
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f".{_module.name}", __name__)

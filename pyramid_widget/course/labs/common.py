@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...game import KING, Game, View
+from ...game import FULL, Game, View
 from ...odds import ranks_that_pair
 from ...simulation import Comparison
+from ..catalog import EXERCISES
 from ..checking import Key
-from ..exercises import EXERCISES, Exercise, UnsuitableError
+from ..exercises import LabExercise, UnsuitableError
 
 Question = TypeVar("Question", bound=Callable[[Any], Key])
 
@@ -25,28 +26,29 @@ def exercise(
 
     def register(question: Question) -> Question:
         kind = about or (None if position is None else Game)
-        EXERCISES[name] = Exercise(name, question, position=position, lab=int(name[0]), about=kind)
+        lab = int(name[:-1])
+        EXERCISES[name] = LabExercise(name, question, position=position, lab=lab, about=kind)
         return question
 
     return register
 
 
 def partners(view: View) -> int:
-    """How many unseen cards total 13 with a card now exposed in the pyramid."""
+    """How many unseen cards pair with a card now exposed in the pyramid."""
     wanted = ranks_that_pair(view)
     return sum(card.rank in wanted for card in view.unseen)
 
 
 def kings(view: View) -> int:
     """How many kings are unseen."""
-    return sum(card.rank == KING for card in view.unseen)
+    return sum(card.rank == FULL.ranks for card in view.unseen)
 
 
 def counts(game: Game, good: int, needed: int, good_needed: int = 0) -> tuple[int, int]:
     """``good`` and the number of unseen cards, if there are as many of each as a question needs."""
     n = len(game.view.unseen)
-    if n != len(game.view.stock):
-        raise UnsuitableError("the labs need a stock that is all unseen: use classic rules")
+    if n != len(game.view.stock) or game.rules.size != FULL:
+        raise UnsuitableError("it needs a full deck, and a stock all unseen: use classic rules")
     if n < needed or good < good_needed:
         raise UnsuitableError("too few of the cards that it asks about are left: undo some draws")
     return good, n

@@ -5,36 +5,39 @@ from __future__ import annotations
 from fractions import Fraction as F
 from functools import lru_cache
 
-from ...game import Game
+from ...game import FULL, Game
 from ...odds import ranks_that_pair
+from ..catalog import asks
 from ..checking import Key, Value
 from .common import OPPOSITE, SEEN, counts, exercise, kings, partners, reds
 from .positions import endgame_stock, padded_endgame, pick, stuck, telling
 
+asks(1, "1a 1e 1f 1g 1h")
+
 
 def _next_card(good: int, n: int, in_deck: int) -> Key:
     mistakes: dict[str, Value] = {
-        SEEN: F(in_deck, 52),
+        SEEN: F(in_deck, FULL.cards),
         f"the denominator is right, but on top {SEEN}": F(in_deck, n),
-        f"the numerator is right, but underneath {SEEN}": F(good, 52),
-        "the stock no longer holds 24 cards": F(good, 24),
+        f"the numerator is right, but underneath {SEEN}": F(good, FULL.cards),
+        f"the stock no longer holds {FULL.stock} cards": F(good, FULL.stock),
         OPPOSITE: 1 - F(good, n),
     }
     if good < n:
         mistakes["that is the odds, for to against; a probability is out of all"] = F(
             good, n - good
         )
-    return Key(F(good, n), mistakes)
+    return Key(F(good, n), mistakes, f"{good} of the {n} unseen cards count: {good}/{n}")
 
 
 @exercise("1a", 6)
 def _king_next(game: Game) -> Key:
-    return _next_card(*counts(game, kings(game.view), 1), 4)
+    return _next_card(*counts(game, kings(game.view), 1), FULL.suits)
 
 
 @exercise("1b", 6)
 def _red_next(game: Game) -> Key:
-    return _next_card(*reds(game, 1), 26)
+    return _next_card(*reds(game, 1), FULL.cards // 2)
 
 
 @exercise("1c", 6)
@@ -47,7 +50,7 @@ def _red_after_red(game: Game) -> Key:
             "one card fewer is left in the stock, too": F(r - 1, n),
             "the card that has gone was a red one": F(r, n - 1),
             "that is the chance of both, not of one given the other": F(r * (r - 1), n * (n - 1)),
-            SEEN: F(25, 51),
+            SEEN: F(FULL.cards // 2 - 1, FULL.cards - 1),
         },
     )
 
@@ -74,7 +77,7 @@ def _position(seed: str) -> Game:
 @exercise("1e", _position)
 def _partner_next(game: Game) -> Key:
     g, n = counts(game, partners(game.view), 2, 2)
-    return _next_card(g, n, 4 * len(ranks_that_pair(game.view) - {0}))
+    return _next_card(g, n, FULL.suits * len(ranks_that_pair(game.view) - {0}))
 
 
 @exercise("1f", _position)
@@ -87,6 +90,7 @@ def _partner_after_a_miss(game: Game) -> Key:
             "the card that has gone was not a partner": F(g - 1, n - 1),
             "that is the chance of both, not of one given the other": F(g * (n - g), n * (n - 1)),
         },
+        f"{g} partners are among the other {n - 1} cards: {g}/{n - 1}",
     )
 
 
@@ -101,6 +105,7 @@ def _partner_second(game: Game) -> Key:
             "that is only the case where both are partners": F(g * (g - 1), n * (n - 1)),
             "that is only the case where the first is not a partner": F(g * (n - g), n * (n - 1)),
         },
+        f"{g}/{n} × {g - 1}/{n - 1} + {n - g}/{n} × {g}/{n - 1}",
     )
 
 
@@ -119,4 +124,5 @@ def _if_taken(game: Game) -> Key:
             OPPOSITE: F(1, 2) - F(1, n),
             "that is only the case where the 6 comes just before the jack": F(1, n),
         },
+        f"with n = {n} cards in the stock: 1/2 + 1/{n}",
     )

@@ -7,11 +7,14 @@ from fractions import Fraction as F
 from functools import lru_cache
 from math import comb
 
-from ...game import Game
+from ...game import FULL, Game
 from ...odds import ranks_that_pair
+from ..catalog import asks
 from ..checking import Key
 from .common import OPPOSITE, REPLACED, SEEN, counts, exercise, partners, reds
 from .positions import endgame_stock, pick, stuck, telling, which_six
+
+asks(2, "2e 2f 2g 2h 2i")
 
 _ONE_ORDER = "that is one order of the five cards; count them all"
 
@@ -23,8 +26,12 @@ def _two_of_five(g: int, n: int) -> tuple[F, F]:
 
 def _hypergeometric(g: int, n: int, in_deck: int) -> Key:
     exact, binomial = _two_of_five(g, n)
-    mistakes = {REPLACED: binomial, _ONE_ORDER: exact / 10, SEEN: _two_of_five(in_deck, 52)[0]}
-    return Key(exact, {**mistakes})
+    mistakes = {
+        REPLACED: binomial,
+        _ONE_ORDER: exact / 10,
+        SEEN: _two_of_five(in_deck, FULL.cards)[0],
+    }
+    return Key(exact, mistakes, f"comb({g}, 2) × comb({n - g}, 3) / comb({n}, 5)")
 
 
 def _binomial(g: int, n: int, in_deck: int) -> Key:
@@ -34,8 +41,9 @@ def _binomial(g: int, n: int, in_deck: int) -> Key:
         {
             "that is without replacement": exact,
             _ONE_ORDER: binomial / 10,
-            SEEN: _two_of_five(in_deck, 52)[1],
+            SEEN: _two_of_five(in_deck, FULL.cards)[1],
         },
+        f"comb(5, 2) × ({g}/{n})² × ({n - g}/{n})³",
     )
 
 
@@ -49,6 +57,7 @@ def _at_least_one(g: int, n: int, _: int) -> Key:
             "adding the three chances counts some orders more than once": 3 * F(g, n),
             "that is the chance of exactly one": F(g * comb(n - g, 2), comb(n, 3)),
         },
+        f"1 − comb({n - g}, 3) / comb({n}, 3)",
     )
 
 
@@ -58,8 +67,9 @@ def _wait(g: int, n: int, in_deck: int) -> Key:
         {
             REPLACED: F(n, g),
             "the draw that shows the card counts too": F(n - g, g + 1),
-            SEEN: F(53, in_deck + 1),
+            SEEN: F(FULL.cards + 1, in_deck + 1),
         },
+        f"{n - g}/({g} + 1) + 1",
     )
 
 
@@ -74,10 +84,10 @@ def _ask_twice(
     """One question about the red cards, and the same about the partners of the exposed cards."""
 
     def about_partners(game: Game) -> Key:
-        in_deck = 4 * len(ranks_that_pair(game.view) - {0})
+        in_deck = FULL.suits * len(ranks_that_pair(game.view) - {0})
         return key(*counts(game, partners(game.view), cards, 2), in_deck)
 
-    exercise(of_reds, 5)(lambda game: key(*reds(game, cards, good), 26))
+    exercise(of_reds, 5)(lambda game: key(*reds(game, cards, good), FULL.cards // 2))
     return exercise(of_partners, _position)(about_partners)
 
 
@@ -99,4 +109,5 @@ def _a_ten_is_left(game: Game) -> Key:
             OPPOSITE: F(1, tens + 1),
             "that is for a single ten": F(1, 2),
         },
+        f"with {tens} tens: {tens}/({tens} + 1)",
     )

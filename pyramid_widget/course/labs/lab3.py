@@ -5,10 +5,15 @@ from __future__ import annotations
 from fractions import Fraction as F
 from math import comb
 
-from ...game import Game
+from ...game import FULL, Game
+from ..catalog import asks
 from ..checking import Key
 from .common import REPLACED, exercise, partners
 from .positions import fork, opening, telling, two_removals
+
+asks(3, "3f 3b 3c 3d 3e")
+
+_KING = F(1, FULL.ranks)
 
 
 def _with_a_king_and_a_pair(seed: str) -> Game:
@@ -28,19 +33,21 @@ def _open_at_the_start(game: Game) -> Key:
             "that counts cards, or a pair in both orders": kings + 2 * pairs,
             "one too many: a draw is a move, but not a removal": kings + pairs + 1,
         },
+        f"kings: {kings}, and pairs: {pairs}",
     )
 
 
 @exercise("3b")
 def _kings_expected(_: None) -> Key:
-    at_least_one = 1 - F(comb(48, 7), comb(52, 7))
+    at_least_one = 1 - F(comb(FULL.cards - FULL.suits, FULL.rows), comb(FULL.cards, FULL.rows))
     return Key(
-        F(7, 13),
+        FULL.rows * _KING,
         {
-            "that is for one card, and the row has seven": F(1, 13),
+            "that is for one card, and the row has seven": _KING,
             "that is the chance of at least one king, not the mean number": at_least_one,
-            "only the bottom row is exposed": F(28, 13),
+            "only the bottom row is exposed": FULL.places * _KING,
         },
+        "7 × 1/13",
     )
 
 
@@ -52,14 +59,15 @@ def _two_cards_pair(_: None) -> Key:
             "the first card might be a king, which has no partner": F(4, 51),
             REPLACED: F(12, 169),
             "either card could be the lower one": F(8, 221),
-            "a king has no partner, and the second card is one of 51": F(1, 13),
+            "a king has no partner, and the second card is one of 51": _KING,
         },
+        "48/52 × 4/51",
     )
 
 
 @exercise("3d")
 def _removals_expected(_: None) -> Key:
-    kings, pair = F(7, 13), F(16, 221)
+    kings, pair = FULL.rows * _KING, F(16, 221)
     return Key(
         kings + 21 * pair,
         {
@@ -68,6 +76,7 @@ def _removals_expected(_: None) -> Key:
             "any two of the seven may pair, not only neighbours": kings + 6 * pair,
             "count pairs of places, not places": kings + 7 * pair,
         },
+        "7 × 1/13 + 21 × 16/221",
     )
 
 
@@ -88,4 +97,5 @@ def _better_removal(game: Game) -> Key:
             "that is for one card, and there are five": F(more, n),
             "that is before either removal": F(5 * partners(game.view), n),
         },
+        f"the removals leave {fewer} and {more} partners unseen: 5 × {more}/{n}",
     )

@@ -10,10 +10,13 @@ from ...coach import strategies
 from ...game import Game
 from ...odds import sample
 from ...simulation import Runs, simulate, wins
+from ..catalog import EXERCISES, asks
 from ..checking import Key
-from ..exercises import EXERCISES, Exercise
+from ..exercises import LabExercise
 from .common import OPPOSITE, exercise
 from .positions import fork, two_removals
+
+asks(4, "4a 4b 4c 4d 4e")
 
 
 @lru_cache(4)
@@ -33,6 +36,7 @@ def _standard_error(runs: Runs) -> Key:
             "that is the spread of the number of wins, not of the rate": error * runs.n,
             "that is the 95% margin, about two standard errors": 1.96 * error,
         },
+        f"√({runs.win_rate:g} × {1 - runs.win_rate:g} / {runs.n})",
     )
 
 
@@ -45,6 +49,7 @@ def _halve_the_error(runs: Runs) -> Key:
             "give the games in all, not the extra ones": 3 * runs.n,
             "fewer games make the error larger": F(runs.n, 2),
         },
+        f"4 × {runs.n}",
     )
 
 
@@ -81,7 +86,7 @@ def _fork_that_matters(seed: str) -> Game:
 
 
 _ONE = sqrt(0.25 / 400)
-EXERCISES["4e"] = Exercise(
+EXERCISES["4e"] = LabExercise(
     "4e",
     sqrt(2) * _ONE,
     mistakes={

@@ -8,10 +8,13 @@ from functools import lru_cache
 from ...coach import strategies
 from ...game import Game, View
 from ...simulation import Comparison, compare
+from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import exercise, table
 from .positions import fork, telling, two_removals
+
+asks(5, "5d 5e 5f 5c")
 
 
 @lru_cache(4)
@@ -36,6 +39,7 @@ def _difference(result: Comparison) -> Key:
             "that is a number of games, not a rate": first - second,
             "that is how often they differ, in either direction": F(first + second, result.n),
         },
+        f"({first} − {second}) / {result.n}",
     )
 
 
@@ -50,6 +54,7 @@ def _informative(result: Comparison) -> Key:
             "that is the net difference; deals differ in both directions": abs(first - second),
             "deals that both won do not tell them apart": both + first + second,
         },
+        f"{first} + {second}",
     )
 
 
@@ -85,4 +90,5 @@ def _looking_ahead(game: Game) -> Key:
             "that is after the other removal": worse,
             "weigh each outcome by its probability": better * len(game.view.unseen),
         },
+        f"the two means are {worse} and {better}",
     )

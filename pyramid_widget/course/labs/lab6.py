@@ -6,12 +6,16 @@ from fractions import Fraction as F
 from functools import lru_cache
 
 from ...coach import strategies
-from ...game import KING, Game, first_state, shuffled
+from ...common.seeds import first_state, shuffled
+from ...game import FULL, Game
 from ...simulation import SOLVER, Comparison, compare, winnability
+from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import OPPOSITE, exercise, table
 from .positions import pick
+
+asks(6, "6a 6d 6b 6e")
 
 
 @exercise("6a")
@@ -51,13 +55,14 @@ def _given_winnable(result: Comparison) -> Key:
             "that is the share of deals that can be won": F(both + missed, result.n),
             OPPOSITE: F(missed, both + missed),
         },
+        f"{both} / ({both} + {missed})",
     )
 
 
 def _dilemma(seed: str) -> Game:
     """The endgame, in one of the four orders where its blind choice decides the game."""
     first = pick(seed, (6, 7))
-    stock = first, *shuffled([9, KING - first], first_state(seed)), 4
+    stock = first, *shuffled([9, FULL.ranks - first], first_state(seed)), 4
     return Game.from_position("4 / 6 7 / 9 4 9", stock=[*map(str, stock)])
 
 

@@ -7,10 +7,13 @@ from functools import lru_cache
 from math import comb
 
 from ...game import Game
+from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import OPPOSITE, REPLACED, counts, exercise, kings, partners
 from .positions import endgame_stock, pick, stuck, telling, which_six
+
+asks(7, "7a 7b 7c 7d 7e")
 
 _PRIOR = "that is the chance before hearing the news"
 _REVERSED = "that is the chance of the news given the cause, not of the cause given the news"
@@ -42,6 +45,7 @@ def _total_probability(game: Game) -> Key:
             REPLACED: 3 * prior**2 * (1 - prior) + prior**3,
             OPPOSITE: 1 - news,
         },
+        f"{prior} × {if_so} + {1 - prior} × {if_not}",
     )
 
 
@@ -57,6 +61,7 @@ def _bayes(game: Game) -> Key:
             "that leaves out how likely each branch was to begin with": if_so / (if_so + if_not),
             "that is for exactly two partners, and there may be three": F(2, 3),
         },
+        f"({prior} × {if_so}) / ({_total_probability(game).answer})",
     )
 
 
@@ -79,6 +84,7 @@ def _joint(game: Game) -> Key:
             REPLACED: F(6 * g * k * (n - g - k), n**3),
             "the third card must be neither a partner nor a king": F(g * k * (n - 2), sets),
         },
+        f"{g} × {k} × {n - g - k} / comb({n}, 3)",
     )
 
 
@@ -95,6 +101,7 @@ def _covariance(game: Game) -> Key:
             "the sign is wrong: more kings leave room for fewer partners": -covariance,
             REPLACED: F(-3 * g * k, n * n),
         },
+        f"6 × {g}/{n} × {k}/{n - 1} − (3 × {g}/{n}) × (3 × {k}/{n})",
     )
 
 
@@ -112,4 +119,5 @@ def _after_a_tip(game: Game) -> Key:
             _BOTH: likelihood / 2,
             "the 7 could still be first, and the jack second": 1,
         },
+        f"with n = {n}: (1/2 × {2 * n - 3}/{comb(n, 2)}) / (2/{n})",
     )

@@ -7,33 +7,37 @@ from functools import cache
 from itertools import pairwise
 from math import comb, factorial
 
-from ...game import Game
+from ...game import FULL, Game
 from ...simulation import riffle
+from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
 from .common import exercise
 from .positions import pick
 
+asks(8, "8a 8b 8c 8d")
+
 #: The largest count of rising sequences whose p-value is at most 5%.
 _CRITICAL = 22
+_N = FULL.cards
 
 
 @cache
 def _orders(r: int) -> int:
     """How many orders of the deck have ``r`` rising sequences: an Eulerian number."""
-    return sum(int((-1) ** j) * comb(53, j) * int((r - j) ** 52) for j in range(r))
+    return sum(int((-1) ** j) * comb(_N + 1, j) * int((r - j) ** _N) for j in range(r))
 
 
 def _at_most(r: int) -> float:
-    return sum(map(_orders, range(1, r + 1))) / factorial(52)
+    return sum(map(_orders, range(1, r + 1))) / factorial(_N)
 
 
 @exercise("8a")
 def _mean_when_fair(_: None) -> Key:
     return Key(
-        1 + F(51, 2),
+        1 + F(_N - 1, 2),
         {
-            "that counts the breaks between sequences; there is one more sequence": F(51, 2),
+            "that counts the breaks between sequences; there is one more sequence": F(_N - 1, 2),
             "52 cards have only 51 neighbours, and the first card starts a sequence": 26,
             "52 cards have only 51 neighbours": 27,
         },
@@ -56,6 +60,7 @@ def _p_value(game: Game) -> Key:
             "too few riffles give too few sequences, so take the lower tail": 1 - _at_most(r - 1),
             "the test is one-sided": 2 * p,
         },
+        f"your deck has {r} rising sequences: fair(1) + … + fair({r})",
     )
 
 
@@ -66,14 +71,14 @@ def _critical_count(_: None) -> Key:
         {
             "that count's p-value is over 5%": _CRITICAL + 1,
             "a larger count is still under 5%, since the test is one-sided": _CRITICAL - 1,
-            "too few riffles give too few sequences, so take the lower tail": 53 - _CRITICAL,
+            "too few riffles give too few sequences, so take the lower tail": _N + 1 - _CRITICAL,
         },
     )
 
 
 @exercise("8d")
 def _power(_: None) -> Key:
-    ways = [_orders(r) * comb(2**7 + 52 - r, 52) / 2 ** (7 * 52) for r in range(1, _CRITICAL + 1)]
+    ways = [_orders(r) * comb(2**7 + _N - r, _N) / 2 ** (7 * _N) for r in range(1, _CRITICAL + 1)]
     return Key(
         sum(ways),
         {

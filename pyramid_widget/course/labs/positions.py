@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from ...coach import strategies
-from ...game import Game, Move, View, first_state, member
+from ...common.seeds import first_state, series_seed
+from ...game import Game, Move, View
 from ..checking import Key, unnoticed
 from ..exercises import UnsuitableError
 
@@ -38,7 +39,7 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
     It is chosen by the view alone, so its unseen cards are still in a uniformly random order.
     """
     for index in count():
-        game = Game(member(seed, index), rules=rules)
+        game = Game(series_seed(seed, index), rules=rules)
         while len((view := game.view).unseen) >= 12 and view.status == "playing":
             if stop(view) and fits(game):
                 return game
@@ -48,7 +49,7 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
 
 def opening(seed: str, fits: Fits) -> Game:
     """A deal before any move."""
-    return next(filter(fits, (Game(member(seed, index)) for index in count())))
+    return next(filter(fits, (Game(series_seed(seed, index)) for index in count())))
 
 
 def stuck(seed: str, fits: Fits) -> Game:

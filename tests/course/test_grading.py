@@ -1,30 +1,12 @@
 import json
 import shutil
 
-import nbformat
 import pandas as pd
 import pytest
-from IPython.core.formatters import DisplayFormatter
-from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import pyramid_widget as pw
-from pyramid_widget.course.checking import RECORD
-
-SHOW = DisplayFormatter()
-
-
-def hand_in(path, *feedback, source=""):
-    cells = [new_code_cell(source)]
-    for said in feedback:
-        output = new_output("execute_result", SHOW.format(said)[0], execution_count=1)
-        cells.append(new_code_cell("raise SystemExit", outputs=[output]))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=cells), path)
-
-
-def answers(name, *exercises, lab=1):
-    key = pw.answer_key(name, lab).iloc[0]
-    return [pw.Lab(lab, name).check(float(key[e]), e) for e in exercises]
+from pyramid_widget.course.recording import RECORD
+from tests.course.hand_ins import answers, hand_in
 
 
 def test_a_class_is_graded_and_what_is_amiss_is_named(tmp_path):
@@ -65,7 +47,8 @@ def test_a_class_is_graded_and_what_is_amiss_is_named(tmp_path):
 def test_no_tick_is_trusted(tmp_path):
     forged = pw.Feedback(True, "Right.", "Ada", "1e", 0.999)
     hand_in(tmp_path / "ada.ipynb", forged)
-    assert pw.grade(tmp_path)["1e"].tolist() == [False]
+    with pytest.warns(UserWarning, match="mismatch: Ada"):
+        assert pw.grade(tmp_path)["1e"].tolist() == [False]
     key = pw.answer_key(["Ada", "Grace"], 1)["1e"]
     assert key["Ada"] != key["Grace"]
     copied = answers("Grace", "1e")
@@ -96,7 +79,7 @@ def test_a_resubmission_counts(first, second, tmp_path):
 
 def test_a_students_labs_share_a_row_and_namesakes_stay_apart(tmp_path):
     hand_in(tmp_path / "1.ipynb", *answers("José", "1a"))
-    hand_in(tmp_path / "2.ipynb", *answers("JOSÉ", "4a", "4c", lab=4))
+    hand_in(tmp_path / "2.ipynb", *answers("JOSÉ", "3b", "3c", lab=3))
     hand_in(tmp_path / "3.ipynb", *answers("Jose", "1a"))
     assert pw.grade(tmp_path, ["José", "Jose"])["score"].tolist() == [3, 1]
     assert pw.grade(tmp_path)["score"].to_dict() == {"Jose": 1, "José": 3}

@@ -1,14 +1,12 @@
 import random
 from fractions import Fraction
 from itertools import permutations
-from math import comb
 
-import pandas as pd
 import pytest
 
 import pyramid_widget as pw
+from pyramid_widget.course.catalog import EXERCISES
 from pyramid_widget.course.checking import unnoticed
-from pyramid_widget.course.exercises import EXERCISES
 from tests.helpers import play_randomly
 
 GREEDY = pw.strategies.greedy
@@ -129,7 +127,7 @@ def test_no_lab_marks_its_target_mistake_right(lab):
     asked = [e for n, e in EXERCISES.items() if n[0] == str(lab) and n not in RETIRED and e.has_key]
     for name in CLASS:
         for exercise in asked:
-            key = exercise.__key__(name)
+            key = exercise.__solved__(name).key
             # These two are on deals taken as they come, where a lesser slip may do no harm.
             as_dealt = exercise.name in ("1a", "6e")
             assert not {*unnoticed(key)} & {*list(key.mistakes)[: 1 if as_dealt else None]}
@@ -182,24 +180,6 @@ def test_positions_that_have_been_handed_out_never_change():
     )
 
 
-def test_a_common_mistake_is_named_without_the_answer():
-    game = pw.Game(7)
-    said = pw.check(4 / 52, "1a", game)
-    assert repr(said) == "✗ Not yet: that counts cards you can already see."
-    assert "exact fraction" in pw.check(0.0833, "1a", game).message
-    assert "not a percentage" in pw.check(8.33, "1a", game).message
-    assert "Not answered" in pw.check(..., "1a", game).message
-    assert "<b>" not in pw.check("<b>", "1a", game)._repr_html_()
-    assert "<b>" not in pw.check(1, "1a", name="<b>")._repr_html_()
-    assert "sees the stock" in pw.check(1, "6b").message
-    for wrong in ("a third", [1], "1e999999999", 10**5000, float("nan"), "1/0"):
-        assert "such as 3 / 8" in pw.check(wrong, "1a", game).message
-
-
-def test_an_answer_that_cannot_be_exact_needs_three_figures():
-    assert [bool(pw.check(a, "4d")) for a in (0.0295, "2.95%", 0.03)] == [True, True, False]
-
-
 def test_the_solver_may_be_on_either_side():
     study = pw.winnability(100, "casual", seed=1)
     for result in (pw.compare(GREEDY, study), pw.compare(study, GREEDY)):
@@ -245,117 +225,3 @@ def test_other_runs_on_a_lab_seed_are_told_so():
     runs = pw.simulate(GREEDY, 500, "casual", pw.lab_seed(4, "Ada"))
     assert pw.check(800, "4b", runs)
     assert "right for the results that you have now" in pw.check(2000, "4b", runs).message
-
-
-def test_a_name_is_asked_for():
-    for name in ("", " ", "Your  Name"):
-        lab = pw.Lab(3, name)
-        assert "Type your name" in repr(lab)
-        assert "Type your name" in lab.check(7 / 13, "3b").message
-    with pytest.warns(UserWarning, match="Type your name"):
-        assert pw.lab_seed(1, "your name") == "lab1/your name"
-    with pytest.raises(ValueError, match="type your name"):
-        pw.lab_seed(1, "\ufeff ")
-
-
-@pytest.mark.parametrize(
-    ("typed", "seed"),
-    [
-        ("\ufeffAda", "ada"),
-        ("İpek IŞIK", "ipek işik"),
-        ("ipek \u0131ş\u0131k", "ipek işik"),
-        ("E\u0301mile  B", "émile b"),
-        ("O’Brien", "o’brien"),
-        ("Arun s/o Kumar", "arun s/o kumar"),
-        ("Strauß", "strauss"),
-        ("علی\u200cپور", "علی\u200cپور"),
-    ],
-)
-def test_a_name_gives_its_seed(typed, seed):
-    assert pw.lab_seed(1, typed) == f"lab1/{seed}"
-    assert pw.check(0, "1a", pw.Game(pw.lab_seed(1, typed))).name == " ".join(
-        typed.lstrip("\ufeff").split()
-    )
-
-
-@pytest.mark.parametrize(
-    ("file", "text"),
-    [
-        ("class.txt", "\ufeffAda King\r\n\r\nÉmile B\r\n"),
-        ("class.csv", "Ada King\nÉmile B"),
-        ("class.csv", "Name\nAda King\nÉmile B\n"),
-        ("class.csv", "Stats 101;;\nID;First name;Surname\n1;Ada;King\n;;\n2;Émile;B\n"),
-        ("class.csv", "Student,ID\n  Points Possible,\nAda King,1\nÉmile B,2\n"),
-        ("class.tsv", "email\tfull_name\na@example.org\tAda King\nb@example.org\tÉmile B\n"),
-    ],
-)
-def test_the_key_reads_a_class_list(file, text, tmp_path):
-    (path := tmp_path / file).write_text(text, encoding="utf-8", newline="")
-    expected = pw.answer_key(["Ada King", "Émile B"], 2)
-    assert pw.answer_key(path, 2).equals(expected)
-    assert pw.answer_key(str(path), 2).equals(expected)
-
-
-def test_the_key_reads_a_table_shows_seeds_and_warns_of_namesakes(tmp_path):
-    frame = pd.DataFrame({"id": [1, 2, 3], "Name": ["Ada", None, "Grace"]})
-    key = pw.answer_key(frame, 3, seeds=True)
-    assert key["seed"].to_dict() == {"Ada": "lab3/ada", "Grace": "lab3/grace"}
-    assert pw.answer_key(key, 3, seeds=True).equals(key)
-    with pytest.warns(UserWarning, match="share a name.*'Ada', 'ADA'"):
-        assert len(pw.answer_key(["Ada", "Grace", "ADA"], 3)) == 3
-    (tmp_path / "class.csv").write_text("1,Ada\n2,Grace\n")
-    for unclear in (frame.set_axis(["a", "b"], axis=1), tmp_path / "class.csv"):
-        with pytest.raises(ValueError, match="a column headed 'name'"):
-            pw.answer_key(unclear, 3)
-
-
-def test_an_instructors_exercise_has_a_check_and_a_key():
-    def kings(game):
-        return sum(card.rank == 13 for card in game.view.unseen)
-
-    none = pw.count(rank="K", in_next=3) == 0
-    event = pw.Exercise("a", none, position=4, lab="quiz", mistakes={"opposite": ~none})
-    mean = pw.Exercise("b", pw.count(rank="K", in_next=3), position=4, lab="quiz")
-    function = pw.Exercise("c", kings, position=4, lab="quiz")
-    game = event.position("Ada")
-    assert (game.seed, len(game.stock)) == (pw.lab_seed("quiz", "Ada"), 20)
-    k = kings(game)
-    right = Fraction(comb(20 - k, 3), comb(20, 3))
-    game.new_deal(7)
-    assert event.check(right, game) and event.check(right, name="ada") and event.check(right, "Ada")
-    assert event.check(1 - right, name="Ada").message == "Not yet: opposite."
-    assert mean.check(3 * k / 20, game) and pw.check(k, function, game)
-    assert event.key(["Ada"], seeds=True).loc["Ada"].tolist() == ["quiz/ada", right]
-
-
-def test_an_exercise_may_be_conditional_before_dealing_or_on_any_position():
-    king = pw.next_card(rank="K")
-    assert pw.Exercise("1", pw.next_card(rank="K", at=2), given=king, position=None).check(1 / 17)
-    own = pw.Exercise("p", king, position=lambda seed: pw.Game.from_position("4", stock="K 9 2"))
-    assert own.check(1 / 3, own.position("Ada")).name == "Ada"
-    assert own.check(1 / 3, own.position("Ada"))
-    assert "Type your name" in own.check(1 / 3, own.position("")).message
-    with pytest.warns(UserWarning, match="Ada: no answer, because .*stock"):
-        late = pw.Exercise("late", king, position=24).key("Ada")
-    assert late.iloc[0, 0] == "no answer on this deal"
-    with pytest.warns(UserWarning, match="Ada: the mistake 'by luck' is right"):
-        pw.Exercise("q", king, mistakes={"by luck": pw.next_card(rank="K", at=2)}).key("Ada")
-
-
-def test_a_badly_made_exercise_is_refused():
-    with pytest.raises(TypeError, match="name comes first"):
-        pw.Exercise(pw.next_pairs(), "q")
-    with pytest.raises(TypeError, match="from the words to the answer"):
-        pw.Exercise("q", 1, mistakes={2: "too many"})
-    with pytest.raises(ValueError, match="24 cards"):
-        pw.Exercise("q", 1, position=25)
-    with pytest.raises(TypeError, match="needs a number, but got None"):
-        pw.Exercise("q", lambda game: None).key("Ada")
-    with pytest.raises(TypeError, match="cannot condition a number"):
-        pw.Exercise("q", lambda game: 0.1, given=pw.next_card(color="red")).key("Ada")
-
-
-def test_the_key_shows_enough_of_a_small_answer_to_pass_its_check():
-    tiny = pw.Exercise("p", 4.6712e-7)
-    shown = tiny.key("Ada").to_string().split()[-1]
-    assert tiny.check(shown, name="Ada") and tiny.check(tiny.key("Ada").iloc[0, 0], name="Ada")
