@@ -27,7 +27,7 @@ _FIRST = "(student)?(first|given|fore|vor)names?|first|prenom"
 _LAST = "(student)?(last|family|sur|nach)names?|last|nom(defamille)?"
 #: The headings that together hold a name, in order of preference.
 _NAMES = (
-    ("(full|students?|studentfull)names?",),
+    ("(full|students?|studentfull|vollstandiger)names?|nomcomplet|nombrecompleto",),
     (_FIRST, _LAST),
     ("names?", _LAST),
     (_FIRST, "names?"),

@@ -346,7 +346,8 @@ class Exercise:
         own = digest_of(position)
         if first_seed(about) != position.seed or _dealt_to.get(about, ("", own))[1] != own:
             labs = self._source == "labs"
-            call = f'lab.position("{self.name}")' if labs else "its .position(name)"
+            call = f'lab.position("{self.name}")' if labs else f"{self.name}.position(name)"
+            call = call if labs or self.name.isidentifier() else "its .position(name)"
             return "that board", f"this exercise has a position of its own, which {call} gives."
         again = "To get back, run the cell that made this board again"
         if isinstance(self._position, int) and self._position:

@@ -125,8 +125,9 @@ def _target(header: list[str], title: str) -> tuple[int, str | None]:
 def _places(entries: list[_Entry], table: Table, rows: list[Row], skip: int) -> list[list[Student]]:
     """The rows that each entry may be: by the column that holds most of their ids, or by name."""
     header, wanted = table.header.cells, {id_key(entry.id or entry.label) for entry in entries}
-    known = id_columns(header) or [i for i in range(len(header)) if i not in name_columns(header)]
-    hits = Counter(i for row in rows for i in known if i != skip and id_key(row.cells[i]) in wanted)
+    for known in (id_columns(header), {*range(len(header))} - {skip, *name_columns(header)}):
+        if hits := Counter(i for row in rows for i in known if id_key(row.cells[i]) in wanted):
+            break
     column = hits.most_common(1)[0][0] if hits else None
     roster = Roster(students_in(header, rows, column))
     by_id = defaultdict(list)
@@ -199,7 +200,7 @@ def gradebook(
         rows = rows_of(table)
         index, heading = _target(table.header.cells, column.strip())
         places = _places(entries, table, rows, -1 if heading else index)
-        if not any(len(found) == 1 for found in places):
+        if not any(places):
             headings = listed_headings(table.header.cells)
             raise ValueError(f"has none of these students' ids or names, under {headings}")
         scores, problems = _scores(entries, places, None if heading else index)

@@ -139,7 +139,7 @@ class _Register:
             label = name if own and not self.has_list else str(uploader)
             how = "cannot be told from a namesake on" if found else "is not on"
             why = f"the uploader, {quote(str(uploader))}, {how}"
-            yield uploader, self.stranger(label, why, next(iter(uploader.ids), uploader.number))
+            yield uploader, self.stranger(label, why, uploader.id)
 
     def add_uploads(self, files: Iterable[File], uploads: Mapping[str, Upload]) -> None:
         sent: dict[Uploader, list[File]] = defaultdict(list)

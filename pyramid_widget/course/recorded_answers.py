@@ -98,13 +98,13 @@ def _shows_a_tick(cell: dict[str, Any]) -> bool:
 
 
 def _typed_name(cell: dict[str, Any]) -> str | None:
-    """The text that a cell's line ``name = ...`` gives, read as Python reads it."""
-    if not (line := _NAME_LINE.search(_joined(cell.get("source", "")))):
+    """The text that a cell's last line ``name = ...`` gives, read as Python reads it."""
+    if not (lines := _NAME_LINE.findall(_joined(cell.get("source", "")))):
         return None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of a stray backslash
-            value = ast.literal_eval(ast.parse(line[0]).body[0].value)  # type: ignore[attr-defined]
+            value = ast.literal_eval(ast.parse(lines[-1]).body[0].value)  # type: ignore[attr-defined]
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         return None
     return _text(str(value)) if isinstance(value, str | int) else None

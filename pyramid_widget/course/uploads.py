@@ -35,6 +35,12 @@ class Uploader(NamedTuple):
     ids: tuple[str, ...] = ()
     name: str = ""
 
+    @property
+    def id(self) -> str:
+        """What the site's export calls them, if that is known. Its other numbers are not there."""
+        number = {"Canvas": self.number, "Moodle": f"Participant {self.number}"}.get(self.site, "")
+        return next(iter(self.ids), number)
+
     def __str__(self) -> str:
         return self.name or next(iter(self.ids), f"{self.site} {self.number}")
 

@@ -1,3 +1,7 @@
+from fractions import Fraction
+
+import pytest
+
 import pyramid_widget as pw
 
 
@@ -17,3 +21,32 @@ def test_a_common_mistake_is_named_without_the_answer():
 
 def test_an_answer_that_cannot_be_exact_needs_three_figures():
     assert [bool(pw.check(a, "4d")) for a in (0.0295, "2.95%", 0.03)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "advice"),
+    [
+        (0.26, Fraction(5, 19), "rounded too far. Give the exact fraction"),
+        (0.3, Fraction(5, 19), "rounded too far"),
+        ("26%", Fraction(5, 19), "rounded too far"),
+        (0.66, Fraction(2, 3), "rounded too far"),
+        (-0.14, Fraction(-1071, 7600), "rounded too far"),
+        (0.37, 0.36603, "rounded too far. Give three figures"),
+        (0.28, Fraction(5, 19), "Go through your working"),
+    ],
+)
+def test_a_right_answer_rounded_too_far_is_told_so(answer, right, advice):
+    said = pw.Exercise("q", right).check(answer, name="Ada")
+    assert not said and advice in said.message
+
+
+def test_a_tolerance_replaces_the_usual_rule():
+    near = pw.Exercise("q", Fraction(1, 4), tolerance=0.005)
+    ticks = [bool(near.check(x, name="Ada")) for x in (0.2449, 0.245, 0.255, 0.2551)]
+    assert ticks == [False, True, True, False]
+    assert "to within 0.005" in near.check(0.3, name="Ada").message
+    assert not pw.Exercise("q", 0.25012, tolerance=0).check(0.25, name="Ada")
+    for bad in (-1, "2", True, float("nan")):
+        for option in ("points", "tolerance"):
+            with pytest.raises(ValueError, match=f"{option} must be a number from 0 up"):
+                pw.Exercise("q", 1, **{option: bad})

@@ -4,6 +4,7 @@ from math import comb
 import pytest
 
 import pyramid_widget as pw
+from tests.course.hand_ins import hand_in
 
 
 def test_an_instructors_exercise_has_a_check_and_a_key():
@@ -56,3 +57,26 @@ def test_the_key_shows_enough_of_a_small_answer_to_pass_its_check():
     tiny = pw.Exercise("p", 4.6712e-7)
     shown = tiny.key("Ada").to_string().split()[-1]
     assert tiny.check(shown, name="Ada") and tiny.check(tiny.key("Ada").iloc[0, 0], name="Ada")
+
+
+def test_two_exercises_with_no_lab_give_advice_that_can_be_followed():
+    first = pw.Exercise("first", pw.next_rank(), position=4)
+    second = pw.Exercise("second", pw.next_rank(), position=4)
+    game = first.position("Ada")
+    said = second.check(pw.expectation(pw.next_rank(), game), game)
+    assert not said and "a position of its own, which second.position(name) gives" in said.message
+    game = second.position("Ada")
+    assert second.check(pw.expectation(pw.next_rank(), game), game)
+
+
+def test_an_exercise_may_be_about_a_small_game(tmp_path):
+    small = pw.Rules(rows=3, ranks=5, suits=2)
+    five = pw.next_card(rank=5)
+    dealt = pw.Exercise("dealt", five, position=lambda seed: pw.Game(seed, rules=small))
+    before = pw.Exercise("before", five, position=lambda seed: small)
+    game = dealt.position("Ada")
+    right = Fraction(sum(card.rank == 5 for card in game.view.unseen), 4)
+    hand_in(tmp_path / "a.ipynb", dealt.check(right, game), before.check(1 / 5, name="Ada"))
+    marks = pw.grade(tmp_path, exercises=[dealt, before], feedback=tmp_path / "pages")
+    assert marks.loc["Ada", ["score", "status"]].tolist() == [2, "ok"]
+    assert "needs a full deck" in pw.check(0, "1a", pw.Game(1, rules=small)).message
