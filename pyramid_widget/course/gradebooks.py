@@ -214,7 +214,7 @@ def gradebook(
         written = with_column(data, table, index, scores, insert=bool(heading))
     except ValueError as error:
         raise ValueError(f"the export {source.name} {error}") from None
-    write_atomically(target, written.decode("latin-1"), "latin-1")
+    write_atomically(target, written)
     problems["written, though not the total of their marks"] = _not_totals(entries, points)
     if lines := [
         f"{what}: {'; '.join(names) if what == _UNPLACED else a_few(names)}"
