@@ -35,6 +35,20 @@ FAMILY_RULES = [
     and (stock == "single" or not face_up)
     and (stock in ("single", "threes") or passes == 1)
 ]
+#: Ten-card games, with each option in turn.
+SMALL_RULES = [
+    pw.Rules(rows=3, suits=2, **options)
+    for options in (
+        {},
+        {"passes": 2, "overlap": True},
+        {"passes": None},
+        {"stock_face_up": True, "goal": "deck"},
+        {"store": True},
+        {"stock": "threes", "passes": None},
+        {"stock": "spread", "store": True},
+        {"stock": "columns", "goal": "deck"},
+    )
+]
 #: A first line for ``run_python``'s indented code, which leaves it only the plain engine.
 WITHOUT_NUMBA = "\n    import sys; sys.modules['numba'] = sys.modules['numpy'] = None"
 
@@ -58,13 +72,35 @@ def games(draw, max_moves=90, rules=ALL_RULES):
 
 def twins(game, seed=0):
     """Two typed games that a fair player cannot tell from this one or from each other."""
-    seen = list(game.deal[: 52 - len(game.view.unseen)])
+    seen = list(game.deal[: len(game.deal) - len(game.view.unseen)])
     unseen = list(game.deal[len(seen) :])
     pair = []
     for order in (unseen, random.Random(seed).sample(unseen, len(unseen))):
         pair.append(pw.Game(deal=seen + order, rules=game.rules))
         pair[-1].play(game.history)
     return pair
+
+
+_CHANCES = {}
+
+
+def expectimax(view):
+    """The best fair chance, by the textbook's recursion and with no help from the solver."""
+    if view.key not in _CHANCES:
+        # With nothing unseen, endless passes can come round again: search what can be reached.
+        if view.rules.passes is None and not view.unseen:
+            reached, pending = {view.key: view}, [view]
+            while pending and pending[-1].status != "won":
+                here = pending.pop()
+                after = map(here.after, here.legal_moves)
+                pending += [v for v in after if reached.setdefault(v.key, v) is v]
+            return int(bool(pending))
+        worths = [
+            sum(p * expectimax(after) for p, after in view.outcomes(move, by="rank"))
+            for move in view.legal_moves
+        ]
+        _CHANCES[view.key] = max(worths, default=int(view.status == "won"))
+    return _CHANCES[view.key]
 
 
 def part_played(unseen, rules="classic", seed="x3"):

@@ -74,7 +74,7 @@ def test_every_public_name_has_a_docstring():
     assert undocumented([*things, Bare]) == ["Bare", "method"]
 
 
-@pytest.mark.parametrize("name", ["game.game.Game", "game.rules.Rules", "game.view.View"])
+@pytest.mark.parametrize("name", ["game.game.Game", "game.rules.Rules", "game.game.View"])
 def test_the_paths_in_pickles_stay(name):
     kind = getattr(pw, name.rpartition(".")[2])
     assert f"{kind.__module__}.{kind.__name__}" == f"pyramid_widget.{name}"

@@ -66,6 +66,14 @@ class Scene(NamedTuple):
     slots: list[Slot]
     spots: list[Spot]
 
+    def cropped(self) -> Scene:
+        """The scene with a wide table that ends just beneath its lowest card or pile."""
+        width, _, *tall = self.size
+        feet = [spot.at[1] for spot in self.spots] + [
+            slot.at[1] + _LABEL / 2 for slot in self.slots
+        ]
+        return self._replace(size=_point(width, max(feet) + 1, *tall))
+
 
 class _Plan(NamedTuple):
     size: Point

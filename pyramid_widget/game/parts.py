@@ -1,8 +1,16 @@
 """The parts of cards and views, for code that searches, counts or draws. Nothing here peeks."""
 
-from .cards import INVISIBLE, RANKS, SUIT_WORDS, SUITS, bits_of
+from .cards import INVISIBLE, RANKS, SUIT_WORDS, SUITS, bits_of, rank_label
 from .moves import removal, storing
-from .position import dealt_after, pyramid_of, scene_of, still_svg, talon_of, why_unplayable
+from .position import (
+    cropped_svg,
+    dealt_after,
+    pyramid_of,
+    scene_of,
+    still_svg,
+    talon_of,
+    why_unplayable,
+)
 from .pyramid import ROW_BONUS, ROWS
 from .rules import STYLES, is_basic
 from .timeline import replay
@@ -16,9 +24,11 @@ __all__ = [
     "SUITS",
     "SUIT_WORDS",
     "bits_of",
+    "cropped_svg",
     "dealt_after",
     "is_basic",
     "pyramid_of",
+    "rank_label",
     "removal",
     "replay",
     "scene_of",

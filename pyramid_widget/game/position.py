@@ -430,6 +430,11 @@ def still_svg(view: Position, advice: str) -> str:
     return as_svg(scene_of(view), view.exposed, (), "egypt", [*captions(view), advice], str(view))
 
 
+def cropped_svg(view: Position) -> str:
+    """A view's picture, without its caption or the empty table beneath its cards."""
+    return as_svg(scene_of(view).cropped(), view.exposed, (), "egypt", [], str(view))
+
+
 def why_unplayable(view: Position, card: Card) -> str | None:
     """Why a card cannot be picked up, or ``None`` if it can."""
     if view.status != "playing":

@@ -2,6 +2,7 @@
 
 from .answers import Answer, headline as headline
 from .distributions import Distribution, Sample
+from .game_trees import GameTree, game_tree
 from .joints import Joint, joint
 from .played_events import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
@@ -23,6 +24,7 @@ __all__ = [
     "Answer",
     "Distribution",
     "Event",
+    "GameTree",
     "Joint",
     "Sample",
     "Tree",
@@ -33,6 +35,7 @@ __all__ = [
     "distribution",
     "draws_until",
     "expectation",
+    "game_tree",
     "joint",
     "next_card",
     "next_pairs",
@@ -42,8 +45,3 @@ __all__ = [
     "sample",
     "tree",
 ]
-
-
-def worded(name: object, _view: object) -> str:
-    """Gone once the widget calls ``words_for``."""
-    return str(name)

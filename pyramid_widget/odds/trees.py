@@ -14,7 +14,7 @@ from .limits import limited
 from .questions import Question
 from .space import Source
 from .terms import NEVER, Number
-from .tree_drawing import Fork, plot_tree, tree_svg
+from .tree_drawing import Fork, draw_tree
 from .variables import Event, Variable, as_event, as_variable, note_the_last_draw, pair_of
 
 if TYPE_CHECKING:
@@ -112,7 +112,8 @@ class Tree:
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the tree with matplotlib, as for a slide."""
-        return plot_tree(self._forks(), self._heading(), [*self._worked(), *self._space.notes], ax)
+        below = [*self._worked(), *self._space.notes]
+        return draw_tree(self._forks()).plot(self._heading(), below, ax)
 
     def __repr__(self) -> str:
         branches = []
@@ -124,8 +125,9 @@ class Tree:
 
     def _repr_html_(self) -> str:
         heading, worked = ("<br>".join(map(escape, x)) for x in (self._heading(), self._worked()))
+        ends = "; ".join(end for fork in self._forks() for *_, end in fork.leaves())
         return (
-            f'<div>{heading}</div><div style="overflow-x:auto">{tree_svg(self._forks())}</div>'
+            f"<div>{heading}</div>{draw_tree(self._forks()).svg(f'A probability tree: {ends}')}"
             f'<div style="white-space:pre-wrap">{worked}</div>'
             + space_html(self._space, frozenset())
         )

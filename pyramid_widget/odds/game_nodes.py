@@ -1,0 +1,197 @@
+"""Growing the tree of a game's choices and chances, a level at a time, from the view alone."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from typing import Literal
+
+from ..game import RANK_WORDS, Move, View, card_label
+from ..game.parts import rank_label, talon_of
+from ..solver import Chance, best_chance
+from .exact import Exact
+
+#: A fork with more outcomes than this is not valued, since no merging would make it readable.
+_MOST_OUTCOMES = 150
+_LONGEST_LABEL = 26
+
+
+class TooWideError(Exception):
+    """A fork has far too many branches to draw."""
+
+
+@dataclass(eq=False, repr=False)
+class Node:
+    """A point in a game tree.
+
+    Attributes:
+        kind: ``"choice"``, ``"chance"``, or for a leaf ``"end"``.
+        value: the best fair chance of a win from here.
+        view: the position. At a chance node, it is the one before the cards turn up.
+        name: a fork's letter. A leaf has one only if it repeats that fork's position.
+        branches: each has a ``label``, a ``probability`` if it is left to chance, whether it is a
+            ``best`` choice, and the ``node`` that it leads to.
+    """
+
+    value: Fraction
+    view: View
+    #: At a chance node, the move that turns the cards up.
+    move: Move | None = None
+    name: str = ""
+    branches: list[Branch] = field(default_factory=list)
+    #: For a leaf, the fork whose position it repeats.
+    repeats: Node | None = None
+
+    @property
+    def kind(self) -> Literal["choice", "chance", "end"]:
+        """What happens here."""
+        return "end" if not self.branches else "chance" if self.move else "choice"
+
+    def walk(self) -> Iterator[Node]:
+        """It and the nodes beyond it, as they are drawn from the top."""
+        yield self
+        for branch in self.branches:
+            yield from branch.node.walk()
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(filter(None, [self.kind, self.name]))}: {self.value}>"
+
+
+@dataclass(eq=False)
+class Branch:
+    """A move or the turn of a card, with the forced moves that follow it."""
+
+    label: str
+    node: Node
+    probability: Fraction | None = None
+    best: bool = False
+    forced: tuple[str, ...] = ()
+    #: How many moves or outcomes it stands for. Its node has the position after the first.
+    merged: int = 1
+
+
+class Grower:
+    """Adds levels to a tree. Each position is drawn once, where it comes soonest."""
+
+    def __init__(self, view: View) -> None:
+        self._chances: dict[View, Chance] = {}
+        self._forks: dict[Hashable, Node] = {}
+        value = self._value(view)
+        #: Whether a branch ends once its result is certain. It cannot if the start's already is.
+        self.stops_when_certain = 0 < value < 1
+        #: The forced moves that lead to the first fork.
+        self.trunk = self._branch("", value, view)
+        self._tips = [self.trunk.node]
+
+    def _value(self, view: View, move: Move | None = None) -> Fraction:
+        if not view.legal_moves:
+            return Exact(view.status == "won")
+        if view not in self._chances:
+            self._chances[view] = best_chance(view)
+        exact = (self._chances[view].after[move] if move else self._chances[view]).exact
+        if exact is None:
+            raise ValueError(
+                "this position is too large for its chances to be worked out exactly, so it has "
+                "no tree at any depth. Play on until fewer cards are unseen, or take a small game, "
+                "such as Rules(rows=3, suits=2). best_chance(game) gives an estimate"
+            )
+        return Exact(exact)
+
+    def _ends(self, value: Fraction, view: View) -> bool:
+        return not view.legal_moves or (self.stops_when_certain and value in (0, 1))
+
+    def _branch(self, label: str, value: Fraction, view: View, move: Move | None = None) -> Branch:
+        """The branch that makes a move, if one is given, and then any that are forced."""
+        forced: list[str] = []
+        while True:
+            if move:
+                first, *others = islice(view.outcomes(move, by="rank"), 2)
+                if others:
+                    break
+                view, move = first[1], None
+            if self._ends(value, view) or view.legal_moves[1:]:
+                break
+            forced.append(_move_words(move := view.legal_moves[0]))
+        return Branch(label, Node(value, view, move), forced=tuple(forced))
+
+    def _choices(self, node: Node) -> list[Branch]:
+        branches = []
+        for move in node.view.legal_moves:
+            branch = self._branch(_move_words(move), self._value(node.view, move), node.view, move)
+            branch.best = 0 < branch.node.value == node.value
+            branches.append(branch)
+        return branches
+
+    def _turns(self, node: Node, move: Move) -> list[Branch]:
+        outcomes = list(islice(node.view.outcomes(move, by="rank"), _MOST_OUTCOMES + 1))
+        if len(outcomes) > _MOST_OUTCOMES:
+            raise TooWideError
+        branches, count = [], talon_of(node.view).reveals(move)
+        for probability, view in outcomes:
+            ranks = [card.rank for card in view.turned[-count:]]
+            label = " ".join(map(rank_label, ranks)) if count > 1 else RANK_WORDS[ranks[0] - 1]
+            value = node.value if node.value in (0, 1) else self._value(view)
+            branches.append(branch := self._branch(label, value, view))
+            branch.probability = Exact(probability)
+        return branches
+
+    def _merged(self, branches: list[Branch], noun: str) -> list[Branch]:
+        """One branch for all that surely win, and one for all that surely lose."""
+        groups: dict[object, list[Branch]] = {}
+        for branch in branches:
+            certain = self.stops_when_certain and branch.node.value in (0, 1)
+            groups.setdefault(branch.node.value if certain else branch, []).append(branch)
+        for first, *others in groups.values():
+            if others:
+                labels = ", ".join(branch.label for branch in [first, *others[:-1]])
+                label = f"{labels} or {others[-1].label}"
+                if len(label) > _LONGEST_LABEL and others[1:]:
+                    label = f"{first.label} or {len(others)} other {noun}"
+                first.label, first.merged = label, 1 + len(others)
+                if first.probability:
+                    first.probability += sum(branch.probability or 0 for branch in others)
+        return [group[0] for group in groups.values()]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no leaf could grow."""
+        return not self._open_tips()
+
+    def _open_tips(self) -> list[Node]:
+        for node in self._tips:
+            node.repeats = self._forks.get(_key(node))
+        return [n for n in self._tips if not n.repeats and not self._ends(n.value, n.view)]
+
+    def grow(self, most_leaves: int) -> bool:
+        """Add a level and say so, unless the tree would then have more leaves than this."""
+        leaves = sum(not node.branches for node in self.trunk.node.walk())
+        grown: dict[Hashable, tuple[Node, list[Branch]]] = {}
+        tips = self._open_tips()
+        try:
+            for node in tips:
+                if _key(node) not in grown:
+                    branches = self._turns(node, node.move) if node.move else self._choices(node)
+                    branches = self._merged(branches, "turns" if node.move else "moves")
+                    grown[_key(node)] = node, branches
+                    if (leaves := leaves + len(branches) - 1) > most_leaves:
+                        return False
+        except TooWideError:
+            return False
+        for key, (node, branches) in grown.items():
+            self._forks[key], node.branches = node, branches
+        fresh = [branch.node for _, branches in grown.values() for branch in branches]
+        self._tips = [node for node in tips if not node.branches] + fresh
+        self._tips = self._open_tips()
+        return True
+
+
+def _key(node: Node) -> Hashable:
+    """Equal where play goes on alike. A move is told by its place in the list, not by its suits."""
+    return node.view.key, node.move and node.view.legal_moves.index(node.move)
+
+
+def _move_words(move: Move) -> str:
+    cards = "+".join(map(card_label, move.cards))
+    return cards if move.kind == "remove" else f"{move.kind} {cards}".strip()
