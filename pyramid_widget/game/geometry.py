@@ -7,6 +7,7 @@ same on a tall one, for a phone.
 from __future__ import annotations
 
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from .cards import Card
@@ -21,7 +22,9 @@ _STEP = 1.1
 #: The room for a pile's label beneath it.
 _LABEL = 0.36
 #: The usual shapes of a wide table and a tall one, in card widths to each card height.
-_ASPECTS = (2.9, 1.2)
+_ASPECTS = (2.5, 1.2)
+#: How far a small pyramid's rows lie apart where there is room.
+_OPEN_DROP = 0.7
 
 
 class Slot(NamedTuple):
@@ -69,10 +72,9 @@ class Scene(NamedTuple):
     def cropped(self) -> Scene:
         """The scene with a wide table that ends just beneath its lowest card or pile."""
         width, _, *tall = self.size
-        feet = [spot.at[1] for spot in self.spots] + [
-            slot.at[1] + _LABEL / 2 for slot in self.slots
-        ]
-        return self._replace(size=_point(width, max(feet) + 1, *tall))
+        tops = [slot.at[1] + _LABEL / 2 for slot in self.slots]
+        tops += [spot.at[1] for spot in self.spots]
+        return self._replace(size=_point(width, max(tops) + 1, *tall))
 
 
 class _Plan(NamedTuple):
@@ -147,43 +149,62 @@ def _full_plan(rules: Rules) -> _Plan:
 _Table = tuple[tuple[float, float], list[tuple[float, float]], dict[str, tuple[float, float]]]
 
 
-def _small_table(rules: Rules, drop: float, *groups: list[str]) -> _Table:
-    """Its size, pyramid and piles, with groups of piles left of, right of and below the pyramid."""
+def _small_table(
+    rules: Rules, drop: float, left: list[list[str]], right: list[list[str]], below: list[str]
+) -> _Table:
+    """Its size, pyramid and piles, with lines of piles beside the pyramid and one beneath it."""
     shown, dx, dy = _FANS.get(rules.stock, (1, 0, 0))
-    shown = min(shown, -(-rules.size.stock // STYLES[rules.stock].piles))
-    steps = [[_STEP + (name == "waste") * (shown - 1) * dx for name in group] for group in groups]
-    left, right, below = map(sum, steps)
-    # A corner reaches inwards as far as the widest row that lies level with it.
-    level = min(rules.rows, int((1 + _LABEL) / drop) + 1) * _STEP / 2 + 0.1
-    base = rules.rows * _STEP / 2
-    halves = [max(base, level + side if side else 0) for side in (left, right)]
-    width = max(sum(halves), below)
-    middle = halves[0] + (width - sum(halves)) / 2
-    foot = max((rules.rows - 1) * drop + 1, 1 + _LABEL if left or right else 0)
-    under = min(max(middle - below / 2, 0), width - below)
-    corners = (0.0, 0.0), (width - right, 0.0), (under, foot + 0.15)
-    piles = {
-        name: (x + sum(lengths[:i]), y)
-        for group, lengths, (x, y) in zip(groups, steps, corners, strict=True)
-        for i, name in enumerate(group)
-    }
+    fanned = min(shown, -(-rules.size.stock // STYLES[rules.stock].piles)) - 1
+
+    def length(line: list[str]) -> float:
+        return sum(_STEP + (name == "waste") * fanned * dx for name in line)
+
+    def depth(line: list[str]) -> float:
+        return 1 + max(fanned * dy + 0.1 if name.startswith("column") else _LABEL for name in line)
+
+    def half(side: list[list[str]]) -> float:
+        """A line reaches inwards as far as the widest row that lies level with it."""
+        feet = accumulate(map(depth, side))
+        rows = [min(rules.rows, int(foot / drop) + 1) for foot in feet]
+        reach = [n * _STEP / 2 + 0.3 + length(line) for n, line in zip(rows, side, strict=True)]
+        return max([rules.rows * _STEP / 2, *reach])
+
+    left, right = ([line for line in side if line] for side in (left, right))
+    width = max(half(left) + half(right), length(below))
+    middle = (width + half(left) - half(right)) / 2
+    foot = max((rules.rows - 1) * drop + 1, *(sum(map(depth, side)) for side in (left, right)))
+    lines = [
+        (line, width - length(line) if side is right else 0, sum(map(depth, side[:i])))
+        for side in (left, right)
+        for i, line in enumerate(side)
+    ]
     if below:
-        labelled = any(not name.startswith("column") for name in groups[2])
-        foot += 1.15 + max(_LABEL * labelled, (shown - 1) * dy)
-    return (width - _STEP + 1, foot), _pyramid(rules.rows, middle - base, drop), piles
+        start = min(max(middle - length(below) / 2, 0), width - length(below))
+        lines.append((below, start, foot + 0.15))
+        foot += 0.15 + depth(below)
+    piles = {name: (x + length(line[:i]), y) for line, x, y in lines for i, name in enumerate(line)}
+    pyramid = _pyramid(rules.rows, middle - rules.rows * _STEP / 2, drop)
+    return (width - _STEP + 1, foot), pyramid, piles
 
 
 def _small_plan(rules: Rules) -> _Plan:
     """For each shape of table, the arrangement that gives the largest cards."""
-    has_stock = bool(STYLES[rules.stock].turns)
-    dealt, store = ["stock"] * has_stock + _pile_names(rules), ["store"] * rules.store
-    choices = [(store, ["discard"], dealt), ([], [], [*dealt, *store, "discard"])]
-    if has_stock:
-        choices += [(dealt, [*store, "discard"], []), (["stock"], ["discard"], dealt[1:] + store)]
+    stock, store = ["stock"] * bool(STYLES[rules.stock].turns), ["store"] * rules.store
+    heaps, discard = _pile_names(rules), ["discard"]
+    few, rest = heaps[: (len(heaps) + 1) // 2], heaps[(len(heaps) + 1) // 2 :]
+    stacked = [few, rest] if not stock else [heaps, stock] if rest else [stock, heaps]
+    choices: list[tuple[list[list[str]], list[list[str]], list[str]]] = [
+        ([stock + heaps], [store + discard], []),
+        (stacked, [store, discard], []),
+        ([stock], [discard], heaps + store),
+        ([store], [discard], stock + heaps),
+        ([], [], stock + heaps + store + discard),
+    ]
 
-    def best(drop: float, aspect: float) -> _Table:
-        tables = [_small_table(rules, drop, *groups) for groups in choices]
-        return min(tables, key=lambda table: max(table[0][0], table[0][1] * aspect))
+    def best(usual: float, aspect: float) -> _Table:
+        drops = (_OPEN_DROP, usual)
+        tables = [_small_table(rules, drop, *choice) for drop in drops for choice in choices]
+        return min(tables, key=lambda table: round(max(table[0][0], table[0][1] * aspect), 2))
 
     wide, tall = map(best, _drops(rules.stock), _ASPECTS)
     return _Plan(

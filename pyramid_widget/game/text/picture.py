@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple
 
 from ...common.files import PathLike, write_atomically
@@ -98,6 +99,7 @@ def as_svg(
         raise ValueError(f"theme must be 'egypt' or 'plain', not {quote(theme)}")
     colors = _THEMES[theme]
     width, height = (side + _MARGIN for side in _corner(scene.size))
+    captions = [line for text in captions for line in wrap(text, width // 5 - 8)]
     height += 18 * len(captions) + 4
 
     def label(x: int, y: int, text: str, size: int) -> str:
