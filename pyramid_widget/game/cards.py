@@ -65,8 +65,8 @@ class Card(Frozen, str):
             if card is not None:
                 return card
         raise InvalidMoveError(
-            f"{quote(name)} is not a card: write a rank (A, 2-10, J, Q, K) "
-            "and a suit (c, d, h, s), such as '6h'"
+            f"{quote(name)} is not a card: write a rank and a suit (c, d, h or s), "
+            "such as '2h' or 'As'"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

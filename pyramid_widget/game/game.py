@@ -14,7 +14,7 @@ from .cards import Card, Pile
 from .errors import IllegalMoveError
 from .layout import Layout
 from .misuse import check_save_path, check_seed, constructor
-from .moves import DRAW, REDEAL, Move, MoveLike, Moves
+from .moves import DRAW, REDEAL, Move, MoveLike, Moves, as_move
 from .observers import Observers
 from .position import PICKED, Position, Status, freshly_dealt
 from .rules import Rules, as_rules
@@ -269,7 +269,7 @@ class Game:
 
     def remove(self, card: str, other: str | None = None) -> None:
         """Remove two cards that pair, or one that goes alone, as a king does."""
-        self.play(Move([card] if other is None else [card, other]))
+        self.play(as_move([card] if other is None else [card, other], self.rules.size))
 
     def draw(self) -> None:
         """Turn the stock's top card, or three where the rules say so."""
@@ -387,7 +387,7 @@ def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) ->
         return Timeline.of(View, Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
     if isinstance(seed, os.PathLike):
         raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
-    check_seed(seed := as_seed(seed))
+    check_seed(seed := as_seed(seed), rules.size)
     return seeded(seed, rules)
 
 

@@ -12,12 +12,13 @@ from ..common.files import PathLike
 from ..common.messages import quote, warn
 from ..common.seeds import Seed
 from .rules import PRESETS
+from .size import FULL, Size
 from .text.scanning import scan, tidy
 
 _OTHER_FORMATS = re.compile(r"\.(png|jpe?g|gif|svg|pdf|html?|csv|xlsx?|ipynb|py|pkl|pickle|zip)")
 
 
-def check_seed(seed: Seed) -> None:
+def check_seed(seed: Seed, size: Size) -> None:
     """Any text is a seed, so another argument given in its place would pass unnoticed."""
     if isinstance(seed, int):
         return
@@ -28,15 +29,21 @@ def check_seed(seed: Seed) -> None:
         meant = "Game.load(...)"
     elif text.endswith((".txt", ".csv", ".tsv")):
         meant = "deal=Path(...)"
-    elif len(text) < 28:
+    elif len(text) < min(size.cards, FULL.cards // 2):
         return
-    elif re.search(r"pyramid\d+x", text):
+    elif re.search(r"pyramid\d+x[a-z2-7]{16}", text):
         meant = "Game.from_code(...)"
-    elif len(scan(tidy(text[:2000]), "").tokens) >= 26:
+    elif _looks_like_a_deal(text, size):
         meant = "deal=..."
     else:
         return
     warn(f"{quote(seed)} is being used as a seed: did you mean {meant}?")
+
+
+def _looks_like_a_deal(text: str, size: Size) -> bool:
+    """A few cards may be read into any text, so a small deal must have all its deck's ranks."""
+    ranks = sorted(token.rank for token in scan(tidy(text[:2000]), "").tokens)
+    return len(ranks) >= FULL.cards // 2 or ranks == [card.rank for card in size.deck]
 
 
 def check_save_path(path: PathLike) -> None:

@@ -11,7 +11,7 @@ from math import comb, perm
 from operator import mul
 from typing import Generic, TypeVar
 
-from ..game import Card
+from ..game import DECK, Card
 from ..game.parts import bits_of
 from .limits import TOO_MANY, TooLargeError, tick
 from .terms import (
@@ -29,7 +29,8 @@ from .terms import (
 
 T = TypeVar("T")
 _Partial = tuple[int, ...]
-_ALL_CARDS, _ROOM_BITS = (1 << 52) - 1, 6
+_CARD_BITS, _ROOM_BITS = len(DECK), len(DECK).bit_length()
+_ALL_CARDS = (1 << _CARD_BITS) - 1
 _MOST_BYTES, _BYTES_A_STATE, _STATES_A_CHECK = 150_000_000, 150, 32
 _MOST_REMEMBERED = 50_000
 
@@ -212,7 +213,7 @@ class _ByPlace:
             states = self._turn_all(states, place)
         weights: Counter[Term] = Counter()
         for state, count in states.items():
-            weights[self.situations.things[state >> 52][0]] += count
+            weights[self.situations.things[state >> _CARD_BITS][0]] += count
         return weights
 
     def _turn_all(self, before: dict[int, int], place: int) -> dict[int, int]:
@@ -233,7 +234,9 @@ class _ByPlace:
                 atoms = atoms_of(after)
                 later = self.grouping(atoms)
                 situation = self.situations((after, tuple([running[atom] for atom in atoms])))
-                found.append((mask, situation << 52, None if later is grouping else later.merged))
+                found.append(
+                    (mask, situation << _CARD_BITS, None if later is grouping else later.merged)
+                )
             return found
 
         states: dict[int, int] = defaultdict(int)
@@ -241,8 +244,10 @@ class _ByPlace:
             if not i % _STATES_A_CHECK:
                 _check(before, states)
             left = state & _ALL_CARDS
-            if not (ways := branches(state >> 52)):
-                states[self.situations(situations[state >> 52]) << 52 | left] += count
+            if not (ways := branches(state >> _CARD_BITS)):
+                states[self.situations(situations[state >> _CARD_BITS]) << _CARD_BITS | left] += (
+                    count
+                )
                 continue
             each = count // left.bit_count()
             for mask, situation, merged in ways:

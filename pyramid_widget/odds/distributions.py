@@ -56,7 +56,7 @@ class Distribution:
         if NEVER in self.table:
             raise ValueError(
                 f"{self._name} has no expectation: with probability {self.table[NEVER]} the card "
-                "never comes. Rule that out, as in given=draws_until(...) <= 24"
+                f"never comes. Rule that out, as in given=draws_until(...) <= {self._space.draws}"
             )
         value = mean_of(self.table)
         working = Working(

@@ -270,11 +270,11 @@ class Space:
         bottom, total, name = self.size.rows, self.size.ranks, self.size.lone_name
         alone = _of_rank(total).__contains__
         ranks = {at: self.in_row(lambda card: card.rank, bottom, at) for at in range(1, bottom + 1)}
-        kings = [
+        singles = [
             (f"card {at} of row {bottom} is a {name}", self.in_row(alone, bottom, at))
             for at in ranks
         ]
-        return kings + [
+        return singles + [
             (
                 f"cards {a} and {b} of row {bottom} total {total}",
                 apply("==", apply("+", ranks[a], ranks[b]), total),

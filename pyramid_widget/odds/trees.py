@@ -6,6 +6,7 @@ from fractions import Fraction
 from html import escape
 from typing import TYPE_CHECKING
 
+from ..game import FULL
 from .answers import Answer, Working, headline, space_html
 from .distributions import shown
 from .exact import Exact
@@ -20,7 +21,7 @@ from .variables import Event, Variable, as_event, as_variable, note_the_last_dra
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BRANCHES = 13
+_MOST_BRANCHES = FULL.ranks
 
 
 class Tree:

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 
 import pyramid_widget as pw
-from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
+from tests.helpers import ALL_RULES, FAMILY_RULES, SMALL_RULES, games, twins
 
-EVERY = ALL_RULES + FAMILY_RULES
+EVERY = ALL_RULES + FAMILY_RULES + SMALL_RULES
 
 
 @given(games(rules=EVERY))
@@ -28,6 +28,45 @@ def test_outcomes_sum_to_one_and_hold_what_happens(game):
         played = game.copy()
         played.play(move)
         assert (sum(outcomes.values()), played.view in outcomes) == (1, True)
+
+
+def test_the_key_forgets_the_order_of_play_and_the_suits():
+    view = pw.Game(7, rules="casual").view
+    one, other = view.after("Kh").after("6c 7h"), view.after("6c 7h").after("Kh")
+    assert one != other and one.key == other.key != view.after("Kh").key
+    assert view.after("draw", "Kd").key == view.after("draw", "Ks").key
+    assert view.key != pw.Game(7).view.key
+    keys = {
+        pw.Game.from_position("4", rules=pw.Rules(passes, store=True), **outside).view.key
+        for passes in (3, None)
+        for outside in (
+            *({"waste": "9 2"}, {"waste": "2 9"}, {"waste": "2", "stored": "9"}, {"stock": "2 9"}),
+            *({"stock": "9 2", "pass_number": n} for n in (1, 2, 3)),
+        )
+    }
+    assert len(keys) == 6 + 5  # unseen cards have no order, and endless passes no number
+
+
+@pytest.mark.parametrize("rules", SMALL_RULES, ids=str)
+def test_views_with_one_key_go_on_alike(rules):
+    futures, pending = {}, [pw.Game(seed, rules=rules).view for seed in range(2)]
+    while pending and len(futures) < 300:
+        view = pending.pop()
+        after = [[*view.outcomes(move)] for move in view.legal_moves]
+        future = view.status, [Counter((p, v.key) for p, v in outcomes) for outcomes in after]
+        pending += [v for outcomes in after for _, v in outcomes] * (view.key not in futures)
+        assert futures.setdefault(view.key, future) == future
+
+
+@pytest.mark.parametrize("rules", ["casual", "microsoft", "egypt", *SMALL_RULES[5:7]], ids=str)
+def test_outcomes_by_rank_merge_those_by_card(rules):
+    view, merged = pw.Game(7, rules=rules).view, Counter()
+    for share, after in view.outcomes("draw"):
+        merged[after.key] += share
+    by_rank = [(after.key, share) for share, after in view.outcomes("draw", by="rank")]
+    assert (dict(by_rank), len(by_rank)) == (merged, len(merged))
+    with pytest.raises(ValueError, match="by must be 'card' or 'rank'"):
+        view.outcomes("draw", by="suit")
 
 
 def test_after_must_be_told_what_turns_up():

@@ -12,7 +12,15 @@ import pytest
 from hypothesis import given, strategies as st
 
 import pyramid_widget as pw
-from tests.helpers import ALL_RULES, FAMILY_RULES, games, play_randomly, small_position, twins
+from tests.helpers import (
+    ALL_RULES,
+    FAMILY_RULES,
+    SMALL_RULES,
+    games,
+    play_randomly,
+    small_position,
+    twins,
+)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -23,6 +31,8 @@ def any_games(draw):
     game = draw(
         games()
         | games(rules=FAMILY_RULES)
+        | games(8, rules=SMALL_RULES)
+        | games(8, rules=SMALL_RULES).map(lambda game: game.view.sample_game(1))
         | games(rules=ALL_RULES + FAMILY_RULES).map(lambda game: game.view.sample_game(1))
         | games().map(lambda game: twins(game)[0])
         | (st.text() | st.integers()).map(pw.Game)
@@ -142,6 +152,20 @@ def test_version_2_always_opens():
     ):
         assert (str(game.rules), game.stored, game.score) == ("egypt", "6c", 5)
         assert game.piles == (("6s",), ("9d",), ("8s",))
+
+
+def test_version_3_always_opens_and_is_written_for_small_games_alone(tmp_path):
+    for game in (
+        pw.Game.load(FIXTURES / "version-3.json"),
+        pw.Game.from_code((FIXTURES / "version-3.code").read_text()),
+        pickle.loads((FIXTURES / "version-3.pickle").read_bytes()),
+        pw.Game.load(FIXTURES / "version-3-position.json"),
+    ):
+        assert game.rules == pw.Rules(rows=3, suits=2, store=True)
+        assert (game.pyramid[2], game.waste, game.score) == ((None, "2s", "3s"), ("As",), 5)
+    for name in ("version-2.json", "version-3.json", "version-3-position.json"):
+        pw.Game.load(FIXTURES / name).save(tmp_path / name)
+        assert (tmp_path / name).read_text() == (FIXTURES / name).read_text()
 
 
 def test_past_the_limits_it_is_refused_at_once(tmp_path):

@@ -98,7 +98,7 @@ def read_cards(cards: CardsLike) -> tuple[Card, ...]:
 def _named_cards(cards: str) -> tuple[Card, ...]:
     found = scan(tidy(cards), "")
     if found.unreadable or not all(token.suit for token in found.tokens):
-        raise InvalidMoveError(f"{quote(cards)} is not a list of cards, such as '6h' or '6h 7s'")
+        raise InvalidMoveError(f"{quote(cards)} is not a list of cards, such as '2h' or '2h As'")
     return tuple(Card(f"{rank}{suit}") for rank, suit, _ in found.tokens)
 
 

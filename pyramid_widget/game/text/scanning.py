@@ -128,7 +128,7 @@ def deck_problems(tokens: Sequence[Token], size: Size, whole: bool) -> list[str]
             named.setdefault(card_of(token.rank, token.suit), []).append(token.where)
     bare = Counter(token.rank for token in tokens if not token.suit)
     strangers: list[str] = [card for card in named if card not in size.deck]
-    strangers += [f"rank {rank_label(rank)}" for rank in bare if rank > size.ranks]
+    strangers += [rank_label(rank) for rank in bare if rank > size.ranks]
     problems = []
     if strangers:
         problems.append(f"{_are(strangers)} not in this deck, which runs {size.span}")
