@@ -1,19 +1,13 @@
-"""The only module that imports numba."""
+"""Compiles kernels. Only this module and ``jit_cache`` import numba."""
 
 from __future__ import annotations
 
 import inspect
-import pickle
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, registry, serialize
 from numba.extending import intrinsic, overload, register_jitable
-
-from . import cache
 
 DISABLED = bool(numba.config.DISABLE_JIT)
 # Kernels allocate nothing, so they can skip reference counting on the arrays they pass around.
@@ -28,32 +22,6 @@ _TYPES = {
 }
 
 
-class _Cache(caching.NullCache, caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Stands in for numba's cache, which watches one source file and trusts what it reads."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        target = sys.version, numba.__version__, codegen.magic_tuple(), str(signature)
-        return cache.path_for(self._function, target)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        data = cache.read(self._path(signature, context.codegen()))
-        return self.rebuild(context, pickle.loads(data)) if data else None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # else it holds this process's addresses
-            data = serialize.dumps(self.reduce(compiled))
-            cache.write(self._path(signature, compiled.codegen), data)
-
-
-class _Entry(registry.CPUDispatcher):  # type: ignore[misc]
-    def enable_caching(self) -> None:
-        self._cache = _Cache(self.py_func)
-
-
 def register(function: Callable[..., Any]) -> None:
     """Let compiled code call a plain function."""
     register_jitable(**_OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function)
@@ -61,11 +29,15 @@ def register(function: Callable[..., Any]) -> None:
 
 def compile_entry(function: Callable[..., Any]) -> Any:
     """Compile a kernel for the arguments that its annotations name, or load it from disk."""
-    entry = _Entry(function, targetoptions={"nopython": True, "nogil": True, **_OPTIONS})
-    entry.enable_caching()
     arguments = inspect.signature(function).parameters.values()
-    entry.compile(tuple(_TYPES[argument.annotation] for argument in arguments))
-    return entry
+    signature = tuple(_TYPES[argument.annotation] for argument in arguments)
+    options = {"nopython": True, "nogil": True, **_OPTIONS}
+    try:
+        from .jit_cache import compile_or_load
+
+        return compile_or_load(function, signature, options)
+    except Exception:  # numba's private classes have changed; a fault of the kernel's comes again
+        return numba.jit(signature, **options)(function)
 
 
 def _as_instruction(function: Callable[[int], int], emit: Callable[[Any, Any, Any], Any]) -> None:
