@@ -7,8 +7,10 @@ from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
+from ..common.messages import whole_number
 from ..common.proportions import Interval
-from ..game import Rules, SeedLike, as_rules, as_seed, whole_number
+from ..common.seeds import SeedLike, as_seed
+from ..game import Rules, as_rules
 from .batches import LOST, UNDECIDED, WON
 from .deals import Deals, DealsLike, Shuffle, about, as_deals, opener, part_of
 from .differences import difference, paired_difference
@@ -150,6 +152,7 @@ def compare(
 
 def _deals_for(
     finished: Sequence[Runs],
+    rules: Rules,
     n: int | None,
     seed: SeedLike | None,
     deals: DealsLike | None,
@@ -157,11 +160,11 @@ def _deals_for(
 ) -> Deals:
     """The deals asked for. What the arguments leave open, the finished runs settle."""
     if not finished or deals is not None:
-        return as_deals(n, seed, deals, shuffle)
+        return as_deals(rules, n, seed, deals, shuffle)
     n = min(runs.n for runs in finished) if n is None else whole_number("n", n)
     seed = finished[0].seed if seed is None else as_seed(seed)
     if shuffle is not None:
-        return as_deals(n, seed, None, shuffle)
+        return as_deals(rules, n, seed, None, shuffle)
     return replace(part_of(finished[0].deals, 0, n), seed=seed, numbers=range(n))
 
 
@@ -181,7 +184,7 @@ def on_the_same_deals(
     if finished and rules is None:
         rules = finished[0].rules
     rules = as_rules("classic" if rules is None else rules)
-    chosen = _deals_for(finished, n, seed, deals, shuffle)
+    chosen = _deals_for(finished, rules, n, seed, deals, shuffle)
     n = len(chosen)
     for runs in finished:
         if runs.rules != rules or part_of(runs.deals, 0, n) != chosen:

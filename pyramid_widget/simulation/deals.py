@@ -10,24 +10,11 @@ from itertools import islice
 from os import PathLike
 from typing import TYPE_CHECKING, Any, overload
 
-from ..game import (
-    DECK,
-    Card,
-    DealLike,
-    Game,
-    InvalidDealError,
-    Seed,
-    SeedLike,
-    as_seed,
-    first_state,
-    member,
-    quote,
-    read_deal,
-    shuffled,
-    whole_number,
-)
-from ..solver import PLAIN, fastest, load_playouts
-from .shuffles import Riffle, riffle, riffle_named, riffled
+from ..common.messages import quote, whole_number
+from ..common.seeds import Seed, SeedLike, as_seed, first_state, series_seed, shuffled
+from ..game import FULL, Card, DealLike, Game, InvalidDealError, Rules, Size, read_deal
+from ..solver import uniform_orders as uniform_orders
+from .shuffles import Riffle, riffle, riffle_named, riffled_deck, riffled_orders
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -40,7 +27,7 @@ _MOST_LISTED = 1_000_000
 
 @dataclass(frozen=True, repr=False)
 class Deals(Sequence[tuple[Card, ...]]):
-    """A study's deals in order, each as its 52 cards."""
+    """A study's deals in order, each as its cards."""
 
     #: The series' seed. For given deals it is only a label.
     seed: Seed
@@ -48,8 +35,9 @@ class Deals(Sequence[tuple[Card, ...]]):
     numbers: range
     #: How they were shuffled, in words.
     shuffle: str = UNIFORM
-    #: Their cards' numbers, 52 apiece, unless the seed and the shuffle's name settle them.
+    #: Their cards as indexes into the deck, unless the seed and the shuffle's name settle them.
     listed: bytes = b""
+    size: Size = FULL
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -61,13 +49,13 @@ class Deals(Sequence[tuple[Card, ...]]):
     def __getitem__(self, index: int | slice) -> tuple[Card, ...] | list[tuple[Card, ...]]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        number = self.numbers[index]
+        number, deck = self.numbers[index], self.size.deck
         if self.listed:
-            start = 52 * (number - self.numbers.start)
-            return tuple([DECK[card] for card in self.listed[start : start + 52]])
+            start = len(deck) * (number - self.numbers.start)
+            return tuple([deck[card] for card in self.listed[start : start + len(deck)]])
         if shuffle := riffle_named(self.shuffle):
-            return shuffle(member(self.seed, number))
-        return tuple(shuffled(DECK, first_state(member(self.seed, number))))
+            return riffled_deck(shuffle, self.size, series_seed(self.seed, number))
+        return tuple(shuffled(deck, first_state(series_seed(self.seed, number))))
 
     def __repr__(self) -> str:
         return f"<{len(self):,} deals; {about(self)}>"
@@ -83,57 +71,45 @@ def about(deals: Deals) -> str:
 
 def part_of(deals: Deals, start: int, stop: int) -> Deals:
     """Some of the deals, which keep their numbers."""
-    listed = deals.listed[52 * start : 52 * stop]
+    listed = deals.listed[deals.size.cards * start : deals.size.cards * stop]
     return replace(deals, numbers=deals.numbers[start:stop], listed=listed)
 
 
-def uniform_orders(size: int, seed: Seed, numbers: range) -> NDArray[Any]:
-    """A row for each of these members of a series: its shuffle of ``range(size)``."""
-    import numpy as np
-
-    engine = fastest()
-    if engine is PLAIN or not size:
-        rows = [shuffled(range(size), first_state(member(seed, i))) for i in numbers]
-        return np.array(rows, np.int64)
-    cards = np.empty(size * len(numbers), np.int64)
-    engine.entry(load_playouts().deal)(np.uint64(first_state(seed)), numbers.start, size, cards)
-    return cards.reshape(-1, size)
-
-
-def cards_of(deals: Deals) -> NDArray[Any]:
-    """A row of 52 card numbers for each deal."""
+def orders_of(deals: Deals) -> NDArray[Any]:
+    """A row for each deal: its cards, as indexes into the deck."""
     import numpy as np
 
     if deals.listed:
-        return np.frombuffer(deals.listed, np.uint8).reshape(-1, 52)
+        return np.frombuffer(deals.listed, np.uint8).reshape(-1, deals.size.cards)
     if shuffle := riffle_named(deals.shuffle):
-        return riffled(shuffle, deals.seed, deals.numbers)
-    return uniform_orders(52, deals.seed, deals.numbers)
+        return riffled_orders(shuffle, deals.size, deals.seed, deals.numbers)
+    return uniform_orders(deals.size.cards, deals.seed, deals.numbers)
 
 
 def opener(deals: Deals, indexes: Iterable[int]) -> dict[str, list[str]]:
     """The one column that reopens these deals. A seed would open another game, unless uniform."""
     if deals.shuffle == UNIFORM:
-        return {"seed": [member(deals.seed, deals.numbers[i]) for i in indexes]}
-    cards = cards_of(deals)
-    return {"deal": [" ".join([DECK[card] for card in cards[i].tolist()]) for i in indexes]}
+        return {"seed": [series_seed(deals.seed, deals.numbers[i]) for i in indexes]}
+    cards, deck = orders_of(deals), deals.size.deck
+    return {"deal": [" ".join([deck[card] for card in cards[i].tolist()]) for i in indexes]}
 
 
-def numbers_of(deal: DealLike) -> bytes:
+def numbers_of(deal: DealLike, size: Size = FULL) -> bytes:
     """A deal as ``Deals.listed`` holds it."""
-    return bytes([card.number for card in read_deal(deal)])
+    cards = read_deal(deal, size)
+    return bytes([card.number for card in cards] if size == FULL else map(size.deck.index, cards))
 
 
-def _listed(deals: Iterable[Any], source: str) -> bytes:
+def _listed(deals: Iterable[Any], rules: Rules, source: str) -> bytes:
     found = bytearray()
     for index, deal in enumerate(deals):
         try:
             is_number = hasattr(deal, "__index__") and not isinstance(deal, Iterable)
             if is_number or (isinstance(deal, str) and re.fullmatch(r".{0,99}#[0-9]+", deal)):
-                deal = Game(deal)
+                deal = Game(deal, rules=rules)
             if isinstance(deal, Game) and not (deal := deal.deal):
                 raise InvalidDealError("it is a position, not a whole deal")
-            found += numbers_of(deal)
+            found += numbers_of(deal, rules.size)
         except InvalidDealError as error:
             raise InvalidDealError(f"{source.format(index)}: {error}") from None
     return bytes(found)
@@ -144,7 +120,12 @@ def _check_length(n: int) -> None:
         raise ValueError(f"deals= and a shuffle of your own take at most {_MOST_LISTED:,} deals")
 
 
-def _given(deals: DealsLike, n: int | None) -> Deals:
+def _given(deals: DealsLike, n: int | None, rules: Rules) -> Deals:
+    if isinstance(deals, Deals) and deals.size.deck != rules.size.deck:
+        raise ValueError(
+            f"these deals are from a deck {deals.size.span}, and the rules {rules} "
+            f"have one {rules.size.span}: give the rules that they were made for"
+        )
     if not isinstance(deals, Deals):
         if isinstance(deals, str | bytes | PathLike | Mapping) or not isinstance(deals, Iterable):
             raise TypeError(
@@ -160,15 +141,20 @@ def _given(deals: DealsLike, n: int | None) -> Deals:
             raise ValueError("deals is empty")
         if isinstance(items[0], Card):
             raise TypeError("deals is a list of deals, but this is one deal: put it in brackets")
-        listed = _listed(items, "deals[{}]")
-        deals = Deals(f"given-{zlib.crc32(listed[:52]):08x}", range(len(items)), GIVEN, listed)
+        listed = _listed(items, rules, "deals[{}]")
+        label = f"given-{zlib.crc32(listed[: rules.size.cards]):08x}"
+        deals = Deals(label, range(len(items)), GIVEN, listed)
     if n and n > len(deals):
         raise ValueError(f"n is {n:,}, but only {len(deals):,} deals were given: leave n out")
-    return part_of(deals, 0, n or len(deals))
+    return part_of(replace(deals, size=rules.size), 0, n or len(deals))
 
 
 def as_deals(
-    n: int | None, seed: SeedLike | None, deals: DealsLike | None, shuffle: Shuffle | None
+    rules: Rules,
+    n: int | None,
+    seed: SeedLike | None,
+    deals: DealsLike | None,
+    shuffle: Shuffle | None,
 ) -> Deals:
     """The deals that a study's arguments ask for."""
     n = None if n is None else whole_number("n", n)
@@ -177,10 +163,10 @@ def as_deals(
             raise ValueError(
                 f"give deals or a {'seed' if shuffle is None else 'shuffle'}, not both"
             )
-        return _given(deals, n)
+        return _given(deals, n, rules)
     seed, numbers = as_seed(seed), range(n or 1000)
     if shuffle is None or isinstance(shuffle, Riffle):
-        return Deals(seed, numbers, UNIFORM if shuffle is None else repr(shuffle))
+        return Deals(seed, numbers, UNIFORM if shuffle is None else repr(shuffle), size=rules.size)
     if not callable(shuffle) or shuffle is riffle:  # type: ignore[comparison-overlap]
         raise TypeError(
             f"shuffle is a function from a seed to a deal, like pw.riffle(3), not {quote(shuffle)}"
@@ -189,6 +175,7 @@ def as_deals(
     # repeatable.
     _check_length(len(numbers))
     name = getattr(getattr(shuffle, "func", shuffle), "__name__", type(shuffle).__name__)
-    made = (shuffle(member(seed, number)) for number in numbers)
+    made = (shuffle(series_seed(seed, number)) for number in numbers)
     label = f"{name}()" if name.isidentifier() else "your own"
-    return Deals(seed, numbers, label, _listed(made, "what the shuffle returned for deal {}"))
+    listed = _listed(made, rules, "what the shuffle returned for deal {}")
+    return Deals(seed, numbers, label, listed, rules.size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -11,12 +12,16 @@ from heapq import merge
 from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..game import Rules, SeedLike, as_rules, whole_number
-from ..solver import DEFAULT_MAX_NODES, PLAIN, fastest
+from .. import solver
+from ..common.messages import whole_number
+from ..common.progress import progress_bar
+from ..common.seeds import SeedLike
+from ..game import Rules, as_rules
+from ..solver import DEFAULT_MAX_NODES
 from .batches import games_a_batch, is_compiled, play_batch, solve_batch, verdicts_a_batch
 from .deals import Deals, DealsLike, Shuffle, as_deals, part_of
 from .runs import SOLVER, Runs
-from .strategy_games import Strategy, check_strategy, name_of
+from .strategy_games import Strategy, StrategyError, check_strategy, name_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -59,7 +64,8 @@ def simulate(
     Raises:
         StrategyError: if the strategy raises, chooses an illegal move or cycles.
     """
-    rules, chosen = as_rules(rules), as_deals(n, seed, deals, shuffle)
+    rules = as_rules(rules)
+    chosen = as_deals(rules, n, seed, deals, shuffle)
     return run([playing(strategy, len(chosen), rules, n_jobs)], chosen, rules, n_jobs, progress)[0]
 
 
@@ -78,7 +84,8 @@ def winnability(
 
     Deals undecided at ``max_nodes`` are counted in ``unknown``, and widen the interval.
     """
-    rules, chosen = as_rules(rules), as_deals(n, seed, deals, shuffle)
+    rules = as_rules(rules)
+    chosen = as_deals(rules, n, seed, deals, shuffle)
     job = solving(rules, whole_number("max_nodes", max_nodes))
     return run([job], chosen, rules, n_jobs, progress)[0]
 
@@ -86,10 +93,8 @@ def winnability(
 def playing(strategy: Strategy, n: int, rules: Rules, n_jobs: int, name: str | None = None) -> Job:
     """The job of playing the deals with a strategy."""
     check_strategy(strategy)
-    compiled = is_compiled(strategy, rules)
-    size = (
-        games_a_batch(strategy, rules) if compiled else 1 if n_jobs == 1 else min(25, n // 16 + 1)
-    )
+    compiled = is_compiled(strategy)
+    size = games_a_batch(strategy) if compiled else 1 if n_jobs == 1 else min(25, n // 16 + 1)
     name = name or name_of(strategy)
     return Job(name, partial(play_batch, strategy, rules, name=name), size, compiled)
 
@@ -97,7 +102,7 @@ def playing(strategy: Strategy, n: int, rules: Rules, n_jobs: int, name: str | N
 def solving(rules: Rules, max_nodes: int = DEFAULT_MAX_NODES) -> Job:
     """The job of solving the deals."""
     batch = partial(solve_batch, max_nodes, rules)
-    return Job(SOLVER, batch, verdicts_a_batch(), fastest() is not PLAIN)
+    return Job(SOLVER, batch, verdicts_a_batch(), solver.is_compiled())
 
 
 def _parts(place: int, size: int, n: int) -> Generator[tuple[int, int, int]]:
@@ -107,6 +112,19 @@ def _parts(place: int, size: int, n: int) -> Generator[tuple[int, int, int]]:
 
 def _do(place: int, batch: Batch, deals: Deals) -> tuple[int, NDArray[Any]]:
     return place, batch(deals)
+
+
+class _WorkerError(Exception):
+    """Shows the traceback of what a strategy raised in another process."""
+
+
+def _do_elsewhere(place: int, batch: Batch, deals: Deals) -> Any:
+    """Return a failure: joblib would raise the first in time, and not the first deal's."""
+    try:
+        return _do(place, batch, deals)
+    except StrategyError as error:
+        cause = error.__cause__
+        return error, cause and _WorkerError("".join(["\n", *traceback.format_exception(cause)]))
 
 
 def _results(jobs: Sequence[Job], deals: Deals, n_jobs: int) -> Generator[tuple[int, NDArray[Any]]]:
@@ -120,28 +138,31 @@ def _results(jobs: Sequence[Job], deals: Deals, n_jobs: int) -> Generator[tuple[
 
     # Kernels release the GIL, so threads do for them what processes do for Python.
     prefer = "threads" if all(job.compiled for job in jobs) else None
-    yield from Parallel(n_jobs, return_as="generator", prefer=prefer)(starmap(delayed(_do), tasks))
+    workers = Parallel(n_jobs, return_as="generator", prefer=prefer)
+    with closing(workers(starmap(delayed(_do_elsewhere), tasks))) as results:
+        for first, second in results:
+            if isinstance(first, StrategyError):
+                raise first from second
+            yield first, second
 
 
 def run(jobs: Sequence[Job], deals: Deals, rules: Rules, n_jobs: int, progress: bool) -> list[Runs]:
     """Do the jobs in step, so that an interrupt stops all of them, on the same deals."""
     import numpy as np
-    from tqdm.std import tqdm
 
     if n_jobs != -1:
         n_jobs = whole_number("n_jobs", n_jobs, other=", or -1 for every core")
-    if sys.platform == "emscripten":
-        tqdm.monitor_interval = 0  # its monitor is a thread
     done: list[list[NDArray[Any]]] = [[] for _ in jobs]
     n, counts = len(deals), [0] * len(jobs)
     label = " and ".join(job.name for job in jobs) if len(jobs) < 3 else f"{len(jobs)} players"
-    bar = tqdm(total=n, desc=label, unit=" deals", delay=1, disable=not progress, file=sys.stdout)
     with (
-        bar,
+        progress_bar(label, n, "deals", progress, leave=True) as bar,
         warnings.catch_warnings(),
         closing(_results(jobs, deals, n_jobs)) as results,
     ):
-        warnings.filterwarnings("ignore", ".*tasks which were still being processed")
+        warnings.filterwarnings(
+            "ignore", r"\d+ tasks (which were still being processed|have been successfully)"
+        )
         try:
             for place, rows in results:
                 done[place].append(rows)

@@ -6,10 +6,12 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from ..common.files import PathLike
+from ..common.messages import whole_number
 from ..common.proportions import Interval, percent, wilson
-from ..game import Rules, Seed, whole_number
+from ..common.seeds import Seed
+from ..game import Rules
 from .batches import UNDECIDED, WON
-from .deals import UNIFORM, Deals, about, opener
+from .deals import UNIFORM, Deals, about, opener, part_of
 from .result_files import DETAILS, write_runs
 
 if TYPE_CHECKING:
@@ -91,7 +93,11 @@ class Runs(Rate):
         wins, unknown = (int((outcomes == kind).sum()) for kind in (WON, UNDECIDED))
         super().__init__(name, rules, wins, unknown, len(outcomes))
         if isinstance(seed, Deals):
-            self.shuffle, self._listed, seed = seed.shuffle, seed.listed[: 52 * self.n], seed.seed
+            self.shuffle, self._listed, seed = (
+                seed.shuffle,
+                part_of(seed, 0, self.n).listed,
+                seed.seed,
+            )
         self.seed: Seed = seed
         self._outcomes, self._details, self._asked = outcomes, details, asked
 
@@ -104,8 +110,8 @@ class Runs(Rate):
 
     @property
     def deals(self) -> Deals:
-        """The deals in order, each as its 52 cards. ``deals=`` takes them, to play them again."""
-        return Deals(self.seed, range(self.n), self.shuffle, self._listed)
+        """The deals in order, each as its cards. ``deals=`` takes them, to play them again."""
+        return Deals(self.seed, range(self.n), self.shuffle, self._listed, self.rules.size)
 
     @property
     def outcomes(self) -> NDArray[Any]:

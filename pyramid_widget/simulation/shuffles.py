@@ -6,47 +6,46 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..game import (
-    DECK,
-    GAMMA,
-    MIX_1,
-    MIX_2,
-    Card,
-    Seed,
-    SeedLike,
-    as_seed,
-    first_state,
-    mix,
-    quote,
-    whole_number,
-)
+from ..common.messages import quote, whole_number
+from ..common.seeds import GAMMA, MIX_1, MIX_2, Seed, SeedLike, as_seed, first_state, mix
+from ..game import Card, Rules, Size, as_rules
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_RIFFLES = 100
-#: From the top: ace to king of clubs, then of diamonds, hearts and spades.
-_NEW_DECK = tuple(sorted(DECK, key=lambda card: card.suit))
+
+
+def _new_deck(size: Size) -> tuple[Card, ...]:
+    """From the top: the clubs from the ace up, then the diamonds, hearts and spades."""
+    return tuple(sorted(size.deck, key=lambda card: card.suit))
 
 
 @dataclass(frozen=True)
 class Riffle:
-    """What ``riffle`` returns: a function from a seed to the 52 cards, from the top."""
+    """What ``riffle`` returns: a function from a seed to the cards, from the top."""
 
     times: int
 
-    def __call__(self, seed: SeedLike | None = None) -> tuple[Card, ...]:
-        cards, state = _NEW_DECK, first_state(as_seed(seed))
-        for _ in range(self.times):
-            state = (state + GAMMA) % 2**64
-            coins = mix(state)
-            sides = [coins >> place & 1 for place in range(52)]
-            packets = iter(cards), iter(cards[sides.count(0) :])
-            cards = tuple([next(packets[side]) for side in sides])
-        return cards
+    def __call__(
+        self, seed: SeedLike | None = None, rules: Rules | str = "classic"
+    ) -> tuple[Card, ...]:
+        return riffled_deck(self, as_rules(rules).size, as_seed(seed))
 
     def __repr__(self) -> str:
         return f"riffle({self.times})"
+
+
+def riffled_deck(shuffle: Riffle, size: Size, seed: Seed) -> tuple[Card, ...]:
+    """A new deck after a seed's riffles."""
+    cards, state = _new_deck(size), first_state(seed)
+    for _ in range(shuffle.times):
+        state = (state + GAMMA) % 2**64
+        coins = mix(state)
+        sides = [coins >> place & 1 for place in range(len(cards))]
+        packets = iter(cards), iter(cards[sides.count(0) :])
+        cards = tuple([next(packets[side]) for side in sides])
+    return cards
 
 
 def riffle(times: int) -> Riffle:
@@ -54,6 +53,7 @@ def riffle(times: int) -> Riffle:
 
     It is a function from a seed to a deck, so ``Game(deal=riffle(3)(seed))`` deals one.
     ``riffle(0)()`` is the new deck itself: ace to king of clubs, diamonds, hearts, spades.
+    For a small game's deck, give its rules too: ``riffle(3)(seed, rules)``.
     """
     times = whole_number("the number of riffles", times, least=0)
     if times > _MOST_RIFFLES:
@@ -77,16 +77,16 @@ def _mixed(z: NDArray[Any]) -> NDArray[Any]:
     return mixed
 
 
-def riffled(shuffle: Riffle, seed: Seed, numbers: range) -> NDArray[Any]:
-    """The same for many members of a series at once: a row of card numbers for each."""
+def riffled_orders(shuffle: Riffle, size: Size, seed: Seed, numbers: range) -> NDArray[Any]:
+    """``riffled_deck`` for many members of a series at once: a row of deck indexes for each."""
     import numpy as np
 
     members = np.arange(numbers.start + 1, numbers.stop + 1, dtype=np.uint64)
     states = _mixed(members + np.uint64(first_state(seed)))
-    cards = np.tile(np.array([card.number for card in _NEW_DECK], np.uint8), (len(numbers), 1))
+    cards = np.tile(np.array([*map(size.deck.index, _new_deck(size))], np.uint8), (len(numbers), 1))
     for _ in range(shuffle.times):
         states += np.uint64(GAMMA)
         coins = _mixed(states).astype("<u8").view(np.uint8).reshape(-1, 8)
-        sides = np.unpackbits(coins, axis=1, count=52, bitorder="little")
+        sides = np.unpackbits(coins, axis=1, count=size.cards, bitorder="little")
         np.put_along_axis(cards, sides.argsort(axis=1, kind="stable"), cards.copy(), axis=1)
     return cards

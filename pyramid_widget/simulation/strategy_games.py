@@ -7,6 +7,8 @@ from functools import partial
 from inspect import isfunction
 from itertools import groupby
 
+from ..common.messages import quote
+from ..common.seeds import Seed
 from ..game import (
     REDEAL,
     Game,
@@ -14,12 +16,10 @@ from ..game import (
     InvalidMoveError,
     Move,
     MoveLike,
-    Seed,
     View,
-    dealt_after,
-    quote,
     rules_source,
 )
+from ..game.parts import dealt_after
 
 Strategy = Callable[[View], MoveLike]
 #: With endless passes, a strategy that only draws and redeals for this many is taken to be cycling.

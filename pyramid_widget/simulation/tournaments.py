@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import TYPE_CHECKING
 
+from ..common.messages import quote
 from ..common.proportions import percent
-from ..game import Rules, SeedLike, quote
+from ..common.seeds import SeedLike
+from ..game import Rules
 from .comparing import Comparison, on_the_same_deals
 from .deals import DealsLike, Shuffle, about
 from .running import winnability

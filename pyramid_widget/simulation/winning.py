@@ -25,7 +25,7 @@ class _Referee:
         self, strategy: Strategy | None, max_nodes: int, rules: Rules, view: View | None
     ) -> None:
         self.strategy, self.max_nodes, self.rules, self.view = strategy, max_nodes, rules, view
-        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy, rules)
+        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy)
         self.notes: tuple[str, ...] = ()
         if strategy is None and (not view or view.unseen[1:]):
             self.notes += (

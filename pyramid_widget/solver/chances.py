@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from html import escape
-from importlib.util import find_spec
 from math import ceil, floor
-from typing import Any
 
+from ..common.messages import whole_number
 from ..common.proportions import percent
-from ..game import Game, Move, Rules, View, caveats, is_basic, view_of, whole_number
-from .fair_search import FairSearch, fair_search, quick_nodes, within_reach as within_reach
-from .fallible_play import FalliblePlayer as FalliblePlayer
-from .kernels import expectimax, fair_play, pile_expectimax
-from .kernels.engine import PLAIN, Engine, fastest, warm_in_background, without_waiting
-from .piled import is_plainly_lost as is_plainly_lost, verdict_kernel
-from .reshuffles import MOST_BATCHES as MOST_BATCHES, Reshuffles as Reshuffles, sampled_range
+from ..game import Game, Move, Rules, View, as_rules, caveats, view_of
+from .all_deals import bounds_over_deals
+from .estimates import sampled_range
+from .fair_search import FairSearch, fair_search
+from .kernels import fair_play
+from .kernels.engine import are_ready
+from .problems import PILES, family_of
 
-#: The work that an estimate may take: for a position, and for each of its moves.
-_WORK, _MOVE_WORK = 1_500_000, 150_000
+_TOO_LARGE = (
+    "This game is too large to count over all deals. The range runs from what a quick fair "
+    "player wins to what the solver wins, seeing the stock, on a sample of deals."
+)
 
 
-def range_in_words(low: float, high: float) -> str:
+def _range_in_words(low: float, high: float) -> str:
     """An estimated range, rounded outwards, to tenths of a point where it is near 0% or 100%."""
     scale = 10 if high < 0.1 or low > 0.9 else 1
     least, most = floor(low * 100 * scale) / scale, ceil(high * 100 * scale) / scale
@@ -46,8 +47,8 @@ class Chance:
     high: Fraction
     after: Mapping[Move, Chance] = field(default_factory=dict, hash=False)
     notes: tuple[str, ...] = ()
-    #: The view, and perhaps the move from it, whose chance this is.
-    _of: tuple[View, Move | None] | None = field(default=None, compare=False)
+    #: The view and perhaps the move from it, or else the rules, whose chance this is.
+    _of: tuple[View | Rules, Move | None] | None = field(default=None, compare=False)
 
     @property
     def exact(self) -> Fraction | None:
@@ -62,10 +63,10 @@ class Chance:
         reshuffles of the unseen cards, widened for sampling. It is repeatable, and is no proof.
         """
         low, high = float(self.low), float(self.high)
-        if self.exact is not None or not self._of or not self._of[0].unseen:
+        start, move = self._of or (None, None)
+        if self.exact is not None or not start or (isinstance(start, View) and not start.unseen):
             return low, high
-        view, move = self._of
-        sampled = sampled_range(view, move, fastest(), _MOVE_WORK if move else _WORK)
+        sampled = sampled_range(start, move)
         least, most = (min(max(end, low), high) for end in sampled)
         return (least, most) if least < most else (low, high)
 
@@ -94,20 +95,34 @@ def _summary(chance: Chance) -> str:
     if chance.estimate == (float(chance.low), float(chance.high)):
         return f"{bounds} (bounds only: raise max_nodes)"
     proved = f"; the search gave bounds only, {bounds}" if chance.after else ""
-    return f"{range_in_words(*chance.estimate)} (estimated{proved})"
+    return f"{_range_in_words(*chance.estimate)} (estimated{proved})"
 
 
-def best_chance(game: Game | View, *, max_nodes: int | None = None) -> Chance:
-    """The chance to win from here with the best play that never sees the stock.
+def best_chance(
+    game: Game | View | Rules | str, *, max_nodes: int | None = None, progress: bool = True
+) -> Chance:
+    """The chance to win with the best play that never sees the stock: now, or before the deal.
 
     Past ``max_nodes`` positions it gives bounds instead, and ``estimate`` gives a range. The
-    default is up to half a minute, but a moment for an opening, which no search would finish.
+    default is up to half a minute, but a moment where no search would finish, as at the opening
+    of a full game.
+
+    Args:
+        game: a game or a view; or rules, for the chance over all their deals.
+        progress: over all deals, show a progress bar once it has taken a second.
 
     >>> best_chance(Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")).exact
     Fraction(11, 12)
+    >>> best_chance(Rules(rows=2, suits=2)).exact
+    Fraction(14, 15)
     """
-    view = view_of(game)
     limit = None if max_nodes is None else whole_number("max_nodes", max_nodes)
+    if isinstance(game, Rules | str):
+        rules = as_rules(game)
+        low, high = bounds_over_deals(rules, limit, progress)
+        notes = () if low == high else (_TOO_LARGE,)
+        return Chance(low, high, notes=notes, _of=(rules, None))
+    view = view_of(game)
     return _chance_by(fair_search(view, limit), view)
 
 
@@ -124,32 +139,25 @@ def _chance_by(search: FairSearch, view: View) -> Chance:
     return Chance(low, high, after, caveats(view), (view, None))
 
 
-def quick_chance(view: View, engine: Engine) -> Chance | None:
-    """``best_chance``, if a moment's search finds it exactly, and a move that attains it."""
-    if not within_reach(view) and not is_plainly_lost(view):
-        return None
-    limit = quick_nodes(engine) * (1 if view.unseen else 10)
-    chance = _chance_by(fair_search(view, limit, engine), view)
-    attained = any(after.low == chance.high for after in chance.after.values())
-    return chance if attained or not chance.after else None
+def exact_chances(view: View, max_nodes: int, compiled: bool = True) -> dict[Move, Fraction] | None:
+    """The best fair chance after each legal move, if so many nodes find them all."""
+    search, found = fair_search(view, max_nodes, compiled), {}
+    for move in view.legal_moves:
+        found[move], high = search.bounds(move)
+        if found[move] != high:
+            return None
+    return found
 
 
-def quick_range(view: View, engine: Engine) -> tuple[float, float]:
-    """A rougher ``estimate`` in a fraction of the time, with no search for bounds."""
-    return sampled_range(view, None, engine, _WORK // 3) if view.unseen else (0.0, 1.0)
+def is_ready(rules: Rules) -> bool:
+    """Whether verdicts, reshuffles and exact chances can start without waiting for a compile.
 
-
-def chance_engine(rules: Rules) -> Engine | None:
-    """The fastest engine for chances, or ``None`` while another process compiles for it."""
-    kernel = verdict_kernel(rules)
-    entries: list[Callable[..., Any]] = [kernel.decide, fair_play.play_reshuffles]
-    if is_basic(rules):
-        entries.append(expectimax.evaluate)
-    else:
-        entries += [pile_expectimax.start, pile_expectimax.evaluate]
-    cold = [entry for entry in entries if without_waiting(entry) is PLAIN]
-    # numba may be missing, or here but found to be unusable.
-    if not cold or not find_spec("numba") or (fastest.cache_info().currsize and fastest() is PLAIN):
-        return fastest()
-    warm_in_background(*cold, kernel.rehash)
-    return None
+    If not, another process starts on it. Without numba they are always ready.
+    """
+    family = family_of(rules)
+    return are_ready(
+        *(family.verdict.decide, family.verdict.rehash, family.expectimax.evaluate),
+        *(fair_play.play_reshuffles, fair_play.rows_that_ended),
+        *(fair_play.first_choice, fair_play.is_lost_after),
+        *[PILES.expectimax.start] * (family is PILES),
+    )

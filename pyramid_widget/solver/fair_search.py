@@ -6,26 +6,26 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import factorial
 
-from ..game import KING, PLACES, Card, Move, View, is_basic
+from ..game import FULL, Card, Move, Rules, View
 from .kernels import expectimax, pile_expectimax
 from .kernels.any_order import PLANS_SIZE
-from .kernels.bitboard import KINGS, PYRAMID, prepare, without
+from .kernels.bitboard import KINGS, PYRAMID, ROW_SIZE, prepare, without
 from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest
 from .kernels.expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, ROOT
-from .kernels.fair_play import ENDED, ROW_SIZE
 from .kernels.pile_easier_game import PILE_MEMO_SIZE
 from .kernels.pile_expectimax import ASKING, DONE
 from .kernels.shapes import shape_table
-from .piled import Finisher, Piled, is_plainly_lost
-from .search import DEFAULT_MAX_NODES, any_win, parameters, problem_of, slice_size, with_talon
+from .problems import BASIC, family_of, parameters, problem_of, step_of
+from .reshuffles import is_plainly_lost
+from .search import DEFAULT_MAX_NODES, Decider, any_win, slice_size
 
 Bounds = tuple[Fraction, Fraction]
 
 #: The default limits.
 COMPILED_NODES, PLAIN_NODES = 30_000_000, 50_000
-#: The same for a search that must be quick, or that is unlikely to finish however long it takes.
-_QUICK_COMPILED, _QUICK_PLAIN = 100_000, 600
+#: The same for a search that is unlikely to finish however long it takes.
+_BRIEF_COMPILED, _BRIEF_PLAIN = 400_000, 2400
 #: With more unseen cards than this a search seldom finishes: under the basic rules, and others.
 _REACH, _PILE_REACH = 18, 12
 #: 21! does not fit in compiled code's integers.
@@ -33,32 +33,24 @@ _MOST_COMPILED = 20
 _MOST_ENTRIES = 1 << 22
 
 
-def _kingless(cards: Iterable[Card]) -> int:
-    return sum(card.rank != KING for card in cards)
+def _kingless(rules: Rules, cards: Iterable[Card]) -> int:
+    return sum(card.rank != rules.ranks for card in cards)
 
 
 def _to_order(view: View) -> int:
     """How many unseen cards the search must put in order. Under the basic rules no king matters."""
-    return _kingless(view.unseen) if is_basic(view.rules) else len(view.unseen)
-
-
-def within_reach(view: View) -> bool:
-    """Whether so few cards are unseen that a search may well finish."""
-    return _to_order(view) <= (_REACH if is_basic(view.rules) else _PILE_REACH)
-
-
-def quick_nodes(engine: Engine) -> int:
-    """Nodes for a tenth of a second or so."""
-    return _QUICK_PLAIN if engine is PLAIN else _QUICK_COMPILED
+    rules = view.rules
+    return _kingless(rules, view.unseen) if family_of(rules) is BASIC else len(view.unseen)
 
 
 def encoded(view: View) -> tuple[Ints, int, int, int]:
     """The kernels' ``p``, ``left``, cursor and ``seen``, with no kings in the talon."""
-    problem = problem_of(view, view.unseen)
-    talon = [rank for rank in problem.ranks[PLACES:] if rank not in (0, KING)]
-    p = parameters(PLAIN, view.rules, problem.redeals)
-    left = prepare(p, list(with_talon(problem, talon, 0).ranks), 0)
-    return p, without(left, p[KINGS]), _kingless(view.waste), len(talon) - _kingless(view.unseen)
+    problem, rules = problem_of(view, view.unseen), view.rules
+    talon = [rank for rank in problem.ranks[FULL.places :] if rank not in (0, FULL.ranks)]
+    p = parameters(PLAIN, problem)
+    left = prepare(p, [*problem.ranks[: FULL.places], *talon, *[0] * FULL.stock], 0)
+    seen = len(talon) - _kingless(rules, view.unseen)
+    return p, without(left, p[KINGS]), _kingless(rules, view.waste), seen
 
 
 class FairSearch:
@@ -66,6 +58,12 @@ class FairSearch:
 
     def __init__(self, view: View, engine: Engine, max_nodes: int) -> None:
         self._view, self._engine, self._max_nodes = view, engine, max_nodes
+        self._work = engine.zeros(1)
+
+    @property
+    def nodes(self) -> int:
+        """How many positions have counted toward the limit so far."""
+        return int(self._work[NODES])
 
     def bounds(self, move: Move | None = None) -> Bounds:
         """Bounds on the chance to win after a move, or with none, from the view."""
@@ -124,26 +122,24 @@ class _PileSearch(FairSearch):
 
     def __init__(self, view: View, engine: Engine, max_nodes: int) -> None:
         super().__init__(view, engine, max_nodes)
-        self._piled = Piled(view, engine)
-        self._finisher, self._memo = Finisher(self._piled), engine.zeros(PILE_MEMO_SIZE)
+        problem = problem_of(view, view.unseen)
+        self._p, self._ranks = parameters(engine, problem), engine.array(problem.ranks)
+        self._cursor, self._decider = problem.cursor, Decider(problem, engine, same_pyramid=True)
+        self._memo = engine.zeros(PILE_MEMO_SIZE)
         self._work, self._cache = self._work_and_cache(
             pile_expectimax.WORK_SIZE, pile_expectimax.ENTRY_SIZE, 1024 << 2 * _to_order(view)
         )
 
     def bounds(self, move: Move | None = None) -> Bounds:
-        engine, piled, work, finisher = self._engine, self._piled, self._work, self._finisher
-        unseen, row, state = _to_order(self._view), engine.zeros(ROW_SIZE), DONE
-        start, evaluate = (
-            engine.entry(pile_expectimax.start),
-            engine.entry(pile_expectimax.evaluate),
+        engine, work, unseen = self._engine, self._work, _to_order(self._view)
+        position, row, state = (self._p, self._ranks, work), engine.zeros(ROW_SIZE), DONE
+        engine.entry(pile_expectimax.start)(
+            *position, self._cursor, unseen, step_of(self._view, move)
         )
-        start(piled.p, piled.ranks, work, piled.cursor, unseen, piled.step(move))
-        arrays = piled.p, piled.ranks, work, self._memo, self._cache, row
-        while (state := evaluate(*arrays, state == ASKING, slice_size(engine))) != DONE:
+        evaluate, arrays = engine.entry(pile_expectimax.evaluate), (self._memo, self._cache, row)
+        while (state := evaluate(*position, *arrays, state == ASKING, slice_size(engine))) != DONE:
             if state == ASKING:
-                before = finisher.nodes
-                row[ENDED] = finisher.verdict(row, max(work[LIMIT] - work[NODES], 1))
-                work[NODES] += finisher.nodes - before
+                work[NODES] += self._decider.decide(row, max(work[LIMIT] - work[NODES], 1))
         return _at_root(work, unseen)
 
 
@@ -152,17 +148,18 @@ class _LostCause(FairSearch):
         return Fraction(), Fraction()
 
 
-def fair_search(view: View, max_nodes: int | None, engine: Engine | None = None) -> FairSearch:
+def fair_search(view: View, max_nodes: int | None, compiled: bool = True) -> FairSearch:
     """The search that suits a view, by default on the best engine and with its usual limit."""
-    unseen = _to_order(view)
+    unseen, basic = _to_order(view), family_of(view.rules) is BASIC
     if is_plainly_lost(view):
         return _LostCause(view, PLAIN, 0)
-    tiny = unseen <= 5 and 52 - len(view.discard) <= 12  # done long before a compile would be
-    engine = PLAIN if tiny or unseen > _MOST_COMPILED else engine or fastest()
+    # A tiny one is done long before a compile would be.
+    tiny = unseen <= 5 and view.rules.size.cards - len(view.discard) <= 12
+    engine = fastest() if compiled and not tiny and unseen <= _MOST_COMPILED else PLAIN
     if not view.unseen:
         return FairSearch(view, engine, max_nodes or DEFAULT_MAX_NODES)
     if max_nodes is None:
         max_nodes = PLAIN_NODES if engine is PLAIN else COMPILED_NODES
-        if not within_reach(view) and view.cards_left > 10:
-            max_nodes = 4 * quick_nodes(engine)
-    return (_BasicSearch if is_basic(view.rules) else _PileSearch)(view, engine, max_nodes)
+        if unseen > (_REACH if basic else _PILE_REACH) and view.cards_left > 10:
+            max_nodes = _BRIEF_PLAIN if engine is PLAIN else _BRIEF_COMPILED
+    return (_BasicSearch if basic else _PileSearch)(view, engine, max_nodes)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..game import Card, Game, Move, View, replay, whole_number
+from ..common.messages import whole_number
+from ..game import Card, Game, Move, View
 from ..game.hidden import hidden_order, peek
-from .search import DEFAULT_MAX_NODES, any_win, problem_of
+from ..game.parts import replay
+from .problems import problem_of
+from .search import DEFAULT_MAX_NODES, any_win
 from .solving import Solution
+from .words import cards_named
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +32,11 @@ class Hint:
     saw_stock: bool
     winnable: bool | None = None
     undos: int | None = None
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The cards that ``reason`` names."""
+        return cards_named(self.reason)
 
     def __repr__(self) -> str:
         source = "Solver's hint (it has seen the stock)" if self.saw_stock else "Fair hint"
@@ -55,19 +65,40 @@ def hint_by(game: Game, max_nodes: int, deadline: float) -> Hint:
         return Hint(now.moves[0], f"{now.moves[0]} keeps a win.", True, True)
     if now.winnable is None:
         return Hint(None, "the search stopped before it could decide.", True)
+    lost = _first_lost(views, stock, max_nodes, deadline, wait=False)
+    if lost is None:
+        return Hint(None, "no win is left; it is undecided where it was lost.", True, False)
+    if not lost:
+        return Hint(None, "no win is left, and this deal never had one.", True, False)
+    undos = len(views) - lost
+    back = "1 undo goes" if undos == 1 else f"{undos} undos go"
+    return Hint(None, f"no win is left; {back} back to the last one.", True, False, undos)
+
+
+def _first_lost(
+    views: Sequence[View], stock: tuple[Card, ...], max_nodes: int, deadline: float, wait: bool
+) -> int | None:
+    """The index of the first view with no win, where the last has none; ``None`` if undecided."""
     # A position that can be won has only such positions before it, so bisect.
     won, lost = -1, len(views) - 1
     while lost - won > 1:
         middle = (won + lost) // 2 if won >= 0 else 0
-        winnable = solve_by(views[middle], stock, max_nodes, deadline).winnable
+        problem = problem_of(views[middle], hidden_order(views[middle], stock))
+        winnable = any_win(problem, max_nodes, wait=wait, deadline=deadline).winnable
         if winnable is None:
-            return Hint(None, "no win is left; it is undecided where it was lost.", True, False)
+            return None
         won, lost = (middle, lost) if winnable else (won, middle)
-    if won < 0:
-        return Hint(None, "no win is left, and this deal never had one.", True, False)
-    undos = len(views) - 1 - won
-    back = "1 undo goes" if undos == 1 else f"{undos} undos go"
-    return Hint(None, f"no win is left; {back} back to the last one.", True, False, undos)
+    return lost
+
+
+def lost_after(game: Game, max_nodes: int) -> int | None:
+    """After how many moves a lost game's deal had no win left, if that can be decided.
+
+    Of any other game it says nothing, and looks at nothing.
+    """
+    if game.status != "lost":
+        return None
+    return _first_lost(*peek(game), max_nodes, float("inf"), wait=True)
 
 
 def solve_opening(game: Game, max_nodes: int, deadline: float) -> tuple[Solution, list[View]]:

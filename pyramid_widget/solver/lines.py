@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..game import Card, Move, View, dealt_after, is_basic, removal, storing
+from ..game import Card, Move, View
+from ..game.parts import dealt_after, removal, storing
 from .kernels.piles import HELD, PLACED, TURN, stored_by
-from .search import cards_in_play
+from .problems import BASIC, cards_in_play, family_of
 
 
 def _cards_at(cards: Sequence[Card | None], bits: int) -> list[Card]:
@@ -23,7 +24,7 @@ def full_line(
     The basic rules' searches leave out the draws between removals, and unless ``names_kings``,
     the kings as well.
     """
-    if not is_basic(view.rules):
+    if family_of(view.rules) is not BASIC:
         yield from line_of_steps(view, unseen, removals)
         return
     cards = cards_in_play(view, unseen)

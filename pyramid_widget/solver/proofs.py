@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ..game import DECK, KING, RANK_WORDS, STYLES, Card, View, card_label, pyramid_of
-
-_NUMBERS = "no", "only one", "only two", "only three"
+from ..game import DECK, Card, View
+from ..game.parts import STYLES, pyramid_of
+from .words import counted, listed
 
 
 class _Table:
@@ -15,8 +15,8 @@ class _Table:
 
     def __init__(self, view: View) -> None:
         rules, pyramid = view.rules, pyramid_of(view)
-        self.view = view
-        self.cards = [card for card in DECK if card not in view.discard]
+        self.view, self.total = view, rules.ranks
+        self.cards = [card for card in rules.size.deck if card not in view.discard]
         self.needed = [card for card in self.cards if rules.goal == "deck" or card in pyramid]
         # The store can lift a card off any other, and a redeal opens up the waste.
         piled = sum(view.piles, ()) if view.pass_number == rules.passes else ()
@@ -27,7 +27,7 @@ class _Table:
             for card in self.cards
         }
         self.buried: set[Card] = set()
-        stuck = {card for card in piled if card.rank != KING and not self.partners(card)}
+        stuck = {card for card in piled if card.rank != self.total and not self.partners(card)}
         self.buried = {card for card in piled if stuck.intersection(self.over[card])}
 
     def may_meet(self, one: Card, other: Card) -> bool:
@@ -43,34 +43,33 @@ class _Table:
 
     def partners(self, card: Card) -> set[Card]:
         """The cards that one might still be paired with."""
-        others = (other for other in self.cards if other.rank + card.rank == KING)
+        others = (other for other in self.cards if other.rank + card.rank == self.total)
         return {other for other in others if self.may_meet(card, other)} - self.buried
 
     def shortages(self) -> Iterator[tuple[Sequence[Card], set[Card]]]:
         """Groups of cards that must go, each with its too few partners. The smallest come first."""
         rules = self.view.rules
         spare = rules.store and rules.goal == "pyramid"  # one card may end in the store
-        partners = {card: self.partners(card) for card in self.needed if card.rank != KING}
-        for size in range(1, 5):
-            for rank in range(1, KING):
+        partners = {card: self.partners(card) for card in self.needed if card.rank != self.total}
+        for size in range(1, rules.suits + 1):
+            for rank in range(1, self.total):
                 for group in combinations([card for card in partners if card.rank == rank], size):
                     shared = set[Card]().union(*(partners[card] for card in group))
                     if len(shared) + spare < size:
                         yield group, shared
 
 
-def _listed(cards: Sequence[Card]) -> str:
-    *others, last = [f"the {card_label(card)}" for card in cards]
-    return f"{', '.join(others)} and {last}" if others else last
+def possible_partners(view: View) -> dict[Card, set[Card]]:
+    """For each card of the pyramid that needs a partner, those that it might still pair with."""
+    table, pyramid = _Table(view), pyramid_of(view).places()
+    return {card: table.partners(card) for card in pyramid if card and card.rank != table.total}
 
 
 def why_lost(view: View) -> str | None:
     """A count of partners that rules out a win in any order of the unseen cards, if one does."""
     table = _Table(view)
     for group, shared in table.shortages():
-        rank, one = KING - group[0].rank, len(group) == 1
-        word = RANK_WORDS[rank - 1]
-        noun = word if len(shared) < 2 else "sixes" if word == "six" else f"{word}s"
+        rank, one = table.total - group[0].rank, len(group) == 1
         lacking = [card for card in table.cards if card.rank == rank and card not in shared]
         if not lacking:
             how = "left"
@@ -78,7 +77,8 @@ def why_lost(view: View) -> str | None:
             how = f"that can be freed before {'it' if one else 'them'}"
         else:
             how = f"that can be free at the same time as {'it' if one else 'any of them'}"
-        which = f" ({_listed(sorted(shared, key=DECK.index))})" if shared else ""
-        verb = "has" if one else "have"
-        return f"{_listed(group)} {verb} {_NUMBERS[len(shared)]} {noun} {how}{which}"
+        few = sorted(shared, key=DECK.index)
+        which, only = (f" ({listed(few)})", "only ") if few else ("", "")
+        have = "has" if one else "have"
+        return f"{listed(group)} {have} {only}{counted(len(few), rank)} {how}{which}"
     return None

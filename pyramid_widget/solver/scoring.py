@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from ..game import Card, Game, Moves, View, replay, whole_number
+from ..common.messages import whole_number
+from ..game import Card, Game, Moves, View
 from ..game.hidden import hidden_order, peek
+from ..game.parts import replay
 from .lines import line_of_steps
-from .search import DEFAULT_MAX_NODES, Outcome, best_line, problem_of
+from .problems import problem_of
+from .search import DEFAULT_MAX_NODES, Outcome, best_line
 
 
 class BestScore:

@@ -1,61 +1,34 @@
-"""Drives the kernels in slices, so that tables can grow and an interrupt gets through.
-
-The basic rules have kernels tuned for them; all others go to the search over piles.
-"""
+"""Drives the searches of a known position in slices, so that tables grow and interrupts arrive."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
-from itertools import accumulate, combinations, pairwise
+from functools import partial
+from itertools import combinations
 from types import ModuleType
 from typing import NamedTuple
 
-from ..game import (
-    KING,
-    PLACES,
-    STOCK_SIZE,
-    STYLES,
-    Card,
-    Rules,
-    View,
-    is_basic,
-    pyramid_of,
-    talon_of,
-)
-from .kernels import bitboard, par, pile_shortest, pile_verdict, piles, shortest, verdict
-from .kernels.bitboard import ENDLESS, LOST, PAUSED, WON
+from ..game import FULL
+from .kernels import par
+from .kernels.bitboard import AFRESH, ENDED, LOST, PAUSED, RESUMED, SAME_PYRAMID, WON
 from .kernels.ceiling import CEILING_SIZE
 from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
 from .kernels.estimate import ESTIMATE_SIZE
 from .kernels.pile_easier_game import PILE_MEMO_SIZE
+from .problems import BASIC, Problem, family_of, parameters
 
 DEFAULT_MAX_NODES = 4_000_000
-#: The most that ``first_look`` expands for one position: its table stays in the fastest cache.
-FIRST_LOOK = 1 << 11
+#: A search starts with room for this many nodes, so that its table stays in the fastest cache.
+FIRST_ROOM = 1 << 11
+#: Most endings take few nodes, and a table costs its size to clear, so small ones are tried first.
+_ROOMS = 1 << 7, FIRST_ROOM, 1 << 15, 1 << 19
 _VERDICTS = {WON: True, LOST: False, PAUSED: None}
 _MEMO_SIZE = max(MEMO_SIZE, PILE_MEMO_SIZE)
-_KNOWN_STOCKS = "single", "threes", "spread", "columns"
-_PARTS = [set(some) for size in range(1, 6) for some in combinations(range(1, 7), size)]
-
-
-class Problem(NamedTuple):
-    """A position with every card known. With ``cursor`` 0 and no more, it is a game's opening."""
-
-    rules: Rules
-    #: Redeals left, or ``ENDLESS``.
-    redeals: int
-    #: The pyramid's 28 places and then the talon's 24, with 0 for no card. The talon runs through
-    #: each pile from its bottom, and then down the stock.
-    ranks: Sequence[int]
-    #: How many of the talon's cards are on the piles.
-    cursor: int
-    #: How many are on each pile but the last, which has the rest.
-    heights: Sequence[int] = ()
-    #: The rank in the store, or 0.
-    stored: int = 0
+_KING = FULL.ranks
+_COUPLES = range(1, _KING // 2 + 1)
+_PARTS = [set(some) for size in _COUPLES[:-1] for some in combinations(_COUPLES, size)]
 
 
 class Outcome(NamedTuple):
@@ -66,99 +39,28 @@ class Outcome(NamedTuple):
     removals: Sequence[int] = ()
 
 
-def redeals_left(rules: Rules, pass_number: int = 1) -> int:
-    """How many redeals remain, with ``ENDLESS`` for more than a win could use."""
-    return ENDLESS if rules.passes is None else min(rules.passes - pass_number, ENDLESS)
+class Decider:
+    """Gives verdicts on many rows that differ from a problem only in their cards."""
 
+    def __init__(self, like: Problem, engine: Engine, same_pyramid: bool) -> None:
+        kernel = self._kernel = family_of(like.rules).verdict
+        self._engine, self._how = engine, SAME_PYRAMID if same_pyramid else AFRESH
+        self._decide, self._p = engine.entry(kernel.decide), parameters(engine, like)
+        self._work, self._memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+        self._tables: dict[int, Ints] = {}
 
-def cards_in_play(view: View, unseen: Sequence[Card]) -> list[Card | None]:
-    """The 52 places of a ``Problem``, if the unseen cards come in this order."""
-    talon = talon_of(view)
-    cards = [*pyramid_of(view).places(), *sum(talon.piles, ()), *talon.stock, *unseen]
-    return cards + [None] * (52 - len(cards))
-
-
-def problem_of(view: View, unseen: Sequence[Card]) -> Problem:
-    """The position, if the unseen cards come in this order."""
-    ranks = [card.rank if card else 0 for card in cards_in_play(view, unseen)]
-    rules, heaps, _, _, stored, pass_number = talon_of(view)
-    heights, redeals = [*map(len, heaps)], redeals_left(rules, pass_number)
-    return Problem(rules, redeals, ranks, sum(heights), heights[:-1], stored.rank if stored else 0)
-
-
-def with_talon(problem: Problem, talon: Sequence[int], cursor: int) -> Problem:
-    """The same pyramid with another talon."""
-    ranks = [*problem.ranks[:PLACES], *talon]
-    return problem._replace(ranks=ranks + [0] * (52 - len(ranks)), cursor=cursor)
-
-
-def _basic_options(p: Ints, rules: Rules, redeals: int) -> Ints:
-    p[bitboard.FACE_UP] = int(rules.stock_face_up)
-    p[bitboard.OVERLAP] = int(rules.overlap)
-    p[bitboard.WHOLE_DECK] = int(rules.goal == "deck")
-    p[bitboard.REDEALS] = redeals
-    return p
-
-
-def parameters(engine: Engine, rules: Rules, redeals: int) -> Ints:
-    """The array ``p`` for the kernels that know the basic rules alone."""
-    if not is_basic(rules):
-        raise ValueError(f"this search does not know the rules {rules}")
-    return _basic_options(engine.zeros(bitboard.P_SIZE), rules, redeals)
-
-
-@cache
-def _is_known(r: Rules) -> bool:
-    """Whether the rules use no option but those that ``pile_parameters`` reads."""
-    known = r.passes, r.stock_face_up, r.overlap, r.goal, r.stock, r.store
-    return r.stock in _KNOWN_STOCKS and r == Rules(*known)
-
-
-def pile_parameters(engine: Engine, problem: Problem) -> Ints:
-    """The array ``p`` for the kernels built on ``piles``, which know the whole family."""
-    rules, cursor = problem.rules, problem.cursor
-    if not _is_known(rules):
-        raise ValueError(f"the solver does not know the rules {rules!r}")
-    p = _basic_options(engine.zeros(piles.PILES_P_SIZE), rules, problem.redeals)
-    turns, count, _ = STYLES[rules.stock]
-    p[piles.TURNS], p[piles.PILE_COUNT] = turns, count
-    p[piles.STORE], p[piles.STORED] = int(rules.store), problem.stored
-    ends = [0, *accumulate(problem.heights or [0] * (count - 1)), cursor]
-    for k, (start, end) in enumerate(pairwise(ends)):
-        lying, to_come = range(start, end), range(cursor + k, STOCK_SIZE, count)
-        p[piles.PILES + k] = sum([1 << PLACES + i for i in (*lying, *to_come)])
-    return p
-
-
-def _parameters_of(kernel: ModuleType, engine: Engine, problem: Problem) -> Ints:
-    if kernel in (verdict, shortest):
-        return parameters(engine, problem.rules, problem.redeals)
-    return pile_parameters(engine, problem)
-
-
-def _verdict_kernel(rules: Rules | None) -> ModuleType:
-    return verdict if rules is None or is_basic(rules) else pile_verdict
-
-
-def quick_engine(rules: Rules | None = None) -> Engine:
-    """The best engine that needs no compile, for verdicts under these rules or the basic ones."""
-    return without_waiting(_verdict_kernel(rules).decide)
-
-
-def first_look(engine: Engine, like: Problem, ranks: Ints, max_nodes: int) -> list[bool | None]:
-    """Verdicts for many positions that differ from ``like`` in their ``ranks`` alone, 52 apiece."""
-    kernel, results = _verdict_kernel(like.rules), engine.zeros(len(ranks) // 52)
-    engine.entry(kernel.decide)(
-        _parameters_of(kernel, engine, like),
-        ranks,
-        like.cursor,
-        engine.zeros(kernel.WORK_SIZE),
-        engine.zeros(2 * kernel.WORDS * FIRST_LOOK),
-        engine.zeros(_MEMO_SIZE),
-        min(max_nodes, FIRST_LOOK),
-        results,
-    )
-    return [_VERDICTS[result] for result in results]
+    def decide(self, rows: Ints, max_nodes: int) -> int:
+        """Write a verdict in each ``PAUSED`` row that yields one. Returns the work, in nodes."""
+        kernel, spent = self._kernel, 0
+        for room in _ROOMS[self._how == AFRESH :]:
+            if room not in self._tables:
+                self._tables[room] = self._engine.zeros(2 * kernel.WORDS * room)
+            self._work[kernel.NODES] = 1  # so that the table is cleared
+            arrays = self._work, self._tables[room], self._memo
+            spent += (more := self._decide(self._p, rows, *arrays, min(room, max_nodes), self._how))
+            if more < room or room >= max_nodes:
+                break
+        return spent
 
 
 def slice_size(engine: Engine) -> int:
@@ -170,32 +72,29 @@ def _slices(
     kernel: ModuleType, problem: Problem, max_nodes: int, engine: Engine
 ) -> Iterator[Outcome]:
     """How a depth-first search stands after each slice, up to its end."""
-    p, decide = _parameters_of(kernel, engine, problem), engine.entry(kernel.decide)
+    p, decide = parameters(engine, problem), engine.entry(kernel.decide)
     work = engine.zeros(kernel.WORK_SIZE)
     memo = engine.zeros(CEILING_SIZE if kernel is par else _MEMO_SIZE)
-    room, nodes = FIRST_LOOK, 0
-    table, result = engine.zeros(2 * kernel.WORDS * room), engine.zeros(1)
-    ranks = engine.array(problem.ranks)
+    room, nodes, how = FIRST_ROOM, 0, SAME_PYRAMID  # a new memo has nothing to forget
+    table, row = engine.zeros(2 * kernel.WORDS * room), engine.array(problem.row())
     while True:
-        limit = min(max_nodes, room, nodes + slice_size(engine))
-        decide(p, ranks, problem.cursor, work, table, memo, limit, result)
-        nodes = int(work[kernel.NODES])
-        line = work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]] if result[0] == WON else ()
-        yield Outcome(_VERDICTS[result[0]], nodes, line)
-        if result[0] != PAUSED or nodes >= max_nodes:
+        decide(p, row, work, table, memo, min(max_nodes, room, nodes + slice_size(engine)), how)
+        nodes, result, how = int(work[kernel.NODES]), int(row[ENDED]), RESUMED
+        line = work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]] if result == WON else ()
+        yield Outcome(_VERDICTS[result], nodes, line)
+        if result != PAUSED or nodes >= max_nodes:
             return
         if nodes >= room:
             room *= 4
             old, table = table, engine.zeros(4 * len(table))
             engine.entry(kernel.rehash)(old, table)
-        ranks = engine.zeros(0)
 
 
 def _in_part(problem: Problem, couples: set[int]) -> Problem:
     """The easier position in which every card is a king, but for these couples of ranks."""
-    kept = {0, *couples, *(KING - rank for rank in couples)}
+    kept = {0, *couples, *(_KING - rank for rank in couples)}
     return problem._replace(
-        ranks=[rank if rank in kept else KING for rank in problem.ranks],
+        ranks=[rank if rank in kept else _KING for rank in problem.ranks],
         stored=problem.stored if problem.stored in kept else 0,
     )
 
@@ -207,8 +106,12 @@ def _slices_and_parts(problem: Problem, max_nodes: int, engine: Engine) -> Itera
     the positions. Where kings regroup the draws, though, a part is no smaller than the whole.
     """
     regroups = problem.rules.stock == "threes" and problem.redeals
-    room, parts = FIRST_LOOK, [] if is_basic(problem.rules) or regroups else [*_PARTS]
-    kernel = _verdict_kernel(problem.rules)
+    family = family_of(problem.rules)
+    kernel, room, parts = (
+        family.verdict,
+        FIRST_ROOM,
+        [] if family is BASIC or regroups else [*_PARTS],
+    )
     for whole in _slices(kernel, problem, max_nodes, engine):
         yield whole
         if whole.winnable is None and room == whole.nodes < max_nodes:
@@ -252,7 +155,7 @@ def any_win(
     if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
     """
     slices = partial(_slices_and_parts, problem, max_nodes)
-    return _paced(_verdict_kernel(problem.rules), slices, wait, deadline)
+    return _paced(family_of(problem.rules).verdict, slices, wait, deadline)
 
 
 def best_line(
@@ -265,8 +168,8 @@ def best_line(
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
     """Search for a shortest win."""
     engine = fastest()
-    kernel: ModuleType = shortest if is_basic(problem.rules) else pile_shortest
-    p, ranks = _parameters_of(kernel, engine, problem), engine.array(problem.ranks)
+    kernel = family_of(problem.rules).shortest
+    p, ranks = parameters(engine, problem), engine.array(problem.ranks)
     search, max_nodes = engine.entry(kernel.search), min(max_nodes, kernel.MOST_NODES)
     work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(max(_MEMO_SIZE, ESTIMATE_SIZE))
     room, count = 1 << 15, 0
@@ -285,10 +188,3 @@ def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
             nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
             table = engine.zeros(2 * room)
             engine.entry(kernel.reindex)(nodes, count, table)
-
-
-def load_playouts() -> ModuleType:
-    """The kernels for whole games and deals. They need numpy, so they load on first use."""
-    from .kernels import playouts
-
-    return playouts

@@ -2,39 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
-from ..game import (
-    DECK,
-    Card,
-    Game,
-    Moves,
-    Rules,
-    Seed,
-    SeedLike,
-    View,
-    as_rules,
-    as_seed,
-    first_state,
-    is_basic,
-    member,
-    picked_as_winnable,
-    shuffled,
-    whole_number,
-)
+from ..common.messages import whole_number
+from ..game import Card, Game, Move, Moves, Rules, View
 from ..game.hidden import hidden_order, peek
 from .lines import full_line
+from .problems import opening_of, problem_of
 from .proofs import why_lost
-from .search import (
-    DEFAULT_MAX_NODES,
-    FIRST_LOOK,
-    Outcome,
-    Problem,
-    any_win,
-    problem_of,
-    redeals_left,
-    shortest_win,
-)
+from .search import DEFAULT_MAX_NODES, Outcome, any_win, shortest_win
 
 
 class Solution:
@@ -97,21 +74,15 @@ def solve(game: Game, shortest: bool = False, *, max_nodes: int = DEFAULT_MAX_NO
     return Solution(view, unseen, found, shortest)
 
 
-def any_winnable(rules: Rules | str, seed: SeedLike | None) -> Game:
-    """``winnable_game``, of any difficulty."""
-    rules = as_rules(rules)
-    # A seed gets no node limit, so that its deal does not depend on how the solver searches.
-    # Without one, the other games pass over their few deals that would wait for a compile.
-    max_nodes = FIRST_LOOK if seed is None and not is_basic(rules) else 2**62
-    return first_winnable(rules, as_seed(seed), max_nodes)
+def is_winnable(rules: Rules, deal: Sequence[Card], max_nodes: int) -> bool | None:
+    """The verdict on a whole deal, or ``None`` at ``max_nodes``. It never waits for a compile."""
+    return any_win(opening_of(rules, deal), max_nodes, wait=False).winnable
 
 
-def first_winnable(rules: Rules, first: Seed, max_nodes: int) -> Game:
-    """The first deal in a seed's series that is proved winnable within ``max_nodes``."""
-    seed, tried = first, 0
-    while True:
-        cards = shuffled(DECK, first_state(seed))
-        problem = Problem(rules, redeals_left(rules), [card.rank for card in cards], 0)
-        if any_win(problem, max_nodes, wait=False).winnable:
-            return picked_as_winnable(seed, rules)
-        seed, tried = member(first, tried), tried + 1
+def winning_move(
+    view: View, max_nodes: int, wait: bool = True, deadline: float = float("inf")
+) -> tuple[bool | None, Move | None]:
+    """The verdict on a view that has no unseen card, and the first move of a win."""
+    found = any_win(problem_of(view, ()), max_nodes, wait=wait, deadline=deadline)
+    line = full_line(view, (), found.removals, names_kings=False)
+    return found.winnable, next(line, None) if found.winnable else None

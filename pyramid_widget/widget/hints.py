@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from ..coach import fair_hint_by
+from ..coach import fair_hint
 from ..game import STYLES, Card, Game, Move
 from ..solver import DEFAULT_MAX_NODES, hint_by, solve_opening
 from .walkthroughs import Walkthrough
@@ -19,7 +19,7 @@ def ask_for_hint(game: Game, sees_stock: bool) -> tuple[Move | None, tuple[Card,
     """A move to point at, the cards that its reason names, and what to say."""
     deadline = time.monotonic() + _PATIENCE
     if not sees_stock:
-        advice = fair_hint_by(game, deadline)
+        advice = fair_hint(game)
         return advice.move, getattr(advice, "cards", ()), labelled(repr(advice))
     advice = hint_by(game, DEFAULT_MAX_NODES, deadline)
     if advice.winnable is None:

@@ -8,10 +8,10 @@ import itertools
 import sys
 
 import numpy as np
+from pyramid_widget.solver.piled import is_plainly_lost
 
 import pyramid_widget as pw
 from pyramid_widget.solver import fastest, reshuffles
-from pyramid_widget.solver.piled import is_plainly_lost
 
 ROUNDS, VARIANTS = 60, 16
 

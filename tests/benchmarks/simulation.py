@@ -71,7 +71,7 @@ def winning_as_an_event():
 def main():
     winning_as_an_event()
     for strategy in (pw.strategies.random, pw.strategies.greedy):
-        longest = seconds(strategy, games_a_batch(strategy, pw.Rules()), pw.Rules(10**6))
+        longest = seconds(strategy, games_a_batch(strategy), pw.Rules(10**6))
         print(f"{strategy.__name__}, a million passes: an interrupt waits up to {longest:.2f} s")
     for strategy in (pw.strategies.random, pw.strategies.greedy):
         compiled = seconds(strategy, 10**6) / 10**6

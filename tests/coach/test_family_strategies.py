@@ -78,5 +78,5 @@ def test_a_hint_that_claims_a_proof_is_right_in_other_orders(rules):
             game.play(hint)
             if "cannot win" in hint.reason or "no win is left" in hint.reason:
                 assert not before, (hint, game.to_code())
-            elif "trial" not in hint.reason:
+            elif any(claim in hint.reason for claim in ("never hurts", "comes back", "keeps a")):
                 assert pw.solve(game).winnable is before, (hint, game.to_code())

@@ -1,18 +1,20 @@
+from itertools import islice
+
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.coach import DIFFICULTIES, graded_deals as grading, quick_winnable
+from pyramid_widget.coach import DIFFICULTIES, graded_deals as grading
 from pyramid_widget.game import PRESETS
-from pyramid_widget.solver import fastest
-from pyramid_widget.solver.chances import FalliblePlayer
+from pyramid_widget.game.tracking import difficulty_of
+from pyramid_widget.solver import FalliblePlayer
+from pyramid_widget.solver.kernels.engine import fastest
 from pyramid_widget.solver.kernels.fallible import wins_fallibly
 from tests.helpers import FAMILY_RULES, WITHOUT_NUMBA, run_python
 
 
 def fresh_wins(game):
     """The share won with other slips than those that graded the deal."""
-    player, ranks = FalliblePlayer(game.rules), [card.rank for card in game.deal]
-    return sum(player.wins(ranks, attempt) for attempt in range(100, 150)) / 50
+    return sum(islice(FalliblePlayer(game.rules).results(game.deal), 100, 150)) / 50
 
 
 @pytest.mark.parametrize(
@@ -25,7 +27,7 @@ def test_graded_deals_are_winnable_and_in_order(rules):
         games = [pw.winnable_game(rules, seed, difficulty) for seed in range(4)]
         assert all(game.winnable_only and pw.solve(game).winnable for game in games)
         assert pw.winnable_game(rules, games[0].seed, difficulty).deal == games[0].deal
-        assert quick_winnable(rules, 0, difficulty).deal == games[0].deal
+        assert difficulty_of(games[0]) == difficulty
         rates.append(sum(map(fresh_wins, games)) / len(games))
     assert rates[0] > rates[1] > rates[2]
 

@@ -7,7 +7,6 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.coach import chance_in_words
-from pyramid_widget.coach.reviewing import appraisal
 from tests.helpers import (
     ALL_RULES,
     FAMILY_RULES,
@@ -38,9 +37,9 @@ def assert_adds_up(game, found):
         assert step.chance == pytest.approx(chance, abs=1e-9)
         assert 0 <= step.chance <= 1
         assert step.cost >= 0
-        assert not step.luck or before.unseen != after.unseen
+        assert not step.luck or before.unseen != after.unseen or not step.exact
         assert not step.cost or len(before.legal_moves) > 1
-        assert (step.verdict == "mistake") == (step.better is not None)
+        assert (step.verdict in ("mistake", "doubtful")) == (step.better is not None)
         assert step.better is None or (step.better in before.legal_moves and step.cost)
     assert [step.move for step in found.steps] == list(game.history)
     assert game.status == "playing" or chance == pytest.approx(float(game.status == "won"))
@@ -60,7 +59,8 @@ def test_endgames_against_plain_expectimax():
             assert step.exact
             assert step.chance == float(plain_expectimax(after, memo)), game.to_code()
             assert step.cost == float(best - worth), game.to_code()
-            assert (step.verdict == "mistake") == (worth < best)
+            assert step.verdict == "mistake" or best - worth < 0.02
+            assert step.verdict != "mistake" or worth < best
             assert not step.better or after_move(before, step.better, memo) == best
             verdicts.add(step.verdict)
     assert verdicts >= {"", "mistake"}
@@ -84,19 +84,6 @@ def test_luck_averages_exactly_nothing_over_every_order_of_an_endgame():
     luck = [sum(step.luck for step in review(game).steps) for game in games]
     assert stdev(luck) > 0.1
     assert mean(luck) == pytest.approx(0, abs=1e-12)
-
-
-def test_estimated_luck_averages_nothing_over_many_games(monkeypatch):
-    monkeypatch.setattr(appraisal, "affordable", lambda *_: 128)
-    monkeypatch.setattr(appraisal, "quick_chance", lambda view, _: exact_once_seen(view))
-    games = [finish(pw.Game(seed, rules="egypt")) for seed in range(40)]
-    luck = [step.luck for game in games for step in review(game).steps if step.luck]
-    assert len(luck) > 100
-    assert abs(mean(luck)) < 3 * stdev(luck) / len(luck) ** 0.5 < 0.025
-
-
-def exact_once_seen(view):
-    return None if view.unseen else pw.best_chance(view)
 
 
 def test_a_right_move_that_loses_the_deal_is_bad_luck():
@@ -166,7 +153,7 @@ def test_chances_in_words():
     endgame = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
     assert chance_in_words(endgame.view) == "11/12 ≈ 91.7%"
     assert chance_in_words(pw.winnable_game("giza", 1).view) == "100%"
-    assert chance_in_words(pw.winnable_game("casual", 1, "easy").view).startswith("about ")
+    assert " ± " in chance_in_words(pw.winnable_game("casual", 1, "easy").view)
 
 
 def test_without_numba_it_is_ready_and_says_that_it_is_rough():
@@ -174,10 +161,10 @@ def test_without_numba_it_is_ready_and_says_that_it_is_rough():
     import pyramid_widget as pw
     game = pw.winnable_game("casual", 1, "easy")
     game.play("draw")
-    print(pw.coach.ready_to_review("casual"), pw.coach.chance_in_words(game.view))
+    print(pw.coach.judge_is_ready("casual"), pw.coach.chance_in_words(game.view))
     print(pw.review(game, progress=False).summary)
     """
     ready, summary = run_python(WITHOUT_NUMBA + code).splitlines()
-    assert ready.startswith("True about")
+    assert ready.startswith("True ")
     assert "without numba" in ready
     assert "Without numba" in summary

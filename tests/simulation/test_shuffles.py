@@ -12,7 +12,7 @@ from scipy import stats
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import greedy
 from pyramid_widget.simulation import play_out
-from pyramid_widget.simulation.deals import cards_of
+from pyramid_widget.simulation.deals import orders_of
 from tests.helpers import FAMILY_RULES
 from tests.simulation.test_pool import resave
 
@@ -44,7 +44,7 @@ def eulerian(n):
 @pytest.mark.parametrize("times", [1, 3, 4, 7])
 def test_rising_sequences_follow_bayer_and_diaconis(times):
     n, packets = 20_000, 2**times
-    cards = cards_of(pw.simulate(greedy, n, seed=1, shuffle=pw.riffle(times)).deals)
+    cards = orders_of(pw.simulate(greedy, n, seed=1, shuffle=pw.riffle(times)).deals)
     places = cards.argsort(axis=1)[:, [card.number for card in NEW]]
     seen = Counter((1 + (np.diff(places) < 0).sum(axis=1)).tolist())
     expected = {
@@ -62,7 +62,7 @@ def test_a_riffle_is_the_same_for_ever_and_in_bulk():
     assert " ".join(pw.riffle(3)(7)[:8]) == "5s Td Qh 4d 6s 7s Kh Jd"
     deals = pw.simulate(greedy, 5003, seed="lab", shuffle=pw.riffle(3)).deals
     for i in (0, 1, 5002):
-        assert cards_of(deals)[i].tolist() == [card.number for card in pw.riffle(3)(f"lab#{i}")]
+        assert orders_of(deals)[i].tolist() == [card.number for card in pw.riffle(3)(f"lab#{i}")]
 
 
 def test_one_riffle_makes_greedy_look_good():

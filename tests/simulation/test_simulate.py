@@ -180,7 +180,7 @@ def test_strategies_and_fair_hints_never_peek(game):
     one, other = twins(game)
     assert pw.fair_hint(one) == pw.fair_hint(other)
     if game.status == "playing":
-        assert pw.fair_hint(one).move == expert(other.view)
+        assert pw.strategies.coach(one.view) == pw.rank_moves(other.view)[0].move
         for strategy in (pw.strategies.random, greedy, expert):
             assert strategy(one.view) == strategy(other.view) in game.legal_moves
 

@@ -12,6 +12,7 @@ from pyramid_widget.solver.kernels import any_order
 from pyramid_widget.solver.kernels.bitboard import LOST, PYRAMID, WON
 from pyramid_widget.solver.kernels.easier_game import MEMO_SIZE
 from pyramid_widget.solver.kernels.shapes import shape_table
+from pyramid_widget.solver.problems import problem_of
 from tests.helpers import (
     ALL_RULES,
     FAMILY_RULES,
@@ -60,7 +61,7 @@ def first_pass_expectimax(view, memo):
     """As plain, but the solver takes over once nothing is unseen."""
     key = view.pyramid, view.waste, view.stock
     if key not in memo and not view.unseen:
-        memo[key] = Fraction(search.any_win(search.problem_of(view, ()), 10**6).winnable)
+        memo[key] = Fraction(search.any_win(problem_of(view, ()), 10**6).winnable)
     elif key not in memo:
         chances = []
         for move in view.legal_moves:
@@ -99,7 +100,7 @@ def test_the_strict_and_generous_games_bracket_every_order():
             for is_strict in (True, False)
         )
         verdicts = {
-            search.any_win(search.problem_of(view, order), 10**6).winnable
+            search.any_win(problem_of(view, order), 10**6).winnable
             for order in itertools.permutations(unseen)
         }
         assert strict != WON or verdicts == {True}, view

@@ -5,10 +5,11 @@ from fractions import Fraction
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.solver import PLAIN, fastest, reshuffles
+from pyramid_widget.solver import estimates, reshuffles, search
 from pyramid_widget.solver.kernels import fair_play, piles
-from pyramid_widget.solver.kernels.pile_easier_game import AT_HAND_SIZE
-from pyramid_widget.solver.piled import Piled
+from pyramid_widget.solver.kernels.engine import PLAIN
+from pyramid_widget.solver.kernels.pile_easier_game import PILE_MEMO_SIZE
+from pyramid_widget.solver.problems import parameters, problem_of
 from tests.helpers import ALL_RULES, FAMILY_RULES, part_played, play_randomly, small_position, twins
 
 WITH_A_STOCK = [rules for rules in ALL_RULES + FAMILY_RULES if rules.stock != "columns"]
@@ -20,7 +21,8 @@ def test_an_exact_chance_is_its_own_estimate():
     assert pw.Chance(Fraction(1, 4), Fraction(1, 2)).estimate == (0.25, 0.5)
 
 
-def test_the_sampled_range_covers_exact_chances_under_every_rule_set():
+def test_the_sampled_range_covers_exact_chances_under_every_rule_set(monkeypatch):
+    monkeypatch.setattr(estimates, "_MOVE_WORK", 20_000)
     covered = []
     for rules in WITH_A_STOCK:
         rng = random.Random(str(rules))
@@ -29,7 +31,7 @@ def test_the_sampled_range_covers_exact_chances_under_every_rule_set():
             if view.unseen and view.legal_moves:
                 move = rng.choice(view.legal_moves)
                 exact = pw.best_chance(view).after[move].exact
-                low, high = reshuffles.sampled_range(view, move, fastest(), 20_000)
+                low, high = estimates.sampled_range(view, move)
                 covered.append(low <= exact <= high)
     assert len(covered) > 150
     assert sum(covered) >= 0.98 * len(covered)
@@ -64,16 +66,15 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
             view = play_randomly(pw.Game(seed, rules=rules), rng, rng.randint(0, 14)).view
             if not view.unseen:
                 continue
-            piled, steps = Piled(view, PLAIN), set()
-            end, memo = fair_play.end_of(piled.ranks), [0] * AT_HAND_SIZE
+            steps, memo = set(), [0] * PILE_MEMO_SIZE
             for _ in range(4):
-                hidden = rng.sample(view.unseen, len(view.unseen))
-                piled.ranks[end - len(hidden) : end] = [card.rank for card in hidden]
-                cards = piles.prepare_piles(piled.p, piled.ranks, 0)
-                time = piles.first_time(piled.p, cards, piled.cursor)
+                problem = problem_of(view, rng.sample(view.unseen, len(view.unseen)))
+                p = parameters(PLAIN, problem)
+                cards = piles.prepare_piles(p, problem.ranks, 0)
+                time = piles.first_time(p, cards, problem.cursor)
                 scratch = [0] * fair_play.SCRATCH_SIZE
-                step = fair_play.choose(piled.p, weights, cards, time, memo, scratch)
-                steps.add((step, fair_play.is_doomed(piled.p, cards, time, memo)))
+                step = fair_play.choose(p, weights, cards, time, memo, scratch)
+                steps.add((step, fair_play.is_doomed(p, cards, time, memo)))
             assert len(steps) == 1, view
             choices |= steps
     assert len(choices) > 40
@@ -82,12 +83,11 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
 @pytest.mark.parametrize("rules", ["traditional", "casual", "egypt"])
 def test_reshuffles_match_the_solver_and_the_plain_engine(rules):
     view = part_played(9, rules).view
-    compiled, plain = reshuffles.Reshuffles(view, fastest()), reshuffles.Reshuffles(view, PLAIN)
-    fair, solved = compiled.fair(None, 0), compiled.solver(None, 0)
+    compiled, plain = (reshuffles.Reshuffles(view, 10**5, how) for how in (True, False))
+    fair, solved = (compiled.play(None, range(12), sees).won for sees in (False, True))
     assert not fair & ~solved
-    assert not plain.fair(None, 0) & ~fair
+    assert plain.play(None, range(12)).won == fair
+    problem = problem_of(view, view.unseen)
     for i in range(12):
-        order = list(reshuffles._orders(PLAIN, i, 1))
-        unseen = sorted(view.unseen, key=lambda card: order.index(card.number))
-        found = pw.solver.any_win(pw.solver.problem_of(view, unseen), 10**6)
-        assert found.winnable == bool(solved >> i & 1)
+        fair_play.reshuffle(problem.ranks, [card.rank for card in view.unseen], i)
+        assert search.any_win(problem, 10**6).winnable == bool(solved >> i & 1)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.game import dealt_after, talon_of
 from pyramid_widget.game.hidden import hidden_order, peek
-from pyramid_widget.solver import PLAIN, pile_parameters, problem_of
+from pyramid_widget.game.parts import dealt_after, talon_of
 from pyramid_widget.solver.kernels import piles
+from pyramid_widget.solver.kernels.engine import PLAIN
 from pyramid_widget.solver.lines import line_of_steps
+from pyramid_widget.solver.problems import parameters, problem_of
 from tests.helpers import (
     ALL_RULES,
     FAMILY_RULES,
@@ -71,7 +72,7 @@ def test_the_kernel_plays_a_game_as_views_do(rules):
     start = view = game.view
     order = true_order(game)
     problem = problem_of(view, order)
-    p, out, line = pile_parameters(PLAIN, problem), [0] * piles.MOST_STEPS, []
+    p, out, line = parameters(PLAIN, problem), [0] * piles.MOST_STEPS, []
     cards = piles.prepare_piles(p, problem.ranks, 0)
     time = piles.first_time(p, cards, problem.cursor)
     while view.legal_moves and len(line) < 40:

@@ -138,12 +138,11 @@ def test_a_first_hint_waits_for_no_compile(tmp_path):
 def test_a_hard_hint_moves_to_compiled_code_built_in_the_background():
     code = """
         import pyramid_widget as pw
-        from pyramid_widget.solver import search
-        from pyramid_widget.solver.kernels import engine
+        from pyramid_widget.solver.kernels import engine, verdict
         game = pw.Game(306, rules="casual")
         assert pw.hint(game, max_nodes=1000).winnable is None
         [process] = engine._warming[engine._FOR_HINTS[0]]
-        print(process.wait(), search.quick_engine() is not engine.PLAIN, end=' ')
+        print(process.wait(), engine.without_waiting(verdict.decide) is not engine.PLAIN, end=' ')
         print(pw.hint(game).winnable)
     """
     assert run_python(code) == "0 True True"

@@ -26,13 +26,17 @@ def plot_review(opening: float, steps: Sequence[Step], ax: Axes | None) -> Axes:
         if xs:
             ax.plot(xs, ys, style, color=LAPIS, label=label)
     ax.plot([0], [opening], ".", color=LAPIS)
-    for verdict, marker, color in (("mistake", "v", RED), ("bad luck", "o", GOLD)):
+    for verdict, marker, color in (
+        ("mistake", "v", RED),
+        ("doubtful", "v", GOLD),
+        ("bad luck", "o", GOLD),
+    ):
         marked = [(n, step) for n, step in enumerate(steps, 1) if step.verdict == verdict]
         if marked:
             points = [n for n, _ in marked], [step.chance for _, step in marked]
             ax.plot(*points, marker, color=color, markersize=9, label=verdict, clip_on=False)
     top = min(1, 1.25 * max(chances)) or 1
-    ax.set(xlabel="moves played", ylabel="a fair player's chance to win")
+    ax.set(xlabel="moves played", ylabel="chance to win, following the hints")
     ax.set(xlim=(-0.5, max(len(steps), 1) + 0.5), ylim=(-0.03 * top, 1.03 * top))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
-from fractions import Fraction
 from html import escape
 from typing import TYPE_CHECKING
 
+from ... import solver
+from ...common.progress import progress_bar
 from ...game import Game, caveats
-from ...solver import PLAIN, fastest
-from . import wording
-from .appraisal import Appraiser
-from .hindsight import hindsight
-from .steps import Step, step_of
+from ..ranking import ROUGH
+from .steps import Step, chance_of, step_of
+from .summaries import summary_of
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_ROUGH = "Without numba the estimates are rough, and few mistakes are clear."
+#: The solver's limit for each position, in finding where the last win went.
+_NODES, _PLAIN_NODES = 1_000_000, 3_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,16 +27,22 @@ class Review:
 
     Attributes:
         summary: two or three sentences on the game.
-        opening: the fair chance before the first move.
+        opening: the chance to win before the first move, by following the hints.
         steps: for each move its ``move``, ``chance``, ``cost``, ``luck``, ``exact``, ``verdict``
-            (``"mistake"``, ``"bad luck"`` or ``""``), ``better`` move and ``remark``.
+            (``"mistake"``, ``"doubtful"``, ``"bad luck"`` or ``""``), ``better`` move, ``remark``
+            and the ``cards`` that the remark names.
         notes: why the deal may not be the uniform one that the chances assume.
+        key_move: the number, from 1, of the move that the summary names, if it names one.
+        lost_after: in a lost game, after how many moves the real deal had no win left: 0 if it
+            never had one, and ``None`` if the solver could not tell.
     """
 
     summary: str
     opening: float
     steps: tuple[Step, ...]
     notes: tuple[str, ...] = ()
+    key_move: int | None = None
+    lost_after: int | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """``steps`` as a table, with the moves numbered from 1."""
@@ -69,8 +74,9 @@ class Review:
 def review(game: Game, *, progress: bool = True) -> Review:
     """Was it me or the cards? Give each move's cost, and the luck of each card turned.
 
-    Moves are judged on what the player knew. Only a lost game's stock is looked at, to say where
-    the last win went, so a review changes nothing and does not count as assistance.
+    Moves are judged by ``rank_moves``, on what the player knew, so following hints costs nothing.
+    Only a lost game's stock is looked at, to say where the last win went, so a review changes
+    nothing and does not count as assistance.
 
     Args:
         progress: show a progress bar once it has taken a second.
@@ -80,30 +86,21 @@ def review(game: Game, *, progress: bool = True) -> Review:
     >>> review(game).steps[0].remark
     'No move was better on what you knew.'
     """
-    from tqdm.std import tqdm
-
     game = getattr(game, "game", game)
     if not isinstance(game, Game):
         raise TypeError(
             f"review needs a Game, not {type(game).__name__}: it goes through the moves"
         )
-    game, engine = game.copy(), fastest()  # clicks may go on meanwhile
-    views, moves = game.views, game.history
-    if sys.platform == "emscripten":
-        tqdm.monitor_interval = 0  # its monitor is a thread
-    seen = hindsight(game, engine)
-    found = Appraiser(views, moves, engine, seen.losing_move).backwards()
-    if progress:
-        found = iter(tqdm(found, "review", len(views), False, sys.stdout, unit=" moves", delay=1))
-    judged = list(found)[::-1]
-    steps = tuple(
-        step_of(
-            move, views[i], views[i + 1], judged[i], judged[i + 1].chance, i == seen.losing_move
-        )
-        for i, move in enumerate(moves)
-    )
-    summary = wording.summary(views, moves, judged, seen)
-    if engine is PLAIN and not all(isinstance(each.chance, Fraction) for each in judged):
-        summary += f" {_ROUGH}"
+    game = game.copy()  # clicks may go on meanwhile
+    views, moves, steps = game.views, game.history, list[Step]()
+    lost_after = solver.lost_after(game, _NODES if solver.is_compiled() else _PLAIN_NODES)
+    with progress_bar("review", len(moves), "moves", progress) as bar:
+        for at, move in enumerate(moves):
+            steps.append(step_of(views[at], move, views[at + 1], at + 1 == lost_after))
+            bar.update()
+    summary, key_move = summary_of(views, steps, lost_after)
+    if not solver.is_compiled() and not all(step.exact for step in steps):
+        summary += f" {ROUGH}"
     notes = tuple(dict.fromkeys(caveats(views[0]) + caveats(views[-1])))
-    return Review(summary, float(judged[0].chance), steps, notes)
+    opening = float(chance_of(views[0]).chance)
+    return Review(summary, opening, tuple(steps), notes, key_move, lost_after)

@@ -33,6 +33,12 @@ KINGS = OF_RANK + 13
 
 # What a search returns.
 LOST, WON, PAUSED = 0, 1, 2
+#: A position for a search to decide is a *row*: 52 ranks, then its cursor, stored rank and result.
+AT_CURSOR, IN_STORE, ENDED, ROW_SIZE = 52, 53, 54, 55
+#: How a search starts on a row: knowing nothing, with the pyramid of the last, or where it paused.
+AFRESH, SAME_PYRAMID, RESUMED = 0, 1, 2
+#: Starting a search is about as much work as this many nodes.
+START_COST = 10
 
 
 @kernel

@@ -43,19 +43,35 @@ def _contents(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[st
         yield repr(value.tolist() if hasattr(value, "shape") and not callable(value) else value)
 
 
-def path_for(function: Callable[..., Any], target: object) -> Path:
-    """The file for a kernel, compiled for this ``target``: a compiler, processor and signature.
+def _stem(function: Callable[..., Any]) -> Path:
+    """How a kernel's files begin.
 
-    Besides the sources, its name covers the code and constants that the kernel reaches in memory.
+    Besides the sources, that covers the code and constants that the kernel reaches in memory.
     Some of those come from ``game``, and all outlive an upgrade under a running process.
     """
     from platformdirs import user_cache_dir
 
-    made_from = _SOURCES, target, list(_contents(function, (), set()))
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     folder = Path(chosen, "pyramid-widget") if chosen else user_cache_dir("pyramid-widget", False)
-    digest = sha256(repr(made_from).encode()).hexdigest()[:32]
-    return Path(folder, f"{function.__name__}-{digest}.kernel")
+    made_from = _SOURCES, list(_contents(function, (), set()))
+    return Path(folder, f"{function.__name__}-{_digest(made_from)}")
+
+
+def _digest(value: object) -> str:
+    return sha256(repr(value).encode()).hexdigest()[:24]
+
+
+def path_for(function: Callable[..., Any], target: object) -> Path:
+    """The file for a kernel, compiled for this ``target``: a compiler, processor and signature."""
+    return Path(f"{_stem(function)}-{_digest(target)}.kernel")
+
+
+def has(function: Callable[..., Any]) -> bool:
+    """Whether a kernel has been compiled for any target, which takes no import of numba to say."""
+    stem = _stem(function)
+    with suppress(OSError):
+        return any(stem.parent.glob(f"{stem.name}-*"))
+    return False
 
 
 def read(path: Path) -> bytes | None:

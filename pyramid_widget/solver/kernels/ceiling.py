@@ -9,14 +9,14 @@ Invariant: a state's value depends on nothing else but the pyramid's ranks and t
 
 from __future__ import annotations
 
-from ...game import ROW_BONUS, ROWS
+from ...game.parts import ROW_BONUS, ROWS
 from .bitboard import FACE_UP, KINGS, OF_RANK, PYRAMID, RANK, TALON, exposed, slot_of, without
 from .engine import Ints, count_bits, highest, kernel, lowest
 from .piles import (
     HELD,
     PILE_COUNT,
     STORE,
-    count_at_hand,
+    count_outside_talon,
     held_rank,
     played,
     removals,
@@ -52,14 +52,14 @@ def _settled(p: Ints, cards: int, supply: int) -> tuple[int, int, int]:
     """Make the removals that cannot hurt, and forget spare supply. Returns their number too."""
     free = p[KINGS]
     for rank in range(1, 7):
-        if supply >> 3 * rank & 7 >= count_at_hand(p, cards, 13 - rank) and supply >> 3 * (
+        if supply >> 3 * rank & 7 >= count_outside_talon(p, cards, 13 - rank) and supply >> 3 * (
             13 - rank
-        ) & 7 >= count_at_hand(p, cards, rank):
+        ) & 7 >= count_outside_talon(p, cards, rank):
             free |= p[OF_RANK + rank] | p[OF_RANK + 13 - rank]
     gone = cards ^ without(cards, free)
     cards, gain, kept = cards ^ gone, count_bits(gone), 0
     for rank in range(1, 7):
-        lows, highs = count_at_hand(p, cards, rank), count_at_hand(p, cards, 13 - rank)
+        lows, highs = count_outside_talon(p, cards, rank), count_outside_talon(p, cards, 13 - rank)
         low = (supply >> 3 * rank & 7) - count_bits(gone & p[OF_RANK + 13 - rank])
         high = (supply >> 3 * (13 - rank) & 7) - count_bits(gone & p[OF_RANK + rank])
         if _pairs_outside(p):
@@ -79,7 +79,8 @@ def _open_frame(p: Ints, memo: Ints, frame: int, top: int) -> int:
         low, high = supply >> 3 * rank & 7, supply >> 3 * (13 - rank) & 7
         memo[frame + _BEST] += min(low, high) if _pairs_outside(p) else 0
         memo[frame + _MOST] += min(
-            low + count_at_hand(p, cards, rank), high + count_at_hand(p, cards, 13 - rank)
+            low + count_outside_talon(p, cards, rank),
+            high + count_outside_talon(p, cards, 13 - rank),
         )
     memo[frame + _START], free = top, exposed(cards)
     top = useful_storings(p, cards, free, memo, top)

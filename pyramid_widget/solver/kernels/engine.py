@@ -164,6 +164,21 @@ def without_waiting(function: Callable[..., Any]) -> Engine:
     return fastest() if function in _warm or 0 in ends or given_up else PLAIN
 
 
+def are_ready(*functions: Callable[..., Any]) -> bool:
+    """Whether ``fastest`` has no need to compile these entries, though it may load them from disk.
+
+    If it has, another process starts on them.
+    """
+    if not _has_numba() or (fastest.cache_info().currsize and fastest() is PLAIN):
+        return True  # numba is missing, or here but unusable
+    from .cache import has
+
+    cold = [each for each in functions if without_waiting(each) is PLAIN and not has(each)]
+    if cold:
+        warm_in_background(*cold)
+    return not cold
+
+
 def _needs_a_try(name: str) -> bool:
     tries = _warming.get(name, ())
     return len(tries) < _MOST_TRIES and all(process.poll() not in (None, 0) for process in tries)

@@ -8,12 +8,15 @@ Invariant: a choice depends on the unseen cards only through how many there are 
 
 from __future__ import annotations
 
-from ...game import ROWS
+from ...game.parts import ROWS
 from .bitboard import (
+    AT_CURSOR,
     CONE,
     CURSOR,
+    ENDED,
     ENDLESS,
     FACE_UP,
+    IN_STORE,
     KINGS,
     LOST,
     OF_RANK,
@@ -22,6 +25,7 @@ from .bitboard import (
     PYRAMID,
     RANK,
     REDEALS,
+    ROW_SIZE,
     TALON,
     WON,
     is_last_pass,
@@ -59,8 +63,6 @@ _SPARE = 12  # for each card in the stock that can replace such a partner
 _STORED_STOCK, _STORED_PYRAMID = 13, 14  # for each partner there of a card left in the store
 _VARIETY = 15  # for each rank that the pyramid exposes
 SCRATCH_SIZE = 2 * MOST_STEPS
-#: A sample's row in ``reached``: 52 ranks, then these.
-ENDED, AT_CURSOR, IN_STORE, ROW_SIZE = 52, 53, 54, 55
 _REFUSED = -(1 << 40)
 
 
@@ -172,34 +174,64 @@ def write_row(ranks: Ints, cards: int, time: int, result: int, out: Ints, row: i
     out[row + IN_STORE] = held_rank(cards)
 
 
+@kernel
+def _dice(reshuffle: int, throw: int, sides: int) -> int:
+    """A number below ``sides``, from a 32-bit hash whose products fit in 64 bits."""
+    bits = 32 * reshuffle + throw + 0x9E3779B9
+    for _ in range(3):
+        bits = (bits ^ bits >> 16) * 0x45D9F3B & 0xFFFFFFFF
+    return bits * sides >> 32
+
+
+@kernel
+def reshuffle(ranks: Ints, unseen: Ints, number: int) -> None:
+    """End the stock in ``ranks`` with the ``unseen`` ranks, in the order that has this number."""
+    first = end_of(ranks) - len(unseen)
+    for i in range(len(unseen)):
+        other = first + _dice(number, i, i + 1)
+        ranks[first + i] = ranks[other]
+        ranks[other] = unseen[i]
+
+
+def first_choice(
+    p: Ints, weights: Ints, ranks: Ints, cursor: int, memo: Ints, scratch: Ints
+) -> int:
+    """``choose``, for the position in ``ranks``."""
+    cards = prepare_piles(p, ranks, 0)
+    return choose(p, weights, cards, first_time(p, cards, cursor), memo, scratch)
+
+
+def is_lost_after(p: Ints, ranks: Ints, cursor: int, step: int, memo: Ints) -> bool:
+    """``is_doomed``, after a step (0 for none) that shows no card."""
+    cards = prepare_piles(p, ranks, 0)
+    time, cards = first_time(p, cards, cursor), played(p, cards, step)
+    return not is_cleared(p, cards) and is_doomed(p, cards, time_after(p, cards, time, step), memo)
+
+
 def play_reshuffles(
     p: Ints,
     weights: Ints,
     ranks: Ints,
     cursor: int,
-    unseen: int,
+    unseen: Ints,
     step: int,
-    orders: Ints,
+    first: int,
     memo: Ints,
     scratch: Ints,
-    reached: Ints,
-) -> None:
-    """Make a ``step`` (0 for none) and play on, once for each order of the deck in ``orders``.
+    rows: Ints,
+) -> int:
+    """Make a ``step`` (0 for none) and play on, for each reshuffle from number ``first``.
 
-    ``ranks`` ends with the ``unseen`` cards, given as a bit for each card's number, and they are
-    put in that order. Each game leaves a row in ``reached``, which is ``PAUSED`` if it is for the
-    solver to finish. With no ``weights`` that is straight after the step.
+    Each game leaves a row, which is ``PAUSED`` if it is for the solver to finish. With no
+    ``weights`` that is straight after the step. Returns how many steps were made.
     """
-    end = end_of(ranks)
-    for sample in range(len(orders) // 52):
-        at = end - count_bits(unseen)
-        for number in orders[52 * sample : 52 * sample + 52]:
-            if unseen >> number & 1:
-                ranks[at] = number // 4 + 1
-                at += 1
+    end, made = end_of(ranks), 0
+    for game in range(len(rows) // ROW_SIZE):
+        reshuffle(ranks, unseen, first + game)
         cards = prepare_piles(p, ranks, 0)
         time, move, result = first_time(p, cards, cursor), step, PAUSED
         while True:
+            made += 1
             cards = played(p, cards, move)
             time = time_after(p, cards, time, move)
             if is_cleared(p, cards):
@@ -209,4 +241,13 @@ def play_reshuffles(
             if result != PAUSED or not len(weights) or 28 + (time & CURSOR) + p[FACE_UP] >= end:
                 break
             move = choose(p, weights, cards, time, memo, scratch)
-        write_row(ranks, cards, time, result, reached, ROW_SIZE * sample)
+        write_row(ranks, cards, time, result, rows, ROW_SIZE * game)
+    return made
+
+
+def rows_that_ended(rows: Ints, result: int) -> int:
+    """A bit for each row that has this result."""
+    bits = 0
+    for game in range(len(rows) // ROW_SIZE):
+        bits |= int(rows[ROW_SIZE * game + ENDED] == result) << game
+    return bits

@@ -3,6 +3,9 @@
 It is greedy: kings first, then whatever takes most from the pyramid and reaches lowest in it. It
 stores a card only when that is the one way to a removal. One time in ``SLIP`` it picks at random
 among its removals and the draw.
+
+It breaks ties otherwise than ``strategies.greedy`` does. Seeds name the deals that it grades, so
+it can never change.
 """
 
 from __future__ import annotations

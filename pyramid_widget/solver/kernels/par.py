@@ -8,7 +8,18 @@ and with as few removals as the entry says, unless the position is on the line b
 
 from __future__ import annotations
 
-from .bitboard import NEVER, PAUSED, PYRAMID, WON, cards_of, is_last_pass, pack, time_of
+from .bitboard import (
+    ENDED,
+    NEVER,
+    PAUSED,
+    PYRAMID,
+    RESUMED,
+    WON,
+    cards_of,
+    is_last_pass,
+    pack,
+    time_of,
+)
 from .ceiling import best_value, bonuses_left
 from .engine import Ints, highest, kernel
 from .pile_easier_game import reachable
@@ -30,7 +41,7 @@ from .pile_verdict import (
     rehash as rehash,
     start_over,
 )
-from .piles import APEX, PLACED, TURN, is_cleared, played, prepare_piles, time_after
+from .piles import APEX, PLACED, TURN, is_cleared, played, time_after
 
 # Sections of the array ``work``, after ``pile_verdict``'s. ``LINE`` is the best line so far.
 _BEST, _CEILING = _SHARED, _SHARED + 1
@@ -97,18 +108,10 @@ def _search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     return WON
 
 
-def decide(
-    p: Ints,
-    ranks: Ints,
-    cursor: int,
-    work: Ints,
-    table: Ints,
-    memo: Ints,
-    limit: int,
-    results: Ints,
-) -> None:
-    """Start on the one position in ``ranks``, or with none go on. ``WON`` means proved best."""
-    if len(ranks):
-        begin(p, work, prepare_piles(p, ranks, 0), cursor)
+def decide(p: Ints, row: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
+    """As ``pile_verdict.decide``, for one row. ``WON`` means that the best line is proved."""
+    if how != RESUMED:
+        begin(p, work, row, 0)
         work[_BEST], work[_CEILING] = -NEVER, NEVER
-    results[0] = _search(p, work, table, memo, limit)
+    row[ENDED] = _search(p, work, table, memo, limit)
+    return work[NODES]

@@ -31,7 +31,7 @@ from .piles import (
     PILE_COUNT,
     STORE,
     TURNS,
-    count_at_hand,
+    count_outside_talon,
     held_rank,
     played,
     removals,
@@ -54,7 +54,7 @@ def state_of(p: Ints, cards: int) -> int:
     """The easier game's state, or -1 if the counts alone rule out a win."""
     state = cards & ~TALON
     for rank in range(1, 7):
-        lows, highs = count_at_hand(p, cards, rank), count_at_hand(p, cards, 13 - rank)
+        lows, highs = count_outside_talon(p, cards, rank), count_outside_talon(p, cards, 13 - rank)
         short = lows - count_bits(p[OF_RANK + 13 - rank] & cards & TALON)
         other = highs - count_bits(p[OF_RANK + rank] & cards & TALON)
         need = max(short, other)
@@ -97,7 +97,7 @@ def _moves(p: Ints, state: int, memo: Ints, n: int) -> int:
         bit = rest & -rest
         rest ^= bit
         rank = held_rank(state) if bit == HELD else p[RANK + lowest(bit)]
-        if count_at_hand(p, state, rank) > state >> _shift(rank) & 7:
+        if count_outside_talon(p, state, rank) > state >> _shift(rank) & 7:
             memo[n] = bit
             n += 1
     return removals(p, state, free, memo, n)

@@ -12,10 +12,10 @@ has a step that is as good.
 
 from __future__ import annotations
 
-from .bitboard import CURSOR, FACE_UP, KINGS, LOST, PAUSED, PYRAMID, WON, slot_of
+from .bitboard import CURSOR, ENDED, FACE_UP, KINGS, LOST, PAUSED, PYRAMID, WON, slot_of
 from .engine import Ints, kernel, lowest
 from .expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, ROOT
-from .fair_play import ENDED, can_wait, end_of, is_doomed, write_row
+from .fair_play import can_wait, end_of, is_doomed, write_row
 from .piles import (
     APEX,
     MOST_STEPS,

@@ -11,8 +11,12 @@ never sent round in a circle.
 from __future__ import annotations
 
 from .bitboard import (
+    AFRESH,
+    AT_CURSOR,
     CURSOR,
+    ENDED,
     FACE_UP,
+    IN_STORE,
     KINGS,
     LOST,
     NEVER,
@@ -20,10 +24,14 @@ from .bitboard import (
     PARTNERS,
     PAUSED,
     PYRAMID,
+    RESUMED,
+    ROW_SIZE,
+    START_COST,
     WON,
     cycle,
     exposed,
     is_last_pass,
+    prepare,
     slot_of,
     waste_of,
 )
@@ -45,7 +53,6 @@ from .piles import (
     is_cleared,
     open_cards,
     played,
-    prepare_piles,
     regroups,
     steps,
     stored_by,
@@ -166,8 +173,9 @@ def next_use(p: Ints, cards: int, time: int) -> int:
 
 
 @kernel
-def begin(p: Ints, work: Ints, cards: int, cursor: int) -> None:
-    """Set up a search. Its line opens with a step that does nothing."""
+def begin(p: Ints, work: Ints, rows: Ints, row: int) -> None:
+    """Set up the search of a row. Its line opens with a step that does nothing."""
+    cards, cursor = prepare(p, rows, row) | rows[row + IN_STORE] * HELD, rows[row + AT_CURSOR]
     work[NODES], work[DEPTH], work[_SALT], work[PATIENCE] = 0, 1, 0, 200
     work[FRAMES + 3], work[FRAMES + 4] = cards, first_time(p, cards, cursor)
     work[_STACK], work[FRAMES + 2], work[FRAMES + 5] = 0, _STACK, _STACK + 1
@@ -226,21 +234,18 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     return result
 
 
-def decide(
-    p: Ints,
-    ranks: Ints,
-    cursor: int,
-    work: Ints,
-    table: Ints,
-    memo: Ints,
-    limit: int,
-    results: Ints,
-) -> None:
-    """Search each position in ``ranks``, 52 numbers apiece. With none, go on with the last."""
-    for i in range(len(results)):
-        if len(ranks):
-            forget(memo)
+def decide(p: Ints, rows: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
+    """Search each row that is ``PAUSED``, and write its result there. Returns the work done."""
+    spent = 0
+    for row in range(0, len(rows), ROW_SIZE):
+        if rows[row + ENDED] != PAUSED:
+            continue
+        if how != RESUMED:
+            if how == AFRESH:
+                forget(memo)
             for slot in range(len(table) if work[NODES] else 0):
                 table[slot] = 0
-            begin(p, work, prepare_piles(p, ranks, 52 * i), cursor)
-        results[i] = search(p, work, table, memo, limit)
+            begin(p, work, rows, row)
+        rows[row + ENDED] = search(p, work, table, memo, limit)
+        spent += START_COST + work[NODES]
+    return spent

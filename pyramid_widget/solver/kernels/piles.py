@@ -13,7 +13,7 @@ A move is one word:
 
 A *step* is a move, or a storing or-ed with the move that follows it. ``legal_moves`` lists what
 ``View.legal_moves`` does, in another order; ``steps`` lists fewer, and loses no result by it. With
-``p`` from ``search.pile_parameters``, a game goes::
+``p`` from ``problems.parameters``, a game goes::
 
     cards = prepare_piles(p, ranks, 0)
     time = first_time(p, cards, cursor)
@@ -154,7 +154,7 @@ def time_after(p: Ints, cards: int, time: int, step: int) -> int:
 
 
 @kernel
-def _each(bits: int, along: int, out: Ints, n: int) -> int:
+def each(bits: int, along: int, out: Ints, n: int) -> int:
     """Append each of these cards, or-ed with ``along``."""
     while bits:
         out[n] = bits & -bits | along
@@ -166,10 +166,10 @@ def _each(bits: int, along: int, out: Ints, n: int) -> int:
 @kernel
 def removals(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
     """Append the removals, given the ``free`` cards from ``open_cards``. Returns the new length."""
-    n = _each(free & p[KINGS], 0, out, n)
+    n = each(free & p[KINGS], 0, out, n)
     n = pyramid_pairs(p, cards, free, out, n)
     if held_rank(cards):
-        n = _each(free & p[OF_RANK + 13 - held_rank(cards)], HELD, out, n)
+        n = each(free & p[OF_RANK + 13 - held_rank(cards)], HELD, out, n)
     return n
 
 
@@ -196,7 +196,7 @@ def legal_moves(p: Ints, cards: int, time: int, out: Ints, n: int) -> int:
 
 
 @kernel
-def count_at_hand(p: Ints, cards: int, rank: int) -> int:
+def count_outside_talon(p: Ints, cards: int, rank: int) -> int:
     """How many cards of a rank are in the pyramid or the store."""
     return count_bits(p[OF_RANK + rank] & cards & PYRAMID) + int(held_rank(cards) == rank)
 
@@ -226,12 +226,12 @@ def _freed_by(p: Ints, cards: int, time: int, free: int, bit: int, out: Ints, n:
                 out[n] = out[i] | store
                 n += 1
     fresh = now & ~free
-    n = _each(fresh & p[KINGS], store, out, n)
+    n = each(fresh & p[KINGS], store, out, n)
     while fresh:
         card = fresh & -fresh
         fresh ^= card
         partners = p[PARTNERS + lowest(card)]
-        n = _each(partners & now & ~fresh, card | store, out, n)
+        n = each(partners & now & ~fresh, card | store, out, n)
         if partners & bit:
             out[n] = card | HELD | store
             n += 1

@@ -11,13 +11,19 @@ removals up to that time, and an empty stack proves a loss. The caller keeps the
 from __future__ import annotations
 
 from .bitboard import (
+    AFRESH,
+    AT_CURSOR,
     CURSOR,
+    ENDED,
     ENDLESS,
     KINGS,
     LOST,
     NEVER,
     PAUSED,
     REDEALS,
+    RESUMED,
+    ROW_SIZE,
+    START_COST,
     TALON,
     WHOLE_DECK,
     WON,
@@ -130,25 +136,21 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     return result
 
 
-def decide(
-    p: Ints,
-    ranks: Ints,
-    cursor: int,
-    work: Ints,
-    table: Ints,
-    memo: Ints,
-    limit: int,
-    results: Ints,
-) -> None:
-    """Search each position in ``ranks``, 52 numbers apiece. With none, go on with the last."""
-    for i in range(len(results)):
-        if len(ranks):
-            left = prepare(p, ranks, 52 * i)
-            forget(memo)
-            if work[NODES]:
-                for slot in range(len(table)):
-                    table[slot] = 0
+def decide(p: Ints, rows: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
+    """Search each row that is ``PAUSED``, and write its result there. Returns the work done."""
+    spent = 0
+    for row in range(0, len(rows), ROW_SIZE):
+        if rows[row + ENDED] != PAUSED:
+            continue
+        if how != RESUMED:
+            left = prepare(p, rows, row)
+            if how == AFRESH:
+                forget(memo)
+            for slot in range(len(table) if work[NODES] else 0):
+                table[slot] = 0
             work[NODES] = 0
             work[_PATH] = left & ~(p[KINGS] & TALON)
-            work[_STACK], work[_STACK + 1], work[_TOP] = cursor, 0, _STACK + 2
-        results[i] = search(p, work, table, memo, limit)
+            work[_STACK], work[_STACK + 1], work[_TOP] = rows[row + AT_CURSOR], 0, _STACK + 2
+        rows[row + ENDED] = search(p, work, table, memo, limit)
+        spent += START_COST + work[NODES]
+    return spent

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import partial
 from typing import TypedDict
 
-from ...coach import chance_in_words, ready_to_review
+from ...coach import chance_in_words, judge_is_ready
 from ...game import STYLES, View, caveats, mark_helped
 from .. import protocol
 from ..draw_odds import Row, about_the_stock, next_draw_rows, pairs_so_far
@@ -46,7 +46,7 @@ class Odds(TypedDict):
 
 def _chances(view: View) -> Chances | None:
     """Unless that must wait for a compile. It takes a moment."""
-    if not ready_to_review(view.rules):
+    if not judge_is_ready(view.rules):
         return None
     return {"figure": chance_in_words(view), "caveat": None, "moves": []}
 

@@ -6,7 +6,7 @@ import time
 from functools import partial
 from typing import TypedDict
 
-from ...coach import Review, ready_to_review, review
+from ...coach import Review, judge_is_ready, review
 from ...game import Card, Game, IllegalMoveError, Move, progress
 from ...solver import par_by, why_lost
 from ..hints import solvers_win
@@ -53,7 +53,7 @@ class _Reviewed(Walkthrough):
 
     @classmethod
     def of(cls, game: Game) -> _Reviewed | None:
-        return cls(game, review(game, progress=False)) if ready_to_review(game.rules) else None
+        return cls(game, review(game, progress=False)) if judge_is_ready(game.rules) else None
 
     def pointer(self) -> tuple[Move | None, tuple[Card, ...]]:
         return self._review.steps[self.at].better if self.at < len(self.moves) else None, ()

@@ -1,0 +1,119 @@
+"""Moves compete on the same reshuffles, in rounds, and those that fall behind drop out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import sqrt
+from typing import NamedTuple
+
+from ..common.proportions import wilson
+from ..game import Move
+from ..solver import Reshuffles
+
+#: A move drops out once it trails by this many standard errors, and is clearly behind by this many.
+_DROPS, _CLEAR = 2.0, 3.0
+#: The first move keeps its place until another leads it by this many.
+_OUSTS = 0.5
+#: A move also drops out once it cannot gain more than this share of the leader's wins.
+_NEGLIGIBLE = 0.004
+_MOST_RESHUFFLES = 1 << 14
+#: A figure is good enough once its error is this small.
+_FINE = 0.003
+
+
+class Share(NamedTuple):
+    """How often a move won, with a 95% margin, and whether it is clearly behind the best."""
+
+    share: float
+    error: float
+    is_behind: bool
+
+
+class Race:
+    """Keeps each move's results, so that no reshuffle is played twice."""
+
+    def __init__(self, reshuffles: Reshuffles, first_round: int) -> None:
+        self._reshuffles, self._first_round = reshuffles, first_round
+        self._played: dict[Move, int] = defaultdict(int)
+        #: A bit for each reshuffle.
+        self._won: dict[Move, int] = defaultdict(int)
+        self._undecided: dict[Move, int] = defaultdict(int)
+
+    def _play(self, moves: list[Move], count: int) -> None:
+        for move in moves:
+            if self._played[move] < count:
+                won, undecided = self._reshuffles.play(move, range(self._played[move], count))
+                self._played[move] = count
+                self._won[move] |= won
+                self._undecided[move] |= undecided
+
+    def _lead(self, move: Move, other: Move) -> tuple[int, float]:
+        """How many more it won of the reshuffles that both played, and the standard error."""
+        both = (1 << min(self._played[move], self._played[other])) - 1
+        ours, theirs = self._won[move] & both, self._won[other] & both
+        return ours.bit_count() - theirs.bit_count(), sqrt((ours ^ theirs).bit_count() + 1)
+
+    def _next_count(self, count: int, moves: int, work: int) -> int:
+        """How many reshuffles these moves can reach, in a round that at most doubles them."""
+        each = self._reshuffles.work / sum(self._played.values())
+        more = min(count, int((work - self._reshuffles.work) / each / moves))
+        return count + more if more > count // 8 and count < _MOST_RESHUFFLES else count
+
+    def winner(self, moves: list[Move], work: int) -> Move:
+        """The move that does best. A near tie goes to the first."""
+        count, played = self._first_round, 0
+        while len(moves) > 1 and played < count:
+            self._play(moves, played := count)
+            leader = max(moves, key=lambda move: self._won[move].bit_count())
+            lead, error = self._lead(leader, moves[0])
+            leader = leader if lead > _OUSTS * error else moves[0]
+            negligible = _NEGLIGIBLE * self._won[leader].bit_count()
+            leads = {move: self._lead(leader, move) for move in moves if move != leader}
+            moves = [leader, *(m for m, (x, e) in leads.items() if _DROPS * e - x > negligible)]
+            count = self._next_count(count, len(moves), work)
+        return moves[0]
+
+    def shares(self, moves: list[Move], work: int) -> list[Share]:
+        """Each move's share of wins. The first is taken to be the best, and none gets more."""
+        best, count, played = moves[0], self._first_round, 0
+        work = max(work, self._reshuffles.work + work // 4)
+        running = moves
+        while running and played < count:
+            self._play([best, *running], played := count)
+            running = [
+                m
+                for m in running
+                if (self._error(m) > _FINE if m == best else self._is_open(best, m))
+            ]
+            behind = [m for m in running if self._played[m] <= count]
+            count = self._next_count(count, len(behind), work) if behind else 2 * count
+        return [self._share(best, move) for move in moves]
+
+    def _is_open(self, best: Move, move: Move) -> bool:
+        """Whether more reshuffles might yet show that a move is behind by enough to matter."""
+        lead, error = self._lead(best, move)
+        return lead < _CLEAR * error and lead + error > 0.01 * self._played[move]
+
+    def _wins(self, move: Move, count: int) -> float:
+        """Among the first so many reshuffles. One that is undecided counts as half a win."""
+        first = (1 << count) - 1
+        return (self._won[move] & first).bit_count() + (
+            self._undecided[move] & first
+        ).bit_count() / 2
+
+    def _error(self, move: Move) -> float:
+        wins, undecided, count = (
+            self._won[move].bit_count(),
+            self._undecided[move].bit_count(),
+            self._played[move],
+        )
+        middle = self._wins(move, count) / count
+        return max(middle - wilson(wins, count).low, wilson(wins + undecided, count).high - middle)
+
+    def _share(self, best: Move, move: Move) -> Share:
+        # A ratio on shared reshuffles is not swayed by how kind those happened to be.
+        both = min(self._played[best], self._played[move])
+        ratio = min(self._wins(move, both) / (self._wins(best, both) or 1), 1)
+        lead, error = self._lead(best, move)
+        share = ratio * self._wins(best, self._played[best]) / self._played[best]
+        return Share(share, self._error(move), lead >= _CLEAR * error)
