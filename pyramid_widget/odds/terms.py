@@ -169,7 +169,7 @@ def apply(op: str, *args: Term) -> Term:
         if not is_number(args[0]):
             return Apply(op, args)
         return UNDEFINED if args[0] is UNDEFINED else args[1] if args[0] else EXCLUDED
-    if op in ("+", "&", "|"):
+    if op in ("+", "&", "|", "max", "min"):
         return _gather(op, args)
     if type(args[0]) in _UNKNOWN or type(args[-1]) in _UNKNOWN:
         return Apply(op, args)
@@ -187,6 +187,10 @@ def _gather(op: str, args: Sequence[Any]) -> Term:
     for arg in args:
         for each in arg.args if type(arg) is Apply and arg.op == op else (arg,):
             (rest if type(each) in _UNKNOWN else known).append(each)
+    if op in ("max", "min"):
+        if known:
+            rest.append(UNDEFINED if UNDEFINED in known else (max if op == "max" else min)(known))
+        return rest[0] if len(rest) == 1 else Apply(op, tuple(rest))
     identity = int(op == "&")
     if op == "+":
         folded = _tidy(sum(known))
