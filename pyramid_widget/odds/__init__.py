@@ -2,6 +2,7 @@
 
 from .answers import Answer, headline as headline
 from .distributions import Distribution, Sample
+from .extremes import maximum, minimum
 from .game_trees import GameTree, game_tree
 from .joints import Joint, joint
 from .played_events import played_event as played_event
@@ -37,6 +38,8 @@ __all__ = [
     "expectation",
     "game_tree",
     "joint",
+    "maximum",
+    "minimum",
     "next_card",
     "next_pairs",
     "next_rank",

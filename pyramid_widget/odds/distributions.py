@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ..common.messages import quote
 from ..common.proportions import Interval, percent, wilson
 from .answers import Answer, Working, decimal, headline, space_html
+from .curves import chebyshev_lines, normal_curve, poisson_curve
 from .exact import Exact
 from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count
 from .intervals import student
@@ -113,17 +114,37 @@ class Distribution:
         return {x: comb(n, x) * p**x * (1 - p) ** (n - x) for x in range(n + 1)}
 
     def plot(
-        self, *, binomial: bool = False, sample: Sample | None = None, ax: Axes | None = None
+        self,
+        *,
+        binomial: bool = False,
+        poisson: bool = False,
+        normal: bool = False,
+        chebyshev: float | None = None,
+        sample: Sample | None = None,
+        ax: Axes | None = None,
     ) -> Axes:
-        """Draw it as bars, beside its ``binomial`` approximation or under a ``sample``.
+        """Draw it as bars. Distributions drawn on one ``ax`` stand side by side.
 
-        Distributions drawn on one ``ax`` stand side by side.
+        Args:
+            binomial: add bars for drawing with replacement.
+            poisson: add the Poisson distribution with the same mean.
+            normal: add the normal curve with the same mean and variance.
+            chebyshev: mark so many standard deviations each side of the mean, or 2 for ``True``,
+                and give Chebyshev's bound on what lies that far out, with the exact chance.
+            sample: add its shares, as dots.
         """
+        curves = []
+        if poisson:
+            curves.append(poisson_curve(self.table, self.mean))
+        if normal:
+            curves.append(normal_curve(self.table, self.mean, self.variance))
+        if chebyshev is not None and chebyshev is not False:
+            curves.append(chebyshev_lines(self.table, self.mean, self.variance, chebyshev))
         bars = {"exact": self.table}
         if binomial:
             bars["binomial (with replacement)"] = self.binomial
         dots = {f"{len(sample):,} reshuffles": sample.table} if sample else {}
-        return plot_distribution(Chart(self._name, bars, dots, self._space.notes), ax)
+        return plot_distribution(Chart(self._name, bars, dots, self._space.notes, curves), ax)
 
     def _moments(self) -> list[str]:
         if NEVER in self.table:

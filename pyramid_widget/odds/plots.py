@@ -20,13 +20,23 @@ Table = Mapping[Any, Number]
 _OURS = "pyramid-chart"
 
 
+class Curve(NamedTuple):
+    """A line over a chart's bars, with a matplotlib format such as ``"k--"``."""
+
+    label: str
+    xs: Sequence[float]
+    ys: Sequence[float]
+    style: str
+
+
 class Chart(NamedTuple):
-    """One thing's tables by label: as bars, and as dots over the first bars."""
+    """One thing's tables by label: as bars, and as dots over the first bars; and its curves."""
 
     name: str
     bars: Mapping[str, Table]
     dots: Mapping[str, Table]
     notes: Sequence[str] = ()
+    curves: Sequence[Curve] = ()
 
 
 _charts: WeakKeyDictionary[Axes, list[Chart]] = WeakKeyDictionary()
@@ -42,12 +52,16 @@ def _take_charts(ax: Axes) -> list[Chart]:
     return _charts.get(ax, []) if bars else []
 
 
+def _series(chart: Chart) -> int:
+    return len(chart.bars) + len(chart.dots) + len(chart.curves)
+
+
 def _label(chart: Chart, kind: str, alone: bool) -> str:
     if alone:
         return kind
     name = fill(shorten(chart.name, 150, placeholder=" …"), 60)
     name = f" {name}" if name.startswith("_") else name  # or the legend would leave it out
-    return f"{name}: {kind}" if len(chart.bars) + len(chart.dots) > 1 else name
+    return f"{name}: {kind}" if _series(chart) > 1 else name
 
 
 def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
@@ -73,6 +87,9 @@ def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
         for kind, table in each.dots.items():
             (dots,) = ax.plot(*points(table, slot), "o", label=_label(each, kind, alone), gid=_OURS)
             dots.set(color=RED if alone else series_color(slot), markeredgecolor="white")
+        for kind, xs, ys, style in each.curves:
+            (line,) = ax.plot(xs, ys, style, label=_label(each, kind, alone), gid=_OURS)
+            line.set(**{} if alone else {"color": series_color(slot)}, markeredgecolor="white")
         for kind, table in each.bars.items():
             label = _label(each, kind, alone)
             ax.bar(*points(table, slot), width, label=label, color=series_color(slot), gid=_OURS)
@@ -84,10 +101,12 @@ def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
         ax.set_xticks([*ticks, never], [*(f"{tick:g}" for tick in ticks), "never"])
     if notes := dict.fromkeys(note for each in charts for note in each.notes):
         ax.set_title(fill(" ".join(notes), 100), fontsize="small")
-    if slots + len(chart.dots) > 1:
+    if sum(map(_series, charts)) > 1:
         legend(ax, "medium" if alone else "small")
-    if not alone:
-        ax.margins(y=0.1 * (slots + sum(len(c.dots) for c in charts)))  # room for the legend
+    if not alone or chart.curves:
+        labels = ax.get_legend_handles_labels()[1]
+        ax.margins(y=0.1 * len("\n".join(labels).splitlines()))  # room for the legend
+        ax.set_ylim(bottom=0, auto=None)
     return ax, alone
 
 

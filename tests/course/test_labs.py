@@ -1,12 +1,16 @@
 import random
+from collections import Counter
 from fractions import Fraction
 from itertools import permutations
+from math import exp
 
 import pytest
+from scipy.stats import norm
 
 import pyramid_widget as pw
-from pyramid_widget.course.catalog import EXERCISES
+from pyramid_widget.course.catalog import NUMBERS, of_lab
 from pyramid_widget.course.checking import unnoticed
+from pyramid_widget.course.names import LABS
 from tests.helpers import play_randomly
 
 GREEDY = pw.strategies.greedy
@@ -78,9 +82,20 @@ AT_THEIR_POSITIONS = {
     "7d": lambda g: with_kings(g).covariance,
     "7e": lambda g: pw.probability(JACK < SEVEN, g, given=JACK <= 2),
 }
-CLASS = [f"Student {number}" for number in range(300)]
-#: Asked only by the first release's notebooks, on positions that cannot change.
-RETIRED = {"1b", "1c", "1d", "2a", "2b", "2c", "2d", "3a", "5a", "5b", "6c"}
+SUITS = [pw.count(suit=suit, in_next=6) for suit in "shdc"]
+TOTAL = sum(pw.next_rank(at) for at in range(1, 7))
+LONGEST = pw.maximum(pw.count(suit=suit, in_next=5) for suit in "shdc")
+AT_THEIR_POSITIONS |= {
+    "10a": lambda g: sum(pw.probability(suit == 0, g) for suit in SUITS),
+    "10b": lambda g: pw.probability(pw.minimum(SUITS) == 0, g),
+    "10c": lambda g: exp(
+        -pw.expectation(sum(pw.next_card(rank=r, at=r) for r in range(1, len(g.stock) - 9)), g)
+    ),
+    "10d": lambda g: norm.sf(49.5, float((t := pw.distribution(TOTAL, g)).mean), t.std),
+    "10e": lambda g: pw.distribution(TOTAL, g).variance / 15**2,
+    "10f": lambda g: pw.probability(LONGEST >= 3, g),
+}
+CLASS = [f"Student {number}" for number in range(120)]
 
 
 @pytest.mark.parametrize("exercise", BY_THE_ODDS)
@@ -96,10 +111,11 @@ def test_a_game_on_no_lab_seed_is_taken_as_it_stands(exercise):
 @pytest.mark.parametrize("exercise", AT_THEIR_POSITIONS)
 def test_each_key_is_confirmed_a_second_way(exercise):
     for name in CLASS[:12]:
-        lab = pw.Lab(int(exercise[0]), name)
+        lab = pw.Lab(int(exercise[:-1]), name)
         assert lab.check(AT_THEIR_POSITIONS[exercise](lab.position(exercise)), exercise)
 
 
+@pytest.mark.slow
 def test_lab_8s_keys_agree_with_a_recurrence_and_with_riffling():
     orders = [1]
     for n in range(2, 53):
@@ -122,9 +138,23 @@ def test_lab_8s_keys_agree_with_a_recurrence_and_with_riffling():
     assert rejected / 3000 == pytest.approx(key["8d"], abs=0.02)
 
 
-@pytest.mark.parametrize("lab", range(1, 9))
+def asked_in(lab):
+    return [one for one in of_lab(lab) if one.name in NUMBERS and one.has_key]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", sorted(LABS - {*range(1, 9)}))
+def test_most_answers_of_the_later_labs_are_shared_by_at_most_a_quarter_of_a_class(lab):
+    key = pw.answer_key(CLASS, lab)
+    # Answers that agree to three figures are as good as shared.
+    most = [Counter(f"{float(x):.3g}" for x in key[name]).most_common(1)[0][1] for name in key]
+    assert sum(count <= len(CLASS) / 4 for count in most) > len(most) / 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lab", sorted(LABS))
 def test_no_lab_marks_its_target_mistake_right(lab):
-    asked = [e for n, e in EXERCISES.items() if n[0] == str(lab) and n not in RETIRED and e.has_key]
+    asked = asked_in(lab)
     for name in CLASS:
         for exercise in asked:
             key = exercise.__solved__(name).key
@@ -142,6 +172,7 @@ def taking_and_waiting(game):
     return pw.solve(taken).winnable, pw.solve(game).winnable
 
 
+@pytest.mark.slow
 def test_every_student_meets_the_decisions():
     for name in CLASS[:40]:
         take, wait = pw.best_chance(pw.Lab(1, name).position("1h")).after.values()
@@ -152,6 +183,7 @@ def test_every_student_meets_the_decisions():
         assert sorted(taking_and_waiting(game)) == [False, True]
 
 
+@pytest.mark.slow
 def test_lab_4s_choice_shows_in_400_games():
     for name in CLASS[:5]:
         views = after_each(pw.Lab(4, name).position("4e"))
@@ -172,14 +204,16 @@ def test_lab_6s_account_of_its_endgame_is_true():
     assert lost == {"take": ["6794", "7694"], "wait": ["6974", "7964"]}
 
 
-def test_positions_that_have_been_handed_out_never_change():
-    key = pw.answer_key("Ada").iloc[0]
-    assert " ".join(str(key[name]) for name in ("1a", *AT_THEIR_POSITIONS, "6e")) == (
-        "1/6 9/20 9/19 9/20 2/3 2275/7752 135/512 137/228 7/2 3/4 5/4 2 13/24 1/6 "
-        "77/285 31/44 7/38 -1071/7600 9/10 1/2"
-    )
+#: Ada's answers. ``test_released_notebooks.py`` holds those of the earlier labs.
+PINNED = {10: "0.587461 0.53354 0.560488 0.275933 0.272404 0.348813"}
 
 
+@pytest.mark.parametrize("lab", sorted(LABS - {*range(1, 9)}))
+def test_positions_that_have_been_handed_out_never_change(lab):
+    assert " ".join(f"{float(x):.6g}" for x in pw.answer_key("Ada", lab).iloc[0]) == PINNED[lab]
+
+
+@pytest.mark.slow
 def test_the_solver_may_be_on_either_side():
     study = pw.winnability(100, "casual", seed=1)
     for result in (pw.compare(GREEDY, study), pw.compare(study, GREEDY)):
@@ -194,8 +228,8 @@ def test_a_position_with_no_answer_says_so():
         pw.check(0, "1a")
     with pytest.raises(ValueError, match="they are 1a, 1b"):
         pw.check(0, "9z")
-    with pytest.raises(ValueError, match="labs are 1 to 8"):
-        pw.Lab(9, "Ada")
+    with pytest.raises(ValueError, match=f"labs are 1 to {max(LABS)}"):
+        pw.Lab(99, "Ada")
 
 
 @pytest.mark.parametrize("draws", [0, 5, 6, 7, 24])

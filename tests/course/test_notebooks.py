@@ -1,12 +1,21 @@
+from itertools import pairwise
+from numbers import Rational
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 import pyramid_widget as pw
-from pyramid_widget.course.handouts import NOTEBOOKS, copy_notebooks
+from pyramid_widget.course.catalog import EXERCISES, NUMBERS
+from pyramid_widget.course.handouts import NOTEBOOKS, copy_notebooks, questions
 
 NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
 LABS = [name for name in NAMES if name.startswith("lab")]
+HOW_EXACT = {
+    "Give it exactly.": Rational,
+    "Give a whole number.": int,
+    "Three figures will do.": float,
+}
 STUDENT = "Arun s/o Kumar"
 
 
@@ -23,8 +32,29 @@ def execute(path, monkeypatch, name=""):
     return {name: cell[-1].get("data", {}).get("text/plain") for name, cell in outputs.items()}
 
 
-def test_there_are_ten_clean_notebooks_of_short_cells():
-    assert (len(LABS), NAMES[-2:]) == (8, ["play", "scripting"])
+def test_each_lab_numbers_its_exercises_with_no_gap_and_says_how_exact_to_be():
+    numbers = []
+    for name in LABS:
+        cells = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4).cells
+        asked = [(a, b) for a, b in pairwise(cells) if b.id.startswith("exercise-")]
+        for count, (question, check) in enumerate(asked, 1):
+            numbers.append(number := f"{name.split('-')[1]}.{count}")
+            exercise = EXERCISES[check.id.removeprefix("exercise-")]
+            assert NUMBERS[exercise.name] == number
+            assert f"**{number}**" in question.source and f'"{number}"' in check.source
+            assert question.source.endswith(tuple(HOW_EXACT))
+    assert sorted(numbers) == sorted(NUMBERS.values())
+
+
+@pytest.mark.slow
+def test_how_exact_to_be_is_what_the_check_needs():
+    for name, question in questions().items():
+        if EXERCISES[name].has_key:
+            (kind,) = (kind for words, kind in HOW_EXACT.items() if question.endswith(words))
+            assert isinstance(EXERCISES[name].__solved__("Ada").key.answer, kind), name
+
+
+def test_the_notebooks_are_clean_and_their_cells_short():
     for name in NAMES:
         notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4)
         nbformat.validate(notebook)
@@ -33,6 +63,7 @@ def test_there_are_ten_clean_notebooks_of_short_cells():
             assert cell.cell_type != "code" or (not cell.outputs and cell.source.count("\n") < 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_each_runs_as_handed_out(name, tmp_path, monkeypatch):
     copy_notebooks(tmp_path)
@@ -46,6 +77,7 @@ def test_each_runs_as_handed_out(name, tmp_path, monkeypatch):
             assert pw.grade(path)["score"].tolist() == [0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LABS)
 def test_the_solutions_pass_and_get_full_marks(name, tmp_path, monkeypatch):
     copy_notebooks(tmp_path, solutions=True)
@@ -56,3 +88,24 @@ def test_the_solutions_pass_and_get_full_marks(name, tmp_path, monkeypatch):
     assert (marks["score"], marks["status"]) == (len(checks.keys() - {"exercise-5c"}), "ok")
     if name.startswith("lab-4"):
         assert list(pw.pool(tmp_path / "lab-4-results").runs) == [STUDENT]
+
+
+@pytest.mark.slow
+def test_lab_4_saves_only_the_students_own_run_and_says_where(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    cells = nbformat.read(NOTEBOOKS / "lab-4-monte-carlo.ipynb", 4).cells
+    code, names = {cell.id: cell.source for cell in cells}, {"guess": "?"}
+
+    def run(name, *ids):
+        exec(code["name"].replace('name = ""', f"name = {name!r}"), names)
+        for each in ids:
+            exec(code[each], names)
+        return capsys.readouterr().out
+
+    run("", "cell-8", "cell-16", "cell-18", "save")
+    assert "Nothing was saved" in run("ada ng", "save") and not [*tmp_path.rglob("*.csv")]
+    for name in ("ada ng", "Ada Ng", "Ada Ng"):
+        said = run(name, "cell-8", "save")
+        (file,) = tmp_path.rglob("*.csv")
+        assert f"Hand in this file with your notebook: {file.relative_to(tmp_path)}" in said
+        assert [*pw.pool(file).runs] == [name]
