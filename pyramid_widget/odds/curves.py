@@ -51,9 +51,9 @@ def chebyshev_lines(table: Table, mean: Fraction, variance: Fraction, deviations
         raise ValueError(f"chebyshev is a number of standard deviations, not {quote(deviations)}")
     k = Fraction(exact_number(2 if deviations is True else deviations))
     reach = float(k) * _deviation(variance, "bound")
-    beyond = sum(p for x, p in table.items() if (x - mean) ** 2 >= k**2 * variance)
+    beyond = sum(p for x, p in table.items() if abs(x - mean) >= reach * (1 - 1e-12))
     label = (
-        f"{float(k):g} standard deviation{'s' * (k != 1)} out or more: "
+        f"{float(k):.3g} standard deviation{'s' * (k != 1)} out or more: "
         f"{percent(beyond)}; Chebyshev's bound: {percent(min(1 / k**2, 1))}"
     )
     low, high, top = float(mean) - reach, float(mean) + reach, float(max(table.values()))
