@@ -156,8 +156,9 @@ class _Register:
         for uploader, owner in owners.items():
             for file in sent[uploader]:
                 group = {owners[one] for one in uploads[file.path].uploaders}
-                fits = file.typed and (self.roster.named(file.typed) or known.named(file.typed))
-                whose = {everyone[one] for one in fits or ()}
+                fits = self.roster.named(file.typed) or known.named(file.typed)
+                fits = fits or self.roster.nearly_named(file.typed)
+                whose = {everyone[one] for one in fits if file.typed}
                 shared = bool(typed_by[folded(file.typed)] - group) and not whose
                 anothers = bool(whose) and not whose & group
                 deal, remarks = self.deal(owner, file.typed, uploader, anothers)

@@ -104,6 +104,11 @@ def test_a_file_named_as_anothers_upload_is_still_the_uploaders(site, tmp_path):
         assert results(table)[:2] == [(3, "ok"), (0, "wrong name, mixed names")]
 
 
+def test_another_students_name_is_seen_through_a_middle_name(tmp_path):
+    table = pw.grade(*download(tmp_path, "Canvas", [Sent(CARA, work("Ada Q. Ng", 3))]))
+    assert "wrong name" in table.loc["Smith, Cara", "status"]
+
+
 @each_site
 def test_a_damaged_upload_or_another_kind_of_file_is_its_uploaders(site, tmp_path):
     uploads = [Sent(ADA, '{"cells'), Sent(CARA, "%PDF", file="lab.pdf"), Sent(OTTO, notebook())]
