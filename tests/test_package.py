@@ -10,6 +10,8 @@ import pytest
 
 from tests.browser.hosts import jupyter
 
+pytestmark = pytest.mark.slow
+
 
 def command(*arguments, **options):
     return subprocess.run(
