@@ -16,7 +16,7 @@ export function createChances() {
     const { spots, piles } = table.position;
     const labels = new Map<Point | undefined, [string, boolean]>();
     for (const row of [...moves].reverse()) {
-      const [{ kind, cards }, , words] = row;
+      const [{ kind, cards }, words] = row;
       const pile = kind === "remove" || (kind === "store" && !selected) ? null : kind;
       const on = cards.filter((card) => card !== selected || cards.length === 1);
       const points = pile

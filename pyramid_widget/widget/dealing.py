@@ -16,10 +16,9 @@ def fresh_game(rules: Rules, winnable_only: bool, difficulty: str | None) -> tup
     seed: Seed = 100_000 + secrets.randbelow(900_000)
     if not winnable_only:
         return Game(seed, rules=rules), ""
-    try:
-        game = quick_winnable(rules, seed, difficulty)
-    except ValueError:
-        game = quick_winnable(rules, seed)
+    game = quick_winnable(rules, seed, difficulty)
+    if not game.winnable_only:
+        return game, "No deal that can be won turned up under these rules. This one is random."
     if not difficulty or difficulty_of(game) == difficulty:
         return game, ""
     nearest = f"is {difficulty_of(game)}" if difficulty_of(game) else "can be won"

@@ -17,11 +17,10 @@ _NOT_YET = "The solver needs longer for this one. Ask again in a moment."
 
 def ask_for_hint(game: Game, sees_stock: bool) -> tuple[Move | None, tuple[Card, ...], str]:
     """A move to point at, the cards that its reason names, and what to say."""
-    deadline = time.monotonic() + _PATIENCE
     if not sees_stock:
         advice = fair_hint(game)
-        return advice.move, getattr(advice, "cards", ()), labelled(repr(advice))
-    advice = hint_by(game, DEFAULT_MAX_NODES, deadline)
+        return advice.move, advice.cards, labelled(repr(advice))
+    advice = hint_by(game, DEFAULT_MAX_NODES, time.monotonic() + _PATIENCE)
     if advice.winnable is None:
         return None, (), _NOT_YET
     words = repr(advice) if STYLES[game.rules.stock].turns else f"Solver's hint: {advice.reason}"

@@ -246,7 +246,7 @@ def test_a_finished_game_or_other_rules_get_a_new_deal(tmp_path):
 
 
 def test_nothing_stored_keeps_a_board_from_opening(tmp_path, monkeypatch):
-    monkeypatch.setattr("pyramid_widget.coach.graded_deals._CLICK_SECONDS", 0.01, raising=False)
+    monkeypatch.setattr("pyramid_widget.coach.graded_deals._FINDING", 0.05)
     first = opened(tmp_path)
     first.do("new", seed="1", rules={"goal": "deck"})
     lose(first.board.game)

@@ -130,6 +130,7 @@ export interface Judgement {
   summary: string;
   curve: Array<[number, boolean]>;
   marks: Array<[number, string, string]>;
+  caveat: string | null;
   warning: string | null;
 }
 
@@ -144,7 +145,7 @@ export interface Ending {
 export interface Chances {
   figure: string;
   caveat: string | null;
-  moves: Array<[Move, string, string]>;
+  moves: Array<[Move, string]>;
 }
 
 /** All from the player's views alone. */

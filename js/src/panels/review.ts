@@ -36,7 +36,7 @@ export default {
       showTable();
     }
     const warning = h("p", { class: "warning" });
-    const key = h("p", { class: "aside" }, "Your chance to win, dashed where it is estimated.");
+    const key = h("p", { class: "aside" });
     const close = () => {
       if (link.table.show?.kind === "solver") link.send({ action: "close" });
       link.send({ action: "close" });
@@ -73,6 +73,7 @@ export default {
         text("moves", LEFT + WIDE / 2, 104, "middle"),
         text(`${curve.length - 1}`, LEFT + WIDE, 104, "end"),
       );
+      setText(key, `Your chance to win, dashed where it is estimated. ${review.caveat ?? ""}`);
       setText(summary, review.summary);
       marks.replaceChildren(
         ...review.marks.map(([at, verdict, words]) =>

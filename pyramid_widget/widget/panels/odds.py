@@ -6,12 +6,14 @@ from collections import Counter
 from functools import partial
 from typing import TypedDict
 
-from ...coach import chance_in_words, judge_is_ready
+from ...coach import chance_in_words, judge_is_ready, move_chances
 from ...game import STYLES, View, caveats, mark_helped
 from .. import protocol
 from ..draw_odds import Row, about_the_stock, next_draw_rows, pairs_so_far
 from ..pins import Pins
 from ..state import BoardState
+from ..table import describe_move
+from ..words import shuffle_caveat
 from ..worker import SlowAnswer
 from .forecast import ForecastPanel
 from .panel import Panel
@@ -23,8 +25,7 @@ class Chances(TypedDict):
     figure: str
     #: What the figure assumes, where this deal is otherwise.
     caveat: str | None
-    #: A move, its chance in full, and its chance in a few characters.
-    moves: list[tuple[protocol.Move, str, str]]
+    moves: list[tuple[protocol.Move, str]]
 
 
 class Odds(TypedDict):
@@ -48,7 +49,8 @@ def _chances(view: View) -> Chances | None:
     """Unless that must wait for a compile. It takes a moment."""
     if not judge_is_ready(view.rules):
         return None
-    return {"figure": chance_in_words(view), "caveat": None, "moves": []}
+    moves = [(describe_move(move), words) for move, words in move_chances(view).items()]
+    return {"figure": chance_in_words(view), "caveat": None, "moves": moves}
 
 
 class OddsPanel(Panel):
@@ -100,4 +102,8 @@ class OddsPanel(Panel):
         found = self._chances.get(view, partial(_chances, view)) or "working…"
         if isinstance(found, str):
             return {"figure": found, "caveat": None, "moves": []}
-        return found if self.state.switches.show_move_chances else {**found, "moves": []}
+        return {
+            "figure": found["figure"],
+            "caveat": shuffle_caveat(view, self.state.attempt.difficulty),
+            "moves": found["moves"] if self.state.switches.show_move_chances else [],
+        }

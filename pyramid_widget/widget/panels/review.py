@@ -13,7 +13,7 @@ from ..hints import solvers_win
 from ..protocol import gesture
 from ..state import BoardState
 from ..walkthroughs import Walkthrough
-from ..words import labelled
+from ..words import labelled, shuffle_caveat
 from ..worker import SlowAnswer
 from .panel import Panel
 
@@ -26,6 +26,7 @@ class Judgement(TypedDict):
     curve: list[tuple[float, bool]]
     #: The position before a move, its verdict, and words for it.
     marks: list[tuple[int, str, str]]
+    caveat: str | None
     #: Why trying again from the position on show cannot win, if it cannot.
     warning: str | None
 
@@ -48,15 +49,17 @@ class _Reviewed(Walkthrough):
     def __init__(self, game: Game, found: Review) -> None:
         super().__init__(game)
         self._review = found
-        mistakes = [at for at, step in enumerate(found.steps) if step.verdict == "mistake"]
-        self.at = max(mistakes, key=lambda at: found.steps[at].cost, default=0)
+        self.at = (found.key_move or 1) - 1
 
     @classmethod
     def of(cls, game: Game) -> _Reviewed | None:
         return cls(game, review(game, progress=False)) if judge_is_ready(game.rules) else None
 
     def pointer(self) -> tuple[Move | None, tuple[Card, ...]]:
-        return self._review.steps[self.at].better if self.at < len(self.moves) else None, ()
+        if self.at == len(self.moves):
+            return None, ()
+        step = self._review.steps[self.at]
+        return step.better, step.cards
 
     def caption(self) -> str:
         if self.at == len(self.moves):
@@ -65,9 +68,13 @@ class _Reviewed(Walkthrough):
         return f"Move {self.at + 1}, you played {step.move}. {step.remark}"
 
     def warning(self) -> str | None:
-        return None
+        lost = self._review.lost_after
+        if lost is None or self.at < lost:
+            return None
+        when = f"The last win went at move {lost}" if lost else "This deal never had a win"
+        return f"{when}, so trying again from here cannot win."
 
-    def judgement(self) -> Judgement:
+    def judgement(self, difficulty: str | None) -> Judgement:
         steps = self._review.steps
         curve = [(self._review.opening, not steps or steps[0].exact)]
         return {
@@ -78,6 +85,7 @@ class _Reviewed(Walkthrough):
                 for at, step in enumerate(steps)
                 if step.verdict
             ],
+            "caveat": shuffle_caveat(self.views[0], difficulty),
             "warning": self.warning(),
         }
 
@@ -169,5 +177,5 @@ class ReviewPanel(Panel):
         return {
             "par": par if isinstance(par, int) else None,
             "why": why and f"This deal could not be won: {why}.",
-            "judgement": reviewed.judgement() if reviewed else None,
+            "judgement": reviewed.judgement(self.state.attempt.difficulty) if reviewed else None,
         }

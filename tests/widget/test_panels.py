@@ -1,0 +1,144 @@
+"""What each panel shows agrees with its source."""
+
+import threading
+
+import pytest
+
+import pyramid_widget as pw
+from pyramid_widget.coach import chance_in_words
+from pyramid_widget.game import PRESETS, sizes
+from pyramid_widget.widget.rule_names import deal_name, read_deal_name, title
+from tests.widget.browser import Browser, eventually
+
+
+def as_move(described):
+    return pw.Move(" ".join([described["kind"], *described["cards"]]).removeprefix("remove "))
+
+
+def played_out(seed, rules):
+    game = pw.Game(seed, rules=rules)
+    while game.legal_moves:
+        game.play(pw.strategies.greedy(game.view))
+    return game
+
+
+def reviewed(game):
+    browser = Browser(pw.PyramidWidget(game))
+    browser.do("review")
+    eventually(lambda: browser.table["show"])
+    return browser
+
+
+@pytest.mark.parametrize("rules", ["egypt", "giza", pw.Rules(rows=3)])
+def test_the_hint_the_chance_and_the_moves_are_the_judges_and_count_as_help(rules):
+    browser = Browser(pw.PyramidWidget(7, rules=rules, show_odds=True))
+    game = browser.board.game
+    game.play(game.legal_moves[-1])
+    assert not game.assisted
+    browser.board.show_move_chances = True
+    assert game.assisted
+    eventually(lambda: browser.table["odds"]["chances"]["moves"])
+    chances, ranked = browser.table["odds"]["chances"], pw.rank_moves(game).to_frame()
+    assert [as_move(move) for move, _ in chances["moves"]] == list(ranked.move)
+    assert chances["figure"] == chance_in_words(game.view)
+    browser.do("hint")
+    assert as_move(browser.table["hint"]) == ranked.move[0]
+    assert browser.table["named"] == list(pw.fair_hint(game).cards)
+
+
+def test_a_picked_deal_names_its_difficulty_beside_its_chance():
+    board = pw.PyramidWidget(difficulty="easy", show_odds=True, show_chance=True)
+    browser = Browser(board)
+    eventually(lambda: "%" in browser.table["odds"]["chances"]["figure"])
+    assert "fair shuffle, but this deal was picked as easy" in str(browser.table["odds"]["chances"])
+    assert browser.table["tags"] == ["easy", "assisted"]
+
+
+def test_showing_chances_takes_one_thread():
+    before = threading.active_count()
+    browser = Browser(pw.PyramidWidget(7, rules="casual", show_odds=True, show_chance=True))
+    for _ in range(24):
+        browser.do("stock")
+    assert sum(thread.name == "pyramid-widget" for thread in threading.enumerate()) == 1
+    assert threading.active_count() <= before + 1
+    browser.board.close()
+
+
+@pytest.mark.slow
+def test_a_review_opens_at_the_move_that_it_names_and_warns_of_a_hopeless_retry():
+    game = played_out(2, "egypt")
+    browser, review = reviewed(game), pw.review(game, progress=False)
+    at, judgement = browser.table["show"]["at"], browser.table["review"]["judgement"]
+    assert f"ove {at + 1}" in judgement["summary"] and judgement["warning"] is None
+    assert at in [mark[0] for mark in judgement["marks"]]
+    for action in ("hint", "solver-hint", "could-win", "close"):
+        browser.do(action)
+        assert browser.table["review"]["judgement"], action
+    browser.do("step", to=review.lost_after)
+    assert "cannot win" in browser.table["review"]["judgement"]["warning"]
+    assert "No win is left" in browser.do("retry")
+    assert pw.solve(game).winnable is False
+
+
+def test_a_small_game_is_never_told_of_kings_or_thirteen():
+    browser = Browser(pw.PyramidWidget(3, rules=pw.Rules(rows=3, store=True), show_odds=True))
+    game, said = browser.board.game, []
+    while game.legal_moves:
+        for card in game.exposed:
+            said += [browser.click(card), browser.table["odds"]["rows"]]
+        said += [browser.do("hint"), browser.do("solver-hint"), browser.table["odds"]["partners"]]
+        said += [browser.do("drop", cards=list(game.exposed[-2:]))]
+        game.play(game.legal_moves[:1])
+    said += [browser.table["help"], browser.table["opening"], reviewed(game).table["review"]]
+    assert "not 5" in str(said) and "Fair hint" in str(said)
+    assert not {"king", "kings", "13"} & {word.strip(".,'\"") for word in str(said).split()}
+
+
+def test_pins_are_told_apart_and_unpinned_as_they_are_shown():
+    browser = Browser(board := pw.PyramidWidget(7, show_odds=True))
+
+    def labels():
+        return [label for label, _ in browser.table["odds"]["pins"]]
+
+    for _ in range(2):
+        board.pin(pw.next_card(where=lambda card: card.rank > 10))
+        board.pin(pw.next_card(where=lambda card: card.rank < 3))
+        board.pin(pw.count(rank=8, in_next=5) >= 1)
+        board.pin(pw.next_card(rank="K"), "Royal")
+    assert len(set(labels())) == len(labels()) == 4
+    for which in ("royal", pw.count(rank=8, in_next=5) >= 1, labels()[1]):
+        board.unpin(which)
+    with pytest.warns(UserWarning, match="is not pinned: the pins are"):
+        board.unpin("Royal")
+    (pin,) = browser.table["odds"]["pins"]
+    assert pin[1].startswith(str(pw.probability(pw.next_card(rank=[11, 12, 13]), board.game)))
+
+
+def test_every_deals_name_reads_back():
+    every = [pw.Rules(None, overlap=True, stock="threes"), pw.Rules(7, True, goal="deck")]
+    every += [*PRESETS.values(), *(pw.Rules(2, store=True, **size._asdict()) for size in sizes())]
+    for rules in every:
+        assert "=" not in title(rules)
+        for seed in (7, "603997#144", "seed 3", "a #1", '"x"', "Ada, with tea"):
+            assert read_deal_name(deal_name(rules, seed)) == (rules, str(seed))
+
+
+@pytest.mark.parametrize("typed", ["seed 603997#144", "603997 #144", " CLASSIC seed 603997#144 "])
+def test_a_seed_is_read_as_the_header_shows_it(typed):
+    browser = Browser(pw.PyramidWidget(1))
+    browser.do("new", seed=typed)
+    assert browser.board.game.deal == pw.Game("603997#144").deal
+
+
+def test_todays_deal_says_that_it_ignores_the_difficulty():
+    browser = Browser(pw.PyramidWidget(1, winnable_only=True, difficulty="hard"))
+    assert "ignores the difficulty" in browser.do("new", today=True)
+
+
+def test_a_replay_from_an_observer_shows_the_players_move_and_then_each_of_its_own():
+    browser = Browser(board := pw.PyramidWidget(7))
+    board.observe(lambda _: board.replay("draw, draw", delay=0), "score")
+    browser.click("Kh")
+    tables = [state["_table"] for state in browser.sent]
+    assert [table["played"] for table in tables][:3] == [1, 2, 3]
+    assert tables[0]["acks"] == {"a": 1}, "or the page would say that it is waiting"
