@@ -56,6 +56,7 @@ _STATUSES = {
     "mixed names": "Some checks were run under another name. They are marked as yours.",
     "mismatch": "Some checks were not about the question or the position that is marked below.",
     "unrecorded": "Your notebook shows a check whose answer was not saved with it.",
+    "other lab": "You handed in another lab than most of the class did.",
     "duplicate": "You handed in more than one notebook, and only one counts.",
 }
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
@@ -151,10 +152,16 @@ def _file_name(owner: Owner, taken: set[str]) -> str:
     return f"{name}.html"
 
 
-def write_pages(sheets: Mapping[Owner, Sheet], exercises: Sequence[Exercise], to: PathLike) -> None:
-    """Write each student's page into a folder, in place of any that an earlier grading left."""
+def write_pages(
+    sheets: Mapping[Owner, Sheet], exercises: Sequence[Exercise], for_all: set[str], to: PathLike
+) -> None:
+    """Write each student's page into a folder, in place of any that an earlier grading left.
+
+    A page has the exercises named in ``for_all``, and any others that its student checked.
+    """
     (folder := Path(to).expanduser()).mkdir(parents=True, exist_ok=True)
     taken: set[str] = set()
     for owner, sheet in sheets.items():
-        page = _page(owner, sheet, exercises).encode(errors="replace").decode()
+        own = [one for one in exercises if one.name in for_all or one.name in sheet.marks]
+        page = _page(owner, sheet, own).encode(errors="replace").decode()
         write_atomically(folder / _file_name(owner, taken), page)

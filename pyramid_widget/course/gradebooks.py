@@ -184,7 +184,7 @@ def gradebook(
     source, target = Path(export).expanduser(), Path(upload).expanduser()
     if target.exists() and target.samefile(source):
         raise ValueError("give the upload another name than the export, so that you keep both")
-    points = getattr(marks, "attrs", {}).get("points", {})
+    attrs = getattr(marks, "attrs", {})
     try:
         entries = _entries(marks)
     except ValueError as error:
@@ -209,12 +209,13 @@ def gradebook(
             scores[table.header.line] = as_cell(heading)
             for row in rows:  # Canvas takes a new assignment's maximum from this row
                 if "points possible" in map(folded, row.cells[:2]):
-                    scores[row.line] = sum(points.values()) or ""
+                    scores[row.line] = attrs.get("out_of") or ""
             problems["a new column was added"] = [heading]
         written = with_column(data, table, index, scores, insert=bool(heading))
     except ValueError as error:
         raise ValueError(f"the export {source.name} {error}") from None
     write_atomically(target, written)
+    points = attrs.get("points", {})
     problems["written, though not the total of their marks"] = _not_totals(entries, points)
     if lines := [
         f"{what}: {'; '.join(names) if what == _UNPLACED else a_few(names)}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from .class_lists import ClassList, Roster, read_class
 from .exercises import Exercise
 from .feedback_pages import write_pages
 from .marking import Sheet, mark_student
-from .owners import File, Owner, find_owners
+from .owners import File, Owner, Remark, find_owners
 from .recorded_answers import MAX_NOTEBOOK_BYTES, read_notebook
 from .uploads import GRADESCOPE_LIST, MAX_LIST_BYTES, is_the_sites_own
 
@@ -85,6 +85,20 @@ def _warn_of(sheets: dict[Owner, Sheet], skipped: list[str]) -> None:
         warn("\n- ".join(["some hand-ins need a look; see the table's notes:", *lines]))
 
 
+def _set_for_all(sheets: dict[Owner, Sheet]) -> set[str]:
+    """The exercises that most hand-ins hold. One from a site that has none of them is flagged."""
+    marked = [sheet for sheet in sheets.values() if sheet.marks]
+    counts = Counter(title for sheet in marked for title in sheet.marks)
+    usual = {title for title, count in counts.items() if 2 * count > len(marked)}
+    labs = {EXERCISES[title].lab for title in usual}
+    for sheet in marked:
+        own = {mark.exercise.lab for mark in sheet.marks.values()}
+        if labs and own - labs and all(work.upload for work in sheet.works):
+            words = f"the score counts {', '.join(sorted(own - labs))}, which most did not hand in"
+            sheet.remarks.append(Remark("other lab", words))
+    return usual
+
+
 def _by_name(exercises: Exercise | str | Iterable[Exercise | str]) -> dict[str, Exercise]:
     found: dict[str, Exercise] = {}
     for one in [exercises] if isinstance(exercises, Exercise | str) else exercises:
@@ -140,9 +154,12 @@ def grade(
     sheets = {owner: mark_student(owner, known, all_labs=exercises is None) for owner in owners}
     seen = sorted({title for sheet in sheets.values() for title in sheet.marks}, key=in_order)
     marked = [known[t] for t in (seen if exercises is None else known) if known[t].has_key]
+    usual = _set_for_all(sheets) if exercises is None else {*known}
     table = _table(sheets, [one.name for one in marked], by)
-    table.attrs |= {"skipped": skipped, "points": {one.name: one.points for one in marked}}
+    points = {one.name: one.points for one in marked}
+    out_of = sum(points.get(title, 0) for title in usual)
+    table.attrs |= {"skipped": skipped, "points": points, "out_of": out_of}
     if feedback is not None:
-        write_pages(sheets, marked, feedback)
+        write_pages(sheets, marked, usual, feedback)
     _warn_of(sheets, skipped)
     return table

@@ -6,8 +6,8 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.course.catalog import NUMBERS
 from pyramid_widget.course.handouts import questions, solutions
-from tests.course.hand_ins import answers, hand_in, work
-from tests.course.sites import ADA, CARA, Sent, download
+from tests.course.hand_ins import answers, hand_in, notebook, work
+from tests.course.sites import ADA, CARA, OTTO, Sent, download
 
 pytestmark = pytest.mark.filterwarnings("ignore:some hand-ins need a look")
 
@@ -29,7 +29,7 @@ def test_a_page_has_the_position_the_cell_the_right_answer_and_the_mistake(tmp_p
         "You answered 0.0769231, in this cell:\nanswer = 4 / 52",
         "What went wrong: that counts cards you can already see.",
         "The right answer is 1/6",
-        "3 of the 18 unseen cards",
+        "unseen cards: 3/18",
         "Exercise 1.2: ✓ right (1 of 1)",
         "Exercise 1.3: not answered (0 of 1)",
     ):
@@ -62,6 +62,15 @@ def test_no_page_names_another_student_or_gives_answers_to_one_who_may_yet_hand_
     assert "not the one that was expected" in cara and "Ada" not in cara
     otto = words(tmp_path / "pages/Pémberton, Otto (opem2).html")
     assert "No notebook of yours" in otto and "right answer" not in otto
+
+
+def test_one_students_wrong_lab_is_flagged_and_is_on_no_other_page(tmp_path):
+    next_week = notebook(*answers(OTTO.name, "3b", lab=3))
+    uploads = [Sent(ADA, work("Ada Ng", 3)), Sent(CARA, work(CARA.name, 1)), Sent(OTTO, next_week)]
+    marks = pw.grade(*download(tmp_path, "Canvas", uploads), feedback=tmp_path / "pages")
+    assert marks["status"].tolist() == ["ok", "ok", "other lab"]
+    ada = words(tmp_path / "pages/Ng, Ada (ang3).html")
+    assert "3 out of 3" in ada and "Exercise 3.2" not in ada
 
 
 def test_every_exercise_has_its_question_and_its_solution():

@@ -27,7 +27,7 @@ def _next_card(good: int, n: int, in_deck: int) -> Key:
         mistakes["that is the odds, for to against; a probability is out of all"] = F(
             good, n - good
         )
-    return Key(F(good, n), mistakes, f"{good} of the {n} unseen cards count: {good}/{n}")
+    return Key(F(good, n), mistakes, f"favourable cards / unseen cards: {good}/{n}")
 
 
 @exercise("1a", 6)
