@@ -63,7 +63,8 @@ def read_table(source: bytes | str, is_header: Callable[[list[str]], object]) ->
         except csv.Error:
             continue
         for index, (line, cells) in enumerate(top):
-            cells = _unwrapped(cells, 3)
+            if best is None or line <= best.header.line:  # any row has commas, if read wrongly
+                cells = _unwrapped(cells, 3)
             wider = best is None or (len(cells) > len(best.header.cells) and sheet == best.sheet)
             if wider and is_header(cells):
                 beneath = _padded(islice(rows(), index + 1, None), len(cells))
@@ -196,7 +197,8 @@ def with_column(
     pieces, start, done = [], 0, 0
     for line, content in enumerate(_lines(text), 1):
         if line in values:
-            cells, end = list[str](), start - 1
+            cells: list[str] = []
+            end = start - 1
             while not cells or text.startswith(delimiter, end):
                 found = cell.match(text, end + 1)
                 assert found

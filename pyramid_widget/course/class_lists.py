@@ -23,7 +23,7 @@ ClassList: TypeAlias = "Iterable[str] | PathLike | pd.DataFrame"
 
 _MAX_BYTES, _MAX_ROWS = 5_000_000, 20_000
 _FILE = re.compile(r".*\.(csv|tsv|txt|xlsx?|ods)", re.IGNORECASE)
-_FIRST = "(student)?(first|given|fore|vor)names?|first|prenom"
+_FIRST = "(student)?(first|given|fore|vor)names?|first|given|prenom"
 _LAST = "(student)?(last|family|sur|nach)names?|last|nom(defamille)?"
 #: The headings that together hold a name, in order of preference.
 _NAMES = (
@@ -121,6 +121,8 @@ def _columns(header: Sequence[object], pattern: str) -> list[int]:
 
 def name_columns(header: Sequence[object]) -> list[int]:
     """The columns that together hold a name, if any."""
+    if _NOT_A_STUDENT.fullmatch(folded(", ".join(map(str, header[:2])))):
+        return []
     for patterns in _NAMES:
         if all(found := [_columns(header, pattern) for pattern in patterns]):
             return [places[0] for places in found]
@@ -155,14 +157,18 @@ def rows_of(table: Table) -> list[Row]:
     return rows
 
 
-def students_in(header: Sequence[str], rows: Iterable[Row], by: int | None) -> Iterator[Student]:
+def students_in(header: Sequence[str], rows: Sequence[Row], by: int | None) -> Iterator[Student]:
     """The students under a header. One with no name is known by an id, or else by any cell."""
     names, ids = name_columns(header), id_columns(header)
     numbered = {"Canvas": _columns(header, "id"), "Gradescope": _columns(header, "submissionid")}
+    # A spreadsheet splits "Ng, Ada" in two, and saves the second part under no heading.
+    is_split = not any(header[1:]) and all(
+        re.fullmatch(r"[^\d@]+", "".join(row.cells[1:])) for row in rows if any(row.cells)
+    )
     for row in rows:
         cells = [from_cell(tidy(cell)) for cell in row.cells]
-        if len(header) == 1:  # so a comma is part of the name
-            cells = [", ".join(filter(None, cells))]
+        if len(header) == 1 or is_split:  # so a comma is part of the name
+            cells = [", ".join(filter(None, cells)), *[""] * len(header)]
         elif any(cells[len(header) :]):
             raise ValueError(
                 f"has more cells on line {row.line} than it has headings: "
@@ -170,12 +176,12 @@ def students_in(header: Sequence[str], rows: Iterable[Row], by: int | None) -> I
             )
         name = tidy(" ".join(cells[i] for i in names))
         known = [cells[i].removeprefix("#") for i in ([] if by is None else [by]) + ids]
-        filled = [cell for cell in cells if cell]
+        filled = [cell for cell in cells if re.search(r"\w", cell)]
         if (
             not filled
             or cells[: len(header)] == [*map(tidy, header)]  # on each page of some exports
             or _NOT_A_STUDENT.fullmatch(folded(name or filled[0]))
-            or (not name and {*map(folded, filled)} <= _NOT_A_ROW)
+            or (not name and {*map(folded, filled)} & _NOT_A_ROW)
         ):
             continue
         numbers = {site: cells[i] for site, columns in numbered.items() for i in columns}
@@ -194,7 +200,7 @@ def _by_column(header: Sequence[object], by: str | None) -> int | None:
     return keys.index(heading_key(by)) if heading_key(by) in keys else None
 
 
-def _under(header: Sequence[str], rows: Iterable[Row], by: str | None) -> list[Student]:
+def _under(header: Sequence[str], rows: Sequence[Row], by: str | None) -> list[Student]:
     column = _by_column(header, by)
     if column is None and (by is not None or not name_columns(header)):
         raise _unknown(header, by)
@@ -233,7 +239,8 @@ def _from_file(path: Path, by: str | None) -> list[Student]:
     rows = [table.header, *rows_of(table)]
     commas_divide = path.suffix.lower() != ".txt"  # in a text file, they are part of a name
     divided = any(any(row.cells[1:]) for row in rows) and (table.delimiter != "," or commas_divide)
-    if divided or by is not None or id_columns(table.header.cells):
+    is_headed = id_columns(table.header.cells) or _columns(table.header.cells, f"{_FIRST}|{_LAST}")
+    if divided or by is not None or is_headed:
         raise _unknown(table.header.cells, by)
     return _under(["name"], rows, None)
 

@@ -67,6 +67,7 @@ def _entries(marks: pd.DataFrame | PathLike) -> list[_Entry]:
     for line, cells in (row for row in rows if any(row.cells)):
         row = dict(zip(keys, map(from_cell, cells), strict=False))
         label, score = row.get("student", cells[0]), row["score"]
+        score = "" if score == "-" else score
         number = as_number(re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", score))
         is_word = re.fullmatch(r"[^\W\d_][\w +-]{0,20}|", score)
         if (number is None and not is_word) or re.search("[/%]", score):

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from ..common.files import decode
 
-GRADESCOPE_LIST, MAX_LIST_BYTES = "submission_metadata.yml", 5_000_000
+GRADESCOPE_LIST, MAX_LIST_BYTES = "submission_metadata.yml", 20_000_000
+_MOST_LINES = 30_000
+_UNWANTED = re.compile(r"^  :(?:results|history):.*\n(?:(?:   .*|  -.*|\r?)\n)*", re.MULTILINE)
 _SITES = {
     "Moodle": r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_(?:file|onlinetext)(?:_.*|\.zip)?",
     "Brightspace": r"(?P<number>\d+)-\d+ - (?P<name>.+?) - (?P<time>.{0,24}?\d{4},? [\d:_.]{3,8}"
@@ -79,8 +81,12 @@ def _time(text: str) -> datetime | None:
 def _submissions(data: bytes) -> dict[str, Any]:
     import yaml
 
+    # The autograder's results are most of the file, and would take a minute to parse.
+    text = _UNWANTED.sub("", decode(data))
+    if text.count("\n") > _MOST_LINES:
+        raise ValueError(f"{GRADESCOPE_LIST} lists far more submissions than a class makes")
     try:  # This loader builds only text, lists and dicts, so that an id keeps its zeros.
-        return dict(yaml.load(decode(data), yaml.BaseLoader))
+        return dict(yaml.load(text, yaml.BaseLoader))
     except (yaml.YAMLError, ValueError, TypeError, RecursionError):
         raise ValueError(f"{GRADESCOPE_LIST} is damaged: export the submissions again") from None
 

@@ -64,6 +64,7 @@ def gradescope_files(sent):
     entry = (
         f"{folder}:\n  :submitters:\n  - :name: {who.name}\n    :sid: '0{who.number}'\n"
         f"    :email: {who.email}\n  :created_at: {sent.time:%Y-%m-%d %H:%M:%S}.000000000 Z\n"
+        "  :results:\n    output: |\n      a\n\n      b\n  :history:\n  - :submitters: []\n"
     )
     return {
         f"assignment_12_export/{folder}/{sent.file}": sent.content,

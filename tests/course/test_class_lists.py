@@ -61,6 +61,21 @@ def test_a_sites_export_has_no_test_student(site, tmp_path):
     assert seeds(path) == ["lab3/ada ng", "lab3/cara smith", "lab3/otto pémberton"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,\nAshgrove, Nell\nPemberton, Otto\n",
+        "Name\nAshgrove, Nell\nPemberton, Otto\nStudent, Test\n",
+        "Name,\nNell Ashgrove,nash7\nOtto Pemberton,late\n",
+        '"Student","ID","Section"\n"","","Muted"\n"Ashgrove, Nell","107","A"\n'
+        '"Pemberton, Otto","108","A"\n"Student, Test","412","A"\n"Total","","2"\n---\n',
+    ],
+)
+def test_a_list_that_a_spreadsheet_saved_again(text, tmp_path):
+    (path := tmp_path / "class.csv").write_text(text)
+    assert seeds(path) == SEEDS
+
+
 def test_a_row_with_no_name_is_known_by_its_id():
     with pytest.warns(UserWarning, match="have no name.*opem2"):
         assert seeds(LISTS / "class-blank-name.csv") == [SEEDS[0], "lab3/opem2"]
@@ -94,8 +109,9 @@ def test_unknown_headings_are_listed_and_by_settles_them(tmp_path):
         (b"\xd0\xcf\x11\xe0", "save it as CSV or .xlsx"),
         (b"PK\x03\x04", "cannot be read"),
         (b"", "holds no names"),
+        (b"Surname\nAshgrove\n", "has the headings 'Surname'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_list_that_cannot_be_read_says_why(data, reason, tmp_path):
     (path := tmp_path / "class.csv").write_bytes(data)

@@ -196,6 +196,13 @@ def test_a_zip_may_unpack_only_so_much(tmp_path, monkeypatch):
         pw.pool(tmp_path)
 
 
+def test_a_file_of_blank_lines_is_refused_without_reading_it_all(folder):
+    header, *rows = (folder / "0.csv").read_bytes().splitlines(keepends=True)
+    (folder / "0.csv").write_bytes(header + b"\n" * 1_000_000 + b"".join(rows))
+    with pytest.raises(pw.InvalidSaveError, match="line 10002: over 10,000 rows hold no game"):
+        pw.pool(folder)
+
+
 def test_intervals_are_labelled_by_what_tells_them_apart():
     def labels(*settings):
         runs = [pw.simulate(strategy, 3, rules, seed) for strategy, rules, seed in settings]
