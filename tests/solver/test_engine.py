@@ -11,6 +11,8 @@ import pyramid_widget as pw
 from pyramid_widget.solver.kernels import cache, playouts
 from tests.helpers import run_python
 
+pytestmark = pytest.mark.slow
+
 SMALL_ENTRY = """
     import pyramid_widget.solver.kernels.bitboard as b
     from pyramid_widget.solver.kernels.engine import fastest
@@ -63,6 +65,13 @@ def test_damage_and_a_full_disk_cost_only_a_compile(tmp_path):
     assert [run(), run()] == ["2 0", "2 1"]
     shutil.rmtree(path.parent)
     assert run("\n    import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (99, 99))") == "2 0"
+    assert not list(tmp_path.glob("*/*"))
+
+
+@pytest.mark.parametrize("gone", ["caching.CompileResultCacheImpl", "serialize.dumps"])
+def test_a_change_in_numbas_private_classes_costs_only_the_cache(gone, tmp_path):
+    change = f"\n    from numba.core import caching, serialize; del {gone}"
+    assert run_python(change + SMALL_ENTRY, NUMBA_CACHE_DIR=str(tmp_path)) == "2 0"
     assert not list(tmp_path.glob("*/*"))
 
 

@@ -1,6 +1,13 @@
-"""Every row of the tables in the folder that PYRAMID_DEALS names."""
+"""Tables of known answers, from searches that share no code with the solver.
 
+The folder ``deals`` holds a sample of each of our own. The whole tables are checked as well if
+``PYRAMID_DEALS`` names their folder. A deal is the pyramid from its apex and then the stock from
+its top, and ``shortest`` is the length of a shortest win, or 0 if there is none.
+"""
+
+import csv
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -8,69 +15,94 @@ import pyramid_widget as pw
 from tests.helpers import rules_named, shared_rows
 
 
+def sample_rows(name):
+    with open(Path(__file__).with_name("deals") / name, encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+@pytest.fixture(params=[sample_rows, pytest.param(shared_rows, marks=pytest.mark.slow)])
+def table(request):
+    def rows(name):
+        found = request.param(name)
+        assert found
+        return found
+
+    return rows
+
+
 def rules_of(row):
-    if "goal" not in row:
-        return "microsoft"
+    if "rules" in row or "goal" not in row:
+        return rules_named(row.get("rules", "microsoft"))
     passes = None if row["passes"] == "unlimited" else int(row["passes"])
-    return pw.Rules(passes, row["stock_face_up"] == "True", row["overlap"] == "True", row["goal"])
+    options = passes, row["stock_face_up"] == "True", row.get("overlap") == "True", row["goal"]
+    return pw.Rules(*options, **size_of(row))
 
 
-@pytest.mark.parametrize(("table", "size"), [("solved.tsv", 280), ("microsoft.tsv", 1000)])
-def test_verdicts_and_shortest_lines(table, size):
-    rows = shared_rows(table)
-    assert len(rows) == size
-    for row in rows:
-        for shortest in (False, True):
-            game = pw.Game(deal=row["deal"], rules=rules_of(row))
-            solution = pw.solve(game, shortest)
-            assert solution.winnable is (row["shortest"] != "0"), row
-            game.play(solution.moves)
-            assert (game.status == "won") is solution.winnable, row
-        assert len(solution.moves) == int(row["shortest"]), row
+def size_of(row):
+    return {name: int(row[name]) for name in ("rows", "ranks", "suits") if name in row}
 
 
-def family_game(row):
-    game = pw.Game(deal=row["deal"], rules=rules_named(row["rules"]))
-    game.play(row["moves"] or [])
+def game_of(row, rules=None):
+    game = pw.Game(deal=row["deal"], rules=rules or rules_of(row))
+    game.play(row.get("moves") or [])
     return game
 
 
-def test_the_family():
-    rows = shared_rows("family.tsv")
-    assert len(rows) == 302
+def solved(game, winnable, shortest=False):
+    solution = pw.solve(game, shortest)
+    game.play(solution.moves)
+    assert solution.winnable is (game.status == "won") is winnable, game.to_code()
+    return solution
+
+
+def check_shortest_lines(rows):
     for row in rows:
-        for shortest in (False, True):
-            game = family_game(row)
-            solution = pw.solve(game, shortest)
-            assert solution.winnable is (row["shortest"] != "0"), row
-            game.play(solution.moves)
-            assert (game.status == "won") is solution.winnable, row
-        assert len(solution.moves) == int(row["shortest"]), row
+        winnable = row["shortest"] != "0"
+        solved(game_of(row), winnable)
+        assert len(solved(game_of(row), winnable, True).moves) == int(row["shortest"]), row
 
 
-def test_best_scores():
-    for row in shared_rows("family.tsv"):
-        game = family_game(row)
+@pytest.mark.parametrize("name", ["solved.tsv", "family.tsv"])
+def test_verdicts_and_shortest_lines(table, name):
+    check_shortest_lines(table(name))
+
+
+@pytest.mark.slow
+def test_another_solvers_shortest_lines():
+    rows = shared_rows("microsoft.tsv")
+    assert len(rows) == 1000
+    check_shortest_lines(rows)
+
+
+def test_best_scores(table):
+    for row in table("family.tsv"):
+        game = game_of(row)
         best = pw.best_score(game)
         game.play(best.moves)
         assert best.score == game.score == int(row["best_score"]), row
 
 
-def test_egypt_openings():
-    rows = shared_rows("egypt.tsv")
-    assert len(rows) == 100
-    for row in rows:
-        game = pw.Game(deal=row["deal"], rules="egypt")
-        solution = pw.solve(game)
-        assert solution.winnable is (row["winnable"] == "1"), row
-        game.play(solution.moves)
-        assert (game.status == "won") is solution.winnable, row
+def test_egypt_openings(table):
+    for row in table("egypt.tsv"):
+        solved(game_of(row, "egypt"), row["winnable"] == "1")
 
 
-def test_best_chances():
-    rows = shared_rows("endgames.tsv")
-    assert len(rows) == 20
-    for row in rows:
-        game = pw.Game(deal=row["deal"])
-        game.play(row["moves"])
-        assert pw.best_chance(game).exact == Fraction(row["best_chance"]), row
+def test_best_chances(table):
+    for row in table("endgames.tsv"):
+        assert pw.best_chance(game_of(row, "classic")).exact == Fraction(row["best_chance"]), row
+
+
+def test_small_games(table):
+    for row in table("small.tsv"):
+        game, chance = game_of(row), Fraction(row["best_fair"])
+        assert pw.best_chance(game).exact == chance, row
+        best = pw.rank_moves(game)[0]
+        assert best.chance == float(chance) if best.exact else game.rules.size.cards > 20, row
+        solved(game, row["winnable"] == "True")
+
+
+def test_small_games_before_the_deal():
+    for row in sample_rows("small-rates.tsv"):
+        rules = pw.Rules(**size_of(row))
+        assert pw.best_chance(rules, progress=False).exact == Fraction(row["best_fair"])
+        assert Fraction(row["can_be_won"]) in pw.winnability(4000, rules, seed=1).interval

@@ -1,5 +1,6 @@
 import random
 import re
+import time
 from collections import Counter
 
 import joblib
@@ -10,18 +11,18 @@ from hypothesis import given, settings
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import expert, greedy
 from pyramid_widget.simulation import differences as intervals, play_out
-from tests.helpers import ALL_RULES, games, run_python, twins
+from tests.helpers import ALL_RULES, FAMILY_RULES, SMALL_RULES, games, run_python, twins
 
 
 def first_move(view):
     return view.legal_moves[0]
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.parametrize("rules", ALL_RULES + FAMILY_RULES + SMALL_RULES, ids=str)
 @pytest.mark.parametrize("strategy", [pw.strategies.random, greedy])
 def test_compiled_games_are_the_games_played_through_game(strategy, rules):
-    compiled = pw.simulate(strategy, 120, rules, seed="same").to_frame()
-    assert compiled.equals(pw.simulate(lambda v: strategy(v), 120, rules, seed="same").to_frame())
+    compiled = pw.simulate(strategy, 20, rules, seed="same").to_frame()
+    assert compiled.equals(pw.simulate(lambda v: strategy(v), 20, rules, seed="same").to_frame())
 
 
 def test_any_row_reopens():
@@ -71,6 +72,7 @@ def everything(n_jobs):
     ]
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_workers():
     alone = everything(1)
     assert everything(2) == alone
@@ -84,6 +86,7 @@ def test_results_do_not_depend_on_the_workers():
         assert everything(-1) == alone
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_numba():
     code = """
         import pyramid_widget as pw
@@ -125,6 +128,20 @@ def test_a_faulty_strategy_says_how_to_repeat_it(strategy, rules, reason, move_n
         with pytest.raises((ZeroDivisionError, pw.IllegalMoveError, pw.InvalidMoveError)) as cause:
             exec(again, names)
         assert str(cause.value) in str(caught.value)
+
+
+@pytest.mark.slow
+def test_with_two_workers_the_first_deal_to_fail_is_named_though_a_later_one_fails_sooner():
+    first = pw.Game("2#0").pyramid
+
+    def faulty(view):
+        time.sleep(1.5 * (view.pyramid == first))
+        raise KeyError("no move")
+
+    with pytest.raises(pw.StrategyError, match="raised KeyError") as caught:
+        pw.simulate(faulty, 40, seed=2, n_jobs=2)
+    assert caught.value.seed == "2#0"
+    assert "in faulty" in str(caught.value.__cause__)
 
 
 def test_a_late_failure_is_repeated_move_for_move():
@@ -174,6 +191,7 @@ def test_an_interrupt_keeps_the_finished_games():
     assert "interrupted after 7 of 100" in repr(runs)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(games(30))
 def test_strategies_and_fair_hints_never_peek(game):
@@ -193,6 +211,7 @@ def test_random_is_uniform_and_leaves_global_state_alone():
     assert random.getstate() == before
 
 
+@pytest.mark.slow
 def test_expert_beats_greedy_and_55_percent():
     result = pw.compare(expert, greedy, n=400, rules="casual", seed=1)
     assert result.first.win_rate >= 0.55

@@ -17,7 +17,7 @@ from tests.helpers import (
     small_position,
     twins,
 )
-from tests.solver.test_best_chance import after_move, plain_expectimax
+from tests.solver.test_chances import after_move, plain_expectimax
 
 
 def review(game):
