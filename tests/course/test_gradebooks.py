@@ -1,10 +1,11 @@
 import io
+import re
 
 import pandas as pd
 import pytest
 
 import pyramid_widget as pw
-from tests.course.hand_ins import work
+from tests.course.hand_ins import notebook, work
 from tests.course.sites import ADA, CARA, CLASS, OTTO, SITES, Person, Sent, canvas, download
 
 pytestmark = [
@@ -148,3 +149,16 @@ def test_what_would_lose_something_is_refused(tmp_path):
         with pytest.raises(ValueError, match=reason):
             pw.gradebook(table, export, to, column=column)
     assert export.read_bytes() == canvas(CLASS) and not upload.exists()
+
+
+def test_the_manuals_week_runs_as_written(tmp_path, monkeypatch, pytestconfig):
+    monkeypatch.chdir(tmp_path)
+    page = (pytestconfig.rootpath / "docs/exercises.md").read_text(encoding="utf-8")
+    opening, setting, *steps = re.findall(r"```(?:py|python)\n(.*?)```", page, re.DOTALL)[:4]
+    exec(setting, names := {})
+    kings = names["kings"]
+    ada = notebook(kings.check(kings.key(ADA.name).iloc[0, 0], name=ADA.name))
+    for content, code, score in [(work(ADA.name, 3), [opening], "3"), (ada, steps, "2")]:
+        download(tmp_path, "Canvas", [Sent(ADA, content)])
+        exec("".join(code), names)
+        assert (tmp_path / "upload.csv").read_bytes() == canvas(CLASS, [score, "0", "0"])

@@ -1,5 +1,6 @@
 from itertools import pairwise
 from numbers import Rational
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -16,6 +17,7 @@ HOW_EXACT = {
     "Give a whole number.": int,
     "Three figures will do.": float,
 }
+DOCS = Path(__file__).parents[2] / "docs"
 STUDENT = "Arun s/o Kumar"
 
 
@@ -43,6 +45,8 @@ def test_each_lab_numbers_its_exercises_with_no_gap_and_says_how_exact_to_be():
             assert NUMBERS[exercise.name] == number
             assert f"**{number}**" in question.source and f'"{number}"' in check.source
             assert question.source.endswith(tuple(HOW_EXACT))
+        names = " ".join(check.id.removeprefix("exercise-") for _, check in asked)
+        assert f"| {names} |" in (DOCS / "teaching.md").read_text(encoding="utf-8")
     assert sorted(numbers) == sorted(NUMBERS.values())
 
 
