@@ -16,9 +16,7 @@ import psutil
 from jupyter_server.services.contents.handlers import ContentsHandler
 from jupyter_server.utils import url_path_join
 from nbconvert.preprocessors import Preprocessor
-from tornado.httputil import HTTPServerRequest
-from tornado.routing import PathMatches
-from tornado.web import RedirectHandler
+from tornado.web import Finish
 
 from .widget import update_outputs
 
@@ -31,26 +29,23 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     notebooks = url_path_join(server.base_url, r"api/contents(?P<path>/.+\.ipynb)")
-    on_a_phone = _FromAPhone(url_path_join(server.base_url, r"lab/tree/([\w.-]+)"))
-    simple = {"url": url_path_join(server.base_url, "doc/workspaces/phone/tree/{0}")}
-    redirect = on_a_phone, RedirectHandler, simple | {"permanent": False}
-    server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler), redirect])
+    server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler)])
     exporter = server.config.Exporter
     theirs = exporter.get("preprocessors")
     exporter.preprocessors = [*(theirs if isinstance(theirs, list) else ()), BoardPictures]
     settings = server.web_app.settings
     their_hook = settings.get("page_config_hook") or (lambda _, config: config)
 
-    def without_news(handler: Any, config: dict[str, Any]) -> Any:
+    def configure_page(handler: Any, config: dict[str, Any]) -> Any:
+        uri, tree = handler.request.uri, url_path_join(server.base_url, "lab/tree/")
+        if uri.startswith(tree) and "Mobi" in handler.request.headers.get("User-Agent", ""):
+            simple = url_path_join(server.base_url, "doc/workspaces/phone/tree/")
+            handler.redirect(simple + uri.removeprefix(tree))
+            raise Finish
         disabled = {*config.get("disabledExtensions", ()), _NEWS}
         return their_hook(handler, config | {"disabledExtensions": sorted(disabled)})
 
-    settings["page_config_hook"] = without_news
-
-
-class _FromAPhone(PathMatches):
-    def match(self, request: HTTPServerRequest) -> dict[str, Any] | None:
-        return super().match(request) if "Mobi" in request.headers.get("User-Agent", "") else None
+    settings["page_config_hook"] = configure_page
 
 
 class NotebookHandler(ContentsHandler):

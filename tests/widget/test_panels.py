@@ -1,6 +1,7 @@
 """What each panel shows agrees with its source."""
 
 import threading
+from itertools import combinations
 
 import pytest
 
@@ -84,10 +85,9 @@ def test_a_small_game_is_never_told_of_kings_or_thirteen():
     browser = Browser(pw.PyramidWidget(3, rules=pw.Rules(rows=3, store=True), show_odds=True))
     game, said = browser.board.game, []
     while game.legal_moves:
-        for card in game.exposed:
-            said += [browser.click(card), browser.table["odds"]["rows"]]
-        said += [browser.do("hint"), browser.do("solver-hint"), browser.table["odds"]["partners"]]
-        said += [browser.do("drop", cards=list(game.exposed[-2:]))]
+        said += [browser.do("hint"), browser.do("solver-hint"), browser.table["odds"]]
+        wrong = [(a, b) for a, b in combinations(game.exposed, 2) if a.rank + b.rank != 5]
+        said += [browser.do("drop", cards=list(pair)) for pair in wrong]
         game.play(game.legal_moves[:1])
     said += [browser.table["help"], browser.table["opening"], reviewed(game).table["review"]]
     assert "not 5" in str(said) and "Fair hint" in str(said)
