@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from ..common.files import PathLike
@@ -16,7 +16,7 @@ from .layout import Layout
 from .misuse import check_save_path, check_seed, constructor
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves, as_move
 from .observers import Observers
-from .position import PICKED, Position, Status, freshly_dealt
+from .position import PICKED, Position, Status, freshly_dealt, opening
 from .rules import Rules, as_rules
 from .text import codes, saving
 from .text.move_lists import MovesLike, read_line
@@ -378,6 +378,11 @@ class Game:
 def seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline[View]:
     layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)
     return Timeline.of(View, layout, rules, seed, winnable_only)
+
+
+def first_view(deal: Sequence[Card], rules: Rules) -> View:
+    """``Game(deal=deal, rules=rules).view``, quickly, for cards that are known to be the deck."""
+    return opening(View, Layout.of_deal(deal, rules.size), rules)
 
 
 def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> Timeline[View]:

@@ -56,11 +56,6 @@ class Spot(NamedTuple):
     #: False if it lies right under another.
     visible: bool
 
-    @property
-    def shows(self) -> bool:
-        """The old name."""
-        return self.visible
-
 
 class Scene(NamedTuple):
     """A position laid out. Later spots lie over earlier ones."""

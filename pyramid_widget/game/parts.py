@@ -1,6 +1,7 @@
 """The parts of cards and views, for code that searches, counts or draws. Nothing here peeks."""
 
-from .cards import INVISIBLE, RANKS, SUIT_WORDS, SUITS, bits_of, rank_label
+from .cards import INVISIBLE, KING, RANKS, SUIT_WORDS, SUITS, bits_of, rank_label
+from .game import first_view
 from .moves import removal, storing
 from .position import (
     cropped_svg,
@@ -17,6 +18,7 @@ from .timeline import replay
 
 __all__ = [
     "INVISIBLE",
+    "KING",
     "RANKS",
     "ROWS",
     "ROW_BONUS",
@@ -26,6 +28,7 @@ __all__ = [
     "bits_of",
     "cropped_svg",
     "dealt_after",
+    "first_view",
     "is_basic",
     "pyramid_of",
     "rank_label",

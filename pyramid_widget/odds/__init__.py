@@ -5,6 +5,7 @@ from .distributions import Distribution, Sample
 from .extremes import maximum, minimum
 from .game_trees import GameTree, game_tree
 from .joints import Joint, joint
+from .limits import limited as limited
 from .played_events import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, expectation, probability

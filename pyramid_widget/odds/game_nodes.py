@@ -131,13 +131,13 @@ class Grower:
         branches, count = [], talon_of(node.view).reveals(move)
         for probability, view in outcomes:
             ranks = [card.rank for card in view.turned[-count:]]
-            label = " ".join(map(rank_label, ranks)) if count > 1 else RANK_WORDS[ranks[0] - 1]
+            label = "-".join(map(rank_label, ranks)) if count > 1 else RANK_WORDS[ranks[0] - 1]
             value = node.value if node.value in (0, 1) else self._value(view)
             branches.append(branch := self._branch(label, value, view))
             branch.probability = Exact(probability)
         return branches
 
-    def _merged(self, branches: list[Branch], noun: str) -> list[Branch]:
+    def _merged(self, branches: list[Branch]) -> list[Branch]:
         """One branch for all that surely win, and one for all that surely lose."""
         groups: dict[object, list[Branch]] = {}
         for branch in branches:
@@ -145,10 +145,9 @@ class Grower:
             groups.setdefault(branch.node.value if certain else branch, []).append(branch)
         for first, *others in groups.values():
             if others:
-                labels = ", ".join(branch.label for branch in [first, *others[:-1]])
-                label = f"{labels} or {others[-1].label}"
+                label = " or ".join(branch.label for branch in [first, *others])
                 if len(label) > _LONGEST_LABEL and others[1:]:
-                    label = f"{first.label} or {len(others)} other {noun}"
+                    label = f"{first.label} or any of {len(others)} more"
                 first.label, first.merged = label, 1 + len(others)
                 if first.probability:
                     first.probability += sum(branch.probability or 0 for branch in others)
@@ -173,7 +172,7 @@ class Grower:
             for node in tips:
                 if _key(node) not in grown:
                     branches = self._turns(node, node.move) if node.move else self._choices(node)
-                    branches = self._merged(branches, "turns" if node.move else "moves")
+                    branches = self._merged(branches)
                     grown[_key(node)] = node, branches
                     if (leaves := leaves + len(branches) - 1) > most_leaves:
                         return False

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 #: A referee's verdict that is neither 0 nor 1.
-_UNDECIDED = 2
+UNDECIDED = 2
 _MOST_ORDERS = 10_000
 
 
@@ -80,7 +80,12 @@ def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[A
     return np.asarray((reached.argmax(axis=1) + 1) * reached[:, -1])
 
 
-def _knowing(
+def card_columns(term: Term, space: Space, orders: NDArray[Any]) -> dict[Atom, NDArray[Any]]:
+    """The value in each order of those atoms that ask only about the cards."""
+    return {a: _column(a, space, orders) for a in atoms_of(term) if not isinstance(a, Played)}
+
+
+def knowing(
     terms: Sequence[Term], which: NDArray[Any], columns: dict[Atom, NDArray[Any]]
 ) -> tuple[list[Term], NDArray[Any]]:
     """Order ``i`` has the term ``terms[which[i]]``. The same, once these atoms are known.
@@ -118,12 +123,7 @@ def played_batches(
     while n:
         ask = min(max(ask, min(n, size)), _MOST_ORDERS)
         orders = referees[0].orders(seed, range(start, start + ask))
-        columns: dict[Atom, NDArray[Any]] = {
-            atom: _column(atom, space, orders)
-            for atom in atoms_of(term)
-            if not isinstance(atom, Played)
-        }
-        terms, which = _knowing([term], np.zeros(ask, int), columns)
+        terms, which = knowing([term], np.zeros(ask, int), card_columns(term, space, orders))
         rows = np.array([rest != EXCLUDED for rest in terms])[which].nonzero()[0]
         used, enough = ask, min(n, size)
         if len(rows) >= enough:
@@ -138,8 +138,8 @@ def played_batches(
             if isinstance(atom, Played) and needed.any():
                 verdicts = np.zeros(len(rows), int)
                 verdicts[needed] = atom.referee.verdicts(orders[rows[needed]])
-                undecided |= verdicts == _UNDECIDED
-                terms, which = _knowing(terms, which, {atom: verdicts % _UNDECIDED})
+                undecided |= verdicts == UNDECIDED
+                terms, which = knowing(terms, which, {atom: verdicts % UNDECIDED})
         which = which[np.array([rest != EXCLUDED for rest in terms])[which]]
         n -= len(which)
         yield used, np.array(terms, object)[which].tolist(), int(undecided.sum())

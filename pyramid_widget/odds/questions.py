@@ -12,8 +12,9 @@ from .distributions import Distribution
 from .formulas import Formula, chance_of, probability_formula
 from .limits import limited, tick
 from .linearity import by_linearity
+from .played_counting import Count, count_orders
 from .space import Source
-from .terms import EXCLUDED, NEVER, UNDEFINED, Term, apply
+from .terms import EXCLUDED, NEVER, UNDEFINED, Term, apply, needs_playing
 from .variables import (
     Event,
     Variable,
@@ -41,9 +42,18 @@ class Question:
         return name_in(self.space, variable, self.given)
 
     @cached_property
+    def count(self) -> Count | None:
+        """The result of playing every order, if the question asks who wins."""
+        return count_orders(self.term, self.space) if needs_playing(self.term) else None
+
+    @cached_property
     def share(self) -> Fraction:
         """The probability of the condition."""
-        if share := chance_of(self.condition, self.space.pool):
+        if needs_playing(self.condition) and self.count:
+            share = 1 - self.count.table().get(EXCLUDED, Fraction())
+        else:
+            share = chance_of(self.condition, self.space.pool)
+        if share:
             return share
         raise ValueError(
             f"cannot condition on the impossible: P({self.space.words(self.given)}) is 0 here"
@@ -51,13 +61,8 @@ class Question:
 
     def table(self) -> dict[Any, Fraction]:
         """Each value's probability under the condition, in order."""
-        if self.space.played:
-            raise ValueError(
-                "whether a game is won cannot be counted exactly, only played out: "
-                "estimate it with sample(), which takes the same event, game and given="
-            )
         share = self.share
-        table = exact_table(self.term, self.space.pool)
+        table = self.count.table() if self.count else exact_table(self.term, self.space.pool)
         table.pop(EXCLUDED, None)
         if UNDEFINED in table:
             raise self.undefined()
@@ -75,7 +80,8 @@ class Question:
             raise ValueError(
                 f"{self.name} has no value: the {self.space.noun} does not hold what it waits for"
             )
-        return Distribution(self.name, table, self.space, self.term if self.given is None else None)
+        plain = self.given is None and not self.count
+        return Distribution(self.name, table, self.space, self.term if plain else None)
 
     def undefined(self) -> ValueError:
         """The error for a variable that sometimes has no value."""
@@ -106,6 +112,11 @@ def probability(event: Event, game: Source = None, given: Event | None = None) -
     value, pool = question.table().get(1, Fraction()), question.space.pool
 
     def explain() -> Formula:
+        if count := question.count:
+            among = "all of them" if given is None else "those that meet the condition"
+            cases = count.ways.total() - count.ways[EXCLUDED]
+            words = f"{count.noun} in which it happens / {among}, each played out"
+            return Formula(words, f"{count.ways[1]}/{cases}")
         if given is None:
             return probability_formula(question.term, pool, value)
         numbers = f"({value * question.share}) / ({question.share})"

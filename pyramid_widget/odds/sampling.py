@@ -14,7 +14,7 @@ from .limits import TooLargeError, limited
 from .played_events import played_batches
 from .questions import Question
 from .space import Source
-from .terms import EXCLUDED, NEVER, UNDEFINED, Number, Played, atoms_of, evaluate
+from .terms import EXCLUDED, NEVER, UNDEFINED, Number, evaluate, needs_playing
 from .variables import Event, Variable, note_the_last_draw
 
 _MAX_RESHUFFLES = 10**7
@@ -62,7 +62,7 @@ def sample(
     with limited(float("inf")):
         question = Question(variable, game, given)
         space = question.space
-        if not any(isinstance(atom, Played) for atom in atoms_of(question.condition)):
+        if not needs_playing(question.condition):
             with suppress(TooLargeError), limited(_SECONDS_FOR_THE_CONDITION):
                 _check_effort(n, n / question.share)
                 affordable = True

@@ -65,7 +65,7 @@ class Referee(Protocol):
 
     #: How many orders to judge at a time.
     size: int
-    #: What a sample must say about it.
+    #: What an answer must say about it.
     notes: tuple[str, ...]
 
     def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:
@@ -74,10 +74,16 @@ class Referee(Protocol):
     def verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
         """For each order, 1 if the event happens, 0 if not, and 2 if that is undecided."""
 
+    def minds_suits(self, card_orders: int) -> bool:
+        """Whether an exact count, of at most so many orders, must tell a rank's cards apart."""
+
+    def shared_verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
+        """``verdicts`` for an exact count, in which orders that begin alike are played alike."""
+
 
 @dataclass(frozen=True, eq=False)
 class Played:
-    """1 or 0, as a referee finds. It can be sampled, but not counted."""
+    """1 or 0, as a referee finds by playing."""
 
     referee: Referee
     weights: ClassVar[tuple[int, ...]] = ()
@@ -150,6 +156,11 @@ def atoms_of(term: Term) -> tuple[Atom, ...]:
     if isinstance(term, Apply):
         return term.atoms
     return (term,) if isinstance(term, _ATOMS) else ()
+
+
+def needs_playing(term: Term) -> bool:
+    """Whether a term asks who wins."""
+    return any(isinstance(atom, Played) for atom in atoms_of(term))
 
 
 def _tidy(value: Any) -> Number:

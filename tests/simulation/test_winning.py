@@ -56,7 +56,7 @@ def test_wins_combine_with_the_cards():
 def test_a_king_at_the_apex_helps():
     lifted = pw.sample(pw.can_be_won("casual"), given=APEX, n=1500, seed=1)
     assert 0.74 < lifted.mean < 0.81
-    assert "sees each reshuffled stock" in repr(lifted)
+    assert "sees the order of the stock" in repr(lifted)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES + FAMILY_RULES[::5], ids=str)
