@@ -2,10 +2,12 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from pathlib import Path
 
 import pyramid_widget as pw
+from pyramid_widget.game import FULL
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 SECTIONS = {
@@ -19,6 +21,10 @@ SECTIONS = {
     "Strategies, in `pw.strategies`": pw.strategies,
     "The course": pw.course,
 }
+INTRODUCTION = """\
+This page lists every public name, as in `pw.Game`, with its arguments. It is made from the
+docstrings, many of which have an example too: run `pw.Game?` in a notebook to see one."""
+MADE_BY_USERS = ("Game", "Rules", "PyramidWidget", "Journal", "Exercise", "Card", "Move")
 
 
 def node_of(thing):
@@ -34,42 +40,44 @@ def call(name, function):
         if isinstance(argument, ast.arg):
             argument.annotation = None
     arguments.args = [each for each in arguments.args if each.arg not in ("self", "cls")]
-    return f"{name}({ast.unparse(arguments)})"
+    text = ast.unparse(arguments)
+    for field, value in FULL._asdict().items():
+        text = text.replace(f"FULL.{field}", str(value))
+    return f"{name}({text.removesuffix(', **unknown')})"
 
 
-def summary(node):
-    return " ".join(ast.get_docstring(node).split("\n\n")[0].split()).replace("``", "`")
+def describe(signature, node, indent=""):
+    """A list item with a docstring's prose, and under it, its arguments and attributes."""
+    prose, fields = [], []
+    for block in ast.get_docstring(node).replace("``", "`").split("\n\n"):
+        heading, _, body = block.partition(":\n")
+        if heading in ("Args", "Attributes", "Raises"):
+            start = {"Args": "argument ", "Attributes": "", "Raises": "raises "}[heading]
+            for field in re.split(r"\n(?! )", textwrap.dedent(body)):
+                name, words = " ".join(field.split()).split(": ", 1)
+                fields.append(f"{indent}  - {start}`{name}`: {words}")
+        elif not block.startswith((">>>", " ")):
+            prose += block.split()
+    return [f"{indent}- {signature}: {' '.join(prose)}", *fields]
 
 
 def entry(name, thing):
     node = node_of(thing)
     if isinstance(node, ast.FunctionDef):
-        return [f"- **`{call(name, node)}`**: {summary(node)}"]
+        return describe(f"**`{call(name, node)}`**", node)
     ours = [kind for kind in thing.__mro__ if kind.__module__.startswith("pyramid_widget")]
-    shown = [
-        kind for kind in ours if kind is thing or kind.__name__ not in (*pw.__all__, "Transport")
-    ]
+    shown = [k for k in ours if k is thing or k.__name__ not in (*pw.__all__, "Transport")]
     methods = [m for kind in shown for m in node_of(kind).body if isinstance(m, ast.FunctionDef)]
-    made_by_users = name in (
-        "Game",
-        "Rules",
-        "PyramidWidget",
-        "Journal",
-        "Exercise",
-        "Card",
-        "Move",
-    )
-    makers = [m for m in methods if m.name in ("__init__", "__new__") and made_by_users]
-    lines = [f"- **`{call(name, makers[0]) if makers else name}`**: {summary(node)}"]
-    if fields := ast.get_docstring(node).partition("Attributes:\n")[2].split("\n\n")[0]:
-        for field in textwrap.dedent(fields).replace("\n    ", " ").splitlines():
-            lines.append("  - `{}`: {}".format(*field.replace("``", "`").split(": ", 1)))
+    makers = [m for m in methods if m.name in ("__init__", "__new__") and name in MADE_BY_USERS]
+    lines = describe(f"**`{call(name, makers[0]) if makers else name}`**", node)
     public = {m.name: m for m in methods[::-1] if m.name[0] != "_" and ast.get_docstring(m)}
-    return lines + [f"  - `{call(n, m)}`: {summary(m)}" for n, m in reversed(public.items())]
+    for member, method in reversed(public.items()):
+        lines += describe(f"`{call(member, method)}`", method, "  ")
+    return lines
 
 
 def reference():
-    lines = ["# API reference", "", "Made from the docstrings, which say more: try `pw.Game?`."]
+    lines = ["# API reference", "", INTRODUCTION]
     for title, package in SECTIONS.items():
         lines += ["", f"## {title}", ""]
         for name in sorted({*package.__all__} - {"strategies"}):

@@ -32,7 +32,7 @@ class Browser:
 
     def gesture(self, action, **more):
         envelope = {"client": self.client, "n": next(self.numbers), "deal": self.table["deal"]}
-        return envelope | {"action": action} | more
+        return json.loads(json.dumps(envelope | {"action": action} | more))
 
     def do(self, action, **more):
         self.board.set_state({"_gestures": [self.gesture(action, **more)]})
