@@ -16,7 +16,7 @@ from ..common.files import PathLike, write_atomically
 from ..common.messages import quote
 from ..common.seeds import as_seed, series_seed
 from ..common.tables import read_table
-from ..game import PRESETS, Rules
+from ..game import FULL, PRESETS, Rules
 from ..game.parts import is_basic
 from .batches import LOST, UNDECIDED, WON
 from .deals import UNIFORM, Deals, numbers_of
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-VERSION_1, VERSION_2 = "pyramid-results-v1", "pyramid-results-v2"
+#: The second adds shuffles and more rules, and the third small games.
+VERSIONS = VERSION_1, VERSION_2, VERSION_3 = tuple(f"pyramid-results-v{n}" for n in (1, 2, 3))
 DETAILS = ("moves", "cards_left", "score")
 COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
 #: What version 2 adds, at the end.
@@ -99,7 +100,8 @@ def write_runs(runs: Results, path: PathLike, student: str) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
     deals = runs.deals
-    first_version = deals.shuffle == UNIFORM and is_basic(runs.rules)
+    later_version = VERSION_2 if runs.rules.size == FULL else VERSION_3
+    first_version = later_version == VERSION_2 and deals.shuffle == UNIFORM and is_basic(runs.rules)
     writer.writerow(COLUMNS if first_version else COLUMNS + _DEALING)
     shuffle = unicodedata.normalize("NFC", deals.shuffle)
     who = _as_text(str(student)), _as_text(runs.name), str(runs.rules)
@@ -112,7 +114,7 @@ def write_runs(runs: Results, path: PathLike, student: str) -> None:
         end = (
             (_check(seed), VERSION_1)
             if first_version
-            else (_check(seed, shuffle, deal), VERSION_2, shuffle, deal)
+            else (_check(seed, shuffle, deal), later_version, shuffle, deal)
         )
         writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), *end])
     # A file named after "Arun s/o Kumar" is one file, and not one in a folder "Arun s".
@@ -175,12 +177,11 @@ def _rules(text: str) -> Rules:
 def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
     """Which run a row belongs to, its index there, its outcome and details, and any cards."""
     version = row["format"].lower()
-    if version not in (VERSION_1, VERSION_2):
-        newer = re.fullmatch(r"pyramid-results-v([3-9]|\d\d+)", version)
+    if version not in VERSIONS:
+        newer = re.fullmatch(r"pyramid-results-v([4-9]|\d\d+)", version)
         advice = "upgrade pyramid-widget to read it" if newer else "the row is cut short or edited"
-        raise ValueError(
-            f"its format is {quote(row['format'])}, not {VERSION_1!r} or {VERSION_2!r}: {advice}"
-        )
+        known = f"{VERSION_1!r} to {VERSIONS[-1]!r}"
+        raise ValueError(f"its format is {quote(row['format'])}, not one of {known}: {advice}")
     student, strategy, seed, shuffle, deal = (
         unicodedata.normalize("NFC", row.get(name, "").removeprefix("'"))
         for name in ("student", "strategy", "seed", *_DEALING)
@@ -191,7 +192,7 @@ def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
         raise ValueError("it does not say its shuffle: a column was deleted, or the row cut short")
     checked = [seed] if version == VERSION_1 else [seed, shuffle, " ".join(deal.split())]
     if _check(*checked) != row["check"].lower():
-        rest = ", its shuffle or its deal" if version == VERSION_2 else ""
+        rest = ", its shuffle or its deal" if version != VERSION_1 else ""
         raise ValueError(
             f"the seed {quote(seed)}{rest} is not the one that was saved: a spreadsheet or an edit "
             "changed it. Use the original file, or save as 'CSV UTF-8'"
@@ -205,7 +206,8 @@ def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
     series, _, index = seed.rpartition("#")
     run = _Run(student, strategy, _rules(row["rules"]), series, _whole(row, "games"), shuffle)
     from_the_seed = shuffle == UNIFORM or riffle_named(shuffle)
-    return run, int(index), (outcome, *details), b"" if from_the_seed else numbers_of(deal)
+    cards = b"" if from_the_seed else numbers_of(deal, run.rules.size)
+    return run, int(index), (outcome, *details), cards
 
 
 def read_runs(data: bytes) -> list[SavedRun]:
@@ -238,6 +240,6 @@ def read_runs(data: bytes) -> list[SavedRun]:
         details = table[:, 1:] if table.shape[1] > 1 else None
         outcomes = table[:, 0].astype(np.int8)
         cards = b"".join([listed[run][index] for index in range(n)])
-        deals = Deals(as_seed(series), range(n), shuffle, cards)
+        deals = Deals(as_seed(series), range(n), shuffle, cards, rules.size)
         runs.append(SavedRun(student, strategy, rules, deals, outcomes, details))
     return runs

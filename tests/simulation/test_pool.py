@@ -85,7 +85,7 @@ def test_studies_pool_with_their_undecided_deals(tmp_path):
         (lambda rows: rows + rows[:1], "line 42: .* is there twice"),
         (lambda rows: [row | {"won": "1"} for row in rows], "line .*: won is 1, but cards_left"),
         (lambda rows: [row | {"score": "a"} for row in rows], "line 2: score should be a whole"),
-        (lambda rows: [row | {"format": "pyramid-results-v3"} for row in rows], ".*upgrade"),
+        (lambda rows: [row | {"format": "pyramid-results-v4"} for row in rows], ".*upgrade"),
         (lambda rows: [], "holds no games"),
     ],
 )
@@ -127,6 +127,33 @@ def test_version_1_is_written_as_it_was(tmp_path):
     pw.simulate(greedy, 4, pw.Rules(2, goal="deck"), 1).save(tmp_path / "a.csv", "=ada")
     released = Path(__file__).with_name("results-version-1.csv")
     assert (tmp_path / "a.csv").read_text("utf-8") == released.read_text("utf-8")
+
+
+SMALL = pw.Rules(rows=3, suits=2)
+
+
+@pytest.mark.parametrize(
+    "dealing",
+    [{"seed": 1}, {"seed": 1, "shuffle": pw.riffle(2)}, {"deals": range(8)}],
+    ids=["uniform", "riffled", "given"],
+)
+def test_a_small_games_results_pool_with_their_deals(dealing, tmp_path):
+    runs = pw.simulate(greedy, 8, SMALL, **dealing)
+    runs.save(tmp_path / "ada.csv")
+    pooled = pw.pool(tmp_path).runs["ada"]
+    assert pooled.rules == SMALL and pooled.to_frame().equals(runs.to_frame())
+    assert [*pooled.deals] == [*runs.deals] and len(pooled.deals[0]) == 10
+    pw.simulate(greedy, 8, pw.Rules(rows=3), seed=2).save(tmp_path / "grace.csv")
+    with pytest.raises(pw.InvalidSaveError, match="rules are mixed"):
+        pw.pool(tmp_path)
+
+
+def test_version_3_always_opens_and_is_written_as_it_was(tmp_path):
+    runs = pw.simulate(greedy, rules=SMALL, deals=range(3))
+    fixture = Path(__file__).with_name("results-version-3.csv")
+    assert pw.pool(fixture).runs["Ada"].to_frame().equals(runs.to_frame())
+    runs.save(tmp_path / "a.csv", "Ada")
+    assert (tmp_path / "a.csv").read_text("utf-8") == fixture.read_text("utf-8")
 
 
 def zipped(files):
