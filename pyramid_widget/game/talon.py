@@ -53,6 +53,8 @@ class Talon(NamedTuple):
             return min(STYLES[self.rules.stock].turns, self.unseen.bit_count())
         return 1 if self.stock and self.stock[0] in move.cards else 0
 
+    shows = reveals  # going, with the block in __init__
+
     def after(self, move: Move, turned: Cards) -> Talon:
         """The talon after a legal move, which turned up these cards."""
         rules, piles, stock, unseen, stored, pass_number = self

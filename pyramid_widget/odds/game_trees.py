@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 #: The most leaves and levels that can be read.
-MOST_LEAVES, MOST_LEVELS = 64, 12
+MOST_LEAVES, MOST_LEVELS = 80, 12
 #: How much is drawn of a game whose result is certain from the start, unless a depth is given.
 _LEAVES_IF_CERTAIN = 20
 
@@ -101,7 +101,7 @@ class GameTree:
 
 def _letters() -> Iterator[str]:
     """A to Z, and then A2 to Z2 and so on."""
-    return (f"{letter}{lap}" for lap in ("", 2, 3) for letter in ascii_uppercase)
+    return (f"{letter}{lap}" for lap in ("", 2, 3, 4) for letter in ascii_uppercase)
 
 
 def _too_large(depth: int) -> ValueError:

@@ -123,7 +123,7 @@ def test_too_large_a_tree_is_refused_with_the_depth_that_fits():
     with pytest.raises(ValueError, match="too large to read") as refusal:
         pw.game_tree(game)
     depth = int(re.search(r"depth=(\d+) would fit", str(refusal.value))[1])
-    assert len(leaves(pw.game_tree(game, depth))) <= 64
+    assert len(leaves(pw.game_tree(game, depth))) <= 80
     with pytest.raises(ValueError, match=f"depth={depth} would fit"):
         pw.game_tree(game, depth + 1)
     with pytest.raises(ValueError, match="no tree at any depth"):

@@ -114,7 +114,7 @@ def test_what_cannot_be_counted_is_pointed_to_sample():
     ]:
         with pytest.raises(ValueError, match=rf"{reason}.*sample\(\)"):
             pw.probability(event, source)
-    with limited(0.05), pytest.raises(ValueError, match=r"would take about \d+ seconds"):
+    with limited(0.05), pytest.raises(ValueError, match=r"would take about [\d,]+ seconds"):
         pw.probability(pw.wins(pw.strategies.expert, TEN))
     with pytest.raises(ValueError, match="cannot condition on the impossible"):
         pw.probability(pw.wins(greedy), ENDGAME, given=~pw.can_be_won())
