@@ -5,7 +5,8 @@ from __future__ import annotations
 import secrets
 import time
 
-from ..game import Game, difficulty_of, progress, token_of
+from ..game import Game
+from ..game.tracking import deal_token, difficulty_of, progress
 from .entries import Entry, deal_mark, entry_of
 
 #: The clock stops this many seconds after a move, so that a closed laptop does not count.
@@ -16,7 +17,7 @@ class Attempt:
     """A game in this process. It is new, or carries on from its ``entry`` in a journal."""
 
     def __init__(self, game: Game, name: str, sitting: str, entry: Entry | None = None) -> None:
-        self.name, self.token = name, token_of(game)
+        self.name, self.token = name, deal_token(game)
         #: Shared by the games that follow one another on a board.
         self.sitting = sitting
         self.deal = entry.deal if entry else deal_mark(game)

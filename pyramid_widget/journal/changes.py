@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
-from ..game import Game, Moves, progress
+from ..game import Game, Moves
+from ..game.tracking import progress
 from .attempts import Attempt
 from .entries import OUR_NAME, Entry, new_name
 

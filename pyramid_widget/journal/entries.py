@@ -7,7 +7,9 @@ import secrets
 import zlib
 from typing import Any, NamedTuple
 
-from ..game import Game, Seed, progress
+from ..common.seeds import Seed
+from ..game import Game
+from ..game.tracking import progress
 
 #: The names that a journal gives its saves: now, and in the journal's first version.
 OUR_NAME = re.compile(r"game-(\d{6,9})-[0-9a-f]{8}\.json")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..common.files import PathLike
-from ..game import warn
+from ..common.messages import warn
 from .entries import COLUMNS, Entry
 from .recorder import recorder_for
 from .totalling import Totals, totals

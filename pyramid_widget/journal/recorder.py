@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from ..game import Game, become, mark_second_try, progress, token_of
+from ..game import Game
+from ..game.tracking import deal_token, mark_second_try, progress, replace_game
 from .attempts import Attempt
 from .changes import Change, entry_after, is_given_away, latest, never_played, next_place
 from .entries import Entry, deal_mark, new_name
@@ -105,12 +106,12 @@ class Recorder:
         entry = self._by_name()[name]
         game = self._at_its_end(entry)
         self._opened[into] = entry
-        become(into, game)
+        replace_game(into, game)
 
     def open_retry(self, retry: Game, into: Game) -> None:
         """Put another try in a game's place. It is kept once it has a move of its own."""
         self._opened[into] = _RETRY
-        become(into, retry)
+        replace_game(into, retry)
 
     def take_back_deal(self, game: Game) -> None:
         """Return to the game that a new deal replaced, as if that had not been dealt."""
@@ -120,14 +121,14 @@ class Recorder:
             if self._by_name()[attempt.replaced].in_play:
                 self._keep(self._attempts[game], goes_last=True)
         elif attempt.replaced:
-            become(game, attempt.replaced)
+            replace_game(game, attempt.replaced)
 
     # Following games
 
     def follow(self, game: Game) -> Attempt:
         """Take note of whatever has happened to a game, and return its present try."""
         attempt = self._attempts.get(game)
-        if not attempt or attempt.token is not token_of(game):
+        if not attempt or attempt.token is not deal_token(game):
             attempt = self._attempts[game] = self._begin(game, attempt)
         elif attempt.is_finished and attempt.has_branched(game):
             attempt = self._attempts[game] = self._new_attempt(game, attempt)

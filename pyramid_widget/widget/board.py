@@ -13,7 +13,10 @@ import traitlets
 
 from ..coach import DIFFICULTIES
 from ..common.files import PathLike
-from ..game import Card, DealLike, Game, InvalidMoveError, Rules, SeedLike, follow, warn
+from ..common.messages import warn
+from ..common.seeds import SeedLike
+from ..game import Card, DealLike, Game, InvalidMoveError, Rules
+from ..game.tracking import observe_weakly
 from ..journal import Journal, recorder_for
 from ..odds import Event, Variable, as_event, as_variable
 from .dealing import opening_game
@@ -134,7 +137,7 @@ class PyramidWidget(Transport):
         with game.lock:
             state.follow()
             super().__init__(**{"winnable_only": game.winnable_only} | traits)
-            follow(game, self._follow)
+            observe_weakly(game, self._follow)
             self.observe(self._keep_switches, list(_SWITCHES))
             recorder.keep_switches(self._switches(), changed=False)
             self.selected = selected
@@ -165,7 +168,7 @@ class PyramidWidget(Transport):
         with game.lock, self._changing():
             self._state.game = game
             self._state.follow()
-            follow(game, self._follow)
+            observe_weakly(game, self._follow)
 
     def replay(self, moves: Replayable = None, delay: float = 0.5) -> None:
         """Play moves, a solution or a strategy from here, ``delay`` seconds apart.
@@ -188,7 +191,7 @@ class PyramidWidget(Transport):
         """Keep an event's probability, or a variable's mean, on the odds panel.
 
         It replaces a pin with the same label or, with no label, the same question. So a cell can
-        be run again.
+        be run again. With ``given``, the answer is conditional on that event.
         """
         event, given = as_variable(event), None if given is None else as_event(given)
         with self._changing():
@@ -203,6 +206,7 @@ class PyramidWidget(Transport):
         """Have the player give an event's probability before each draw; ``None`` stops asking.
 
         The board then shows the exact chance and, once the cards settle it, what happened.
+        A ``label`` replaces the words of the question.
         """
         with self._changing():
             self._state.panel(ForecastPanel).ask(None if event is None else as_event(event), label)

@@ -7,7 +7,9 @@ from datetime import datetime, timezone
 from typing import Any
 
 from ..coach import quick_winnable, winnable_game
-from ..game import PRESETS, Game, Rules, Seed, as_rules, difficulty_of
+from ..common.seeds import Seed
+from ..game import PRESETS, Game, Rules, as_rules
+from ..game.tracking import difficulty_of
 from ..journal import Recorder
 
 

@@ -10,7 +10,8 @@ from itertools import pairwise
 from math import comb
 from typing import Any
 
-from ..game import RANK_WORDS, STYLES, View, bits_of, pyramid_of, talon_of
+from ..game import RANK_WORDS, View
+from ..game.parts import STYLES, bits_of, pyramid_of, talon_of
 from ..odds import headline, ranks_that_pair
 from .table import playable
 

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from ..game import Card, InvalidMoveError, Move, progress, quote, storing
+from ..common.messages import quote
+from ..game import Card, InvalidMoveError, Move
+from ..game.parts import storing
+from ..game.tracking import progress
 from .hints import ask_for_hint
 from .panels import PANELS
 from .protocol import arguments_for, gesture, gestures_of

@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 
 from ..coach import fair_hint
-from ..game import STYLES, Card, Game, Move
+from ..game import Card, Game, Move
+from ..game.parts import STYLES
 from ..solver import DEFAULT_MAX_NODES, hint_by, solve_opening
 from .walkthroughs import Walkthrough
 from .words import labelled

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..game import View, quote, warn
+from ..common.messages import quote, warn
+from ..game import View
 from ..odds import (
     Event,
     Variable,
@@ -13,6 +14,7 @@ from ..odds import (
     expectation,
     headline,
     key_of,
+    limited,
     probability,
     words_for,
 )
@@ -29,15 +31,17 @@ class _Pin:
         text = words_for(self.variable, view, self.given)
         return self.label or text[0].upper() + text[1:]
 
+    def _work_out(self, view: View) -> str:
+        if isinstance(self.variable, Event):
+            return headline(Fraction(probability(self.variable, view, self.given)), True)
+        return f"mean {headline(Fraction(expectation(self.variable, view, self.given)), False)}"
+
     def answer(self, view: View) -> str:
         """Its answer here, or why there is none. A pin never stops the game."""
         if not self._last or self._last[0] != view:
             try:
-                if isinstance(self.variable, Event):
-                    text = headline(Fraction(probability(self.variable, view, self.given)), True)
-                else:
-                    mean = Fraction(expectation(self.variable, view, self.given))
-                    text = f"mean {headline(mean, False)}"
+                with limited():
+                    text = self._work_out(view)
             except Exception as error:
                 text = str(error)
             self._last = view, text

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ..game import Game, MovesLike, mark_helped, progress
+from ..game import Game, MovesLike
+from ..game.tracking import mark_helped, progress
 from ..simulation import Strategy, play_out
 from ..solver import Solution
 

@@ -9,7 +9,8 @@ from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
-from ..game import FULL, PRESETS, Rules, Seed
+from ..common.seeds import Seed
+from ..game import FULL, PRESETS, Rules
 
 _TITLES = {"egypt": "Ancient Egypt", "tut": "King Tut"}
 _PHRASES = {

@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..game import (
-    DRAW,
-    REDEAL,
-    Card,
-    IllegalMoveError,
-    Move,
-    View,
-    removal,
-    storing,
-    why_unplayable,
-)
+from ..game import DRAW, REDEAL, Card, IllegalMoveError, Move, View
+from ..game.parts import removal, storing, why_unplayable
 
 
 def click_card(view: View, selected: Sequence[Card], card: Card) -> Move | list[Card]:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
-from ..game import Card, Game, IllegalMoveError, Move, progress, quote, token_of
+from ..common.messages import quote
+from ..game import Card, Game, IllegalMoveError, Move
+from ..game.tracking import deal_token, progress
 from ..journal import Attempt, Recorder
 from .protocol import Message
 from .selection import click_card
@@ -68,7 +70,7 @@ class BoardState:
         self.recorder.boards[self] = self.game
         self.write_soon()
         now = progress(self.game)
-        before, self._position = self._position, (token_of(self.game), now.played, now.branches)
+        before, self._position = self._position, (deal_token(self.game), now.played, now.branches)
         if before != self._position:
             new_deal = before[0] is not self._position[0]
             self.deal += new_deal

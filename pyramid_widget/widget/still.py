@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..game import View, still_svg
+from ..game import View
+from ..game.parts import still_svg
 
 _SCALE = 2
 

@@ -6,7 +6,9 @@ from dataclasses import asdict
 from functools import cache
 from typing import cast
 
-from ..game import Card, Game, Move, Rules, View, progress, pyramid_of, rules_source, scene_of
+from ..game import Card, Game, Move, Rules, View, rules_source
+from ..game.parts import pyramid_of, scene_of
+from ..game.tracking import progress
 from . import protocol
 from .rule_names import short_title
 from .state import BoardState

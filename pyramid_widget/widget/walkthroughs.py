@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ..game import Card, Game, Move, another_try
+from ..game import Card, Game, Move
+from ..game.tracking import retry_from
 from .protocol import Show
 from .words import labelled
 
@@ -25,7 +26,7 @@ class Walkthrough:
 
     def game(self) -> Game:
         """Another game, at the position on show."""
-        return another_try(self._game, self.at)
+        return retry_from(self._game, self.at)
 
     def pointer(self) -> tuple[Move | None, tuple[Card, ...]]:
         """The move to point at, and any other cards that the caption names."""

@@ -7,7 +7,7 @@ from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import pyramid_widget as pw
-from pyramid_widget.game import another_try, progress
+from pyramid_widget.game.tracking import progress, retry_from
 from pyramid_widget.journal import recorder
 from tests.widget.browser import Browser
 
@@ -89,7 +89,7 @@ class Player(RuleBasedStateMachine):
     @rule()
     def retry(self):
         state = self.browser.board._state
-        state.recorder.open_retry(another_try(self.game, 1), self.game)
+        state.recorder.open_retry(retry_from(self.game, 1), self.game)
         self.now = Try(self.game.deal)
         if self.game.legal_moves:
             self.play([0])

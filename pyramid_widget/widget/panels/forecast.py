@@ -9,8 +9,10 @@ from functools import reduce
 from typing import NamedTuple, TypedDict
 
 from ...common.proportions import percent
-from ...game import IllegalMoveError, Move, View, progress, talon_of
-from ...odds import Event, headline, next_card, probability, words_for
+from ...game import IllegalMoveError, Move, View
+from ...game.parts import talon_of
+from ...game.tracking import progress
+from ...odds import Event, headline, limited, next_card, probability, words_for
 from ..predictions import Prediction, Predictions
 from ..protocol import gesture
 from ..state import BoardState
@@ -46,10 +48,15 @@ class _Open(NamedTuple):
         turned = now.turned[len(self.view.turned) :]
         first = len(talon_of(self.view).stock) + 1
         shown = [next_card(rank=c.rank, suit=c.suit, at=at) for at, c in enumerate(turned, first)]
-        if not shown:
-            return None
-        chance = probability(self.event, self.view, reduce(operator.and_, shown))
+        chance = _chance(self.event, self.view, reduce(operator.and_, shown)) if shown else None
         return bool(chance) if chance in (0, 1) else None
+
+
+def _chance(event: Event, view: View, given: Event | None = None) -> Fraction | None:
+    """Unless it cannot be asked here, or counted in the time that a click can wait."""
+    with contextlib.suppress(ValueError), limited():
+        return Fraction(probability(event, view, given))
+    return None
 
 
 class ForecastPanel(Panel):
@@ -69,7 +76,8 @@ class ForecastPanel(Panel):
     def ask(self, event: Event | None, label: str | None) -> None:
         """Set the question. One that cannot be asked here is refused, unless no card is unseen."""
         if event is not None and (game := self.state.game).view.unseen:
-            probability(event, game)
+            with limited():
+                probability(event, game)
         self._event, self._view = event, None
         self._label = str(label or "")
         self.follow(new_deal=False)
@@ -101,8 +109,7 @@ class ForecastPanel(Panel):
             self._question = self._label or usual
         # A player who has seen the next card has nothing to forecast.
         if self._event is not None and view.unseen and view.legal_moves and not view.glimpsed:
-            with contextlib.suppress(ValueError):
-                self._exact = Fraction(probability(self._event, view))
+            self._exact = _chance(self._event, view)
 
     def _answered(self) -> bool:
         view = self._view

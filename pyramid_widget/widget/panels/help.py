@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
-from ...game import RANK_WORDS, ROW_BONUS, STYLES, Rules
+from ...game import RANK_WORDS, Rules
+from ...game.parts import ROW_BONUS, STYLES
 from .panel import Panel
 
 _DRAWS = {

@@ -6,7 +6,8 @@ import re
 from functools import cache
 from typing import Any, TypedDict
 
-from ...game import FULL, PRESETS, Game, InvalidSaveError, Rules, Size, as_rules, become
+from ...game import FULL, PRESETS, Game, InvalidSaveError, Rules, Size, as_rules
+from ...game.tracking import replace_game
 from .. import protocol
 from ..dealing import fresh_game, todays_game
 from ..protocol import gesture
@@ -108,7 +109,7 @@ class NewPanel(Panel):
         if seed.strip():
             return self._named(seed, chosen)
         game, remark = fresh_game(chosen, state.switches.winnable_only, state.switches.difficulty)
-        become(state.game, game)
+        replace_game(state.game, game)
         if remark:
             state.say(remark)
 
@@ -124,7 +125,7 @@ class NewPanel(Panel):
         except ValueError:
             self.state.say("That is not a deal's name. Copy all of it again.", "refusal")
         else:
-            become(self.state.game, game)
+            replace_game(self.state.game, game)
 
     def _today(self, rules: Rules) -> None:
         state, game = self.state, todays_game(rules)
@@ -134,6 +135,6 @@ class NewPanel(Panel):
                 state.recorder.open(tries[-1].name, state.game)
             state.say("This is your game of today's deal. Restart begins it again.")
             return
-        become(state.game, game)
+        replace_game(state.game, game)
         if state.switches.winnable_only and state.switches.difficulty:
             state.say("Today's deal is the same for everyone, so it ignores the difficulty.")

@@ -7,7 +7,9 @@ from functools import partial
 from typing import TypedDict
 
 from ...coach import chance_in_words, judge_is_ready, move_chances
-from ...game import STYLES, View, caveats, mark_helped
+from ...game import View, caveats
+from ...game.parts import STYLES
+from ...game.tracking import mark_helped
 from .. import protocol
 from ..draw_odds import Row, about_the_stock, next_draw_rows, pairs_so_far
 from ..pins import Pins

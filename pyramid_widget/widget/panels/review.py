@@ -7,7 +7,8 @@ from functools import partial
 from typing import TypedDict
 
 from ...coach import Review, judge_is_ready, review
-from ...game import Card, Game, IllegalMoveError, Move, progress
+from ...game import Card, Game, IllegalMoveError, Move
+from ...game.tracking import progress
 from ...solver import par_by, why_lost
 from ..hints import solvers_win
 from ..protocol import gesture
