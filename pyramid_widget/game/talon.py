@@ -53,7 +53,9 @@ class Talon(NamedTuple):
             return min(STYLES[self.rules.stock].turns, self.unseen.bit_count())
         return 1 if self.stock and self.stock[0] in move.cards else 0
 
-    shows = reveals  # going, with the block in __init__
+    def shows(self, move: Move) -> int:
+        """The old name."""
+        return self.reveals(move)
 
     def after(self, move: Move, turned: Cards) -> Talon:
         """The talon after a legal move, which turned up these cards."""

@@ -15,6 +15,7 @@ from ..cards import SUIT_SYMBOLS, Card, rank_label
 from ..geometry import Point, Scene, Slot
 
 _WIDTH, _HEIGHT, _MARGIN = 54, 76, 14
+_LONGEST_STATE = len(" | pass 10 of 10 | score 1000 | playing")
 
 
 class _Theme(NamedTuple):
@@ -86,6 +87,13 @@ def _face(card: Card, at: Point, paper: str, pip: bool) -> str:
     return f"{_outline(at, paper)}{index}</text>" + f"{large}</text>" * pip
 
 
+def _lines(caption: str, most: int) -> list[str]:
+    """Long rules get lines of their own, so that a picture keeps its height all through a game."""
+    rules, bar, state = caption.partition(" | ")
+    apart = bar and len(rules) + _LONGEST_STATE > most
+    return [*wrap(rules, most), state] if apart else wrap(caption, most)
+
+
 def as_svg(
     scene: Scene,
     exposed: Collection[Card],
@@ -99,7 +107,7 @@ def as_svg(
         raise ValueError(f"theme must be 'egypt' or 'plain', not {quote(theme)}")
     colors = _THEMES[theme]
     width, height = (side + _MARGIN for side in _corner(scene.size))
-    captions = [line for text in captions for line in wrap(text, width // 5 - 8)]
+    captions = [line for text in captions for line in _lines(text, width // 5 - 8)]
     height += 18 * len(captions) + 4
 
     def label(x: int, y: int, text: str, size: int) -> str:
