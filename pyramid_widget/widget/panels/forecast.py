@@ -127,7 +127,7 @@ class ForecastPanel(Panel):
         """Refuse a click that would come out of turn."""
         if self._exact is None or not self._view or move not in self._view.legal_moves:
             return
-        if not talon_of(self._view).shows(move):
+        if not talon_of(self._view).reveals(move):
             if self._answered():
                 raise IllegalMoveError("your forecast is for this position: draw first")
         elif self.waiting:
