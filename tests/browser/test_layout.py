@@ -61,6 +61,8 @@ def screen(request, lab):
                 lab.page.screenshot(path=Path(folder, f"{request.param}-{state}.png"))
             assert self.board.evaluate(FAULTS, [".controls", ".header", *in_sight]) == [], state
 
+    # JupyterLab's own toolbar can leave its overflow menu open after a change of size.
+    lab.page.add_style_tag(content=".jp-Toolbar-responsive-popup { display: none !important }")
     lab.page.set_viewport_size(dict(zip(("width", "height"), SCREENS[request.param], strict=True)))
     yield Screen()
     lab.page.evaluate("document.fullscreenElement && document.exitFullscreen()")
