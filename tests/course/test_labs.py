@@ -1,5 +1,5 @@
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import permutations
 from math import exp
@@ -95,6 +95,60 @@ AT_THEIR_POSITIONS |= {
     "10e": lambda g: pw.distribution(TOTAL, g).variance / 15**2,
     "10f": lambda g: pw.probability(LONGEST >= 3, g),
 }
+
+
+def gain(game, chance):
+    prize = int("".join(str(card.rank) for card in game.deal[3:6]))
+    return chance * (prize + 100) - 100
+
+
+def every_order(game):
+    deals = ([*game.deal[:6], *stock] for stock in permutations(game.view.unseen))
+    games = [pw.Game(deal=deal, rules=game.rules) for deal in deals]
+    for each in games:
+        each.play(game.history)
+    return games
+
+
+def backwards(games, drops):
+    """The best fair chance, from games that look alike so far, with no help from the solver."""
+    if not games[0].legal_moves:
+        return Fraction(games[0].status == "won")
+    values, later = [], []
+    for move in games[0].legal_moves:
+        groups = defaultdict(list)
+        for game in games:
+            (after := game.copy()).play(move)
+            groups[after.view].append(after)
+        values.append(sum(len(g) * backwards(g, later) for g in groups.values()) / len(games))
+    drops += [max(values) - min(values), *later] if 0 < max(values) < 1 else []
+    return max(values)
+
+
+def after_each_first_card(game):
+    for card in game.view.unseen:
+        games = every_order(game)
+        for each in games:
+            each.draw()
+        yield backwards([each for each in games if each.waste[-1] == card], [])
+
+
+def largest_drop(game):
+    backwards(every_order(game), drops := [])
+    return max(drops)
+
+
+def greedy_given_winnable(game):
+    return pw.probability(pw.wins(GREEDY), game, given=pw.can_be_won())
+
+
+AT_THEIR_POSITIONS |= {
+    "9a": lambda g: backwards(every_order(g), []),
+    "9b": lambda g: gain(g, min(after_each_first_card(g))),
+    "9c": lambda g: sum(gain(g, chance) for chance in after_each_first_card(g)) / 4,
+    "9d": lambda g: gain(g, largest_drop(g)) - gain(g, 0),
+    "9e": lambda g: gain(g, greedy_given_winnable(g)),
+}
 CLASS = [f"Student {number}" for number in range(120)]
 
 
@@ -108,9 +162,10 @@ def test_a_game_on_no_lab_seed_is_taken_as_it_stands(exercise):
         assert not pw.check(right + Fraction(1, 10**15), exercise, game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exercise", AT_THEIR_POSITIONS)
 def test_each_key_is_confirmed_a_second_way(exercise):
-    for name in CLASS[:12]:
+    for name in CLASS[: 4 if exercise.startswith("9") else 12]:
         lab = pw.Lab(int(exercise[:-1]), name)
         assert lab.check(AT_THEIR_POSITIONS[exercise](lab.position(exercise)), exercise)
 
@@ -191,6 +246,20 @@ def test_lab_4s_choice_shows_in_400_games():
         assert abs(a - b) > 20
 
 
+@pytest.mark.slow
+def test_lab_9s_tree_fits_a_page_and_has_a_choice_that_greedy_gets_wrong():
+    kinds = set()
+    for name in CLASS[:30]:
+        game = pw.Lab(9, name).position("9.1")
+        tree = pw.game_tree(game)
+        squares = [node for node in tree.nodes.values() if node.kind == "choice"]
+        drops = {node.value - branch.node.value for node in squares for branch in node.branches}
+        assert 7 <= len(tree.nodes) <= 15 and len(drops) == 2
+        assert pw.probability(pw.wins(GREEDY), game) < tree.value
+        kinds.add(tree.value < pw.probability(pw.can_be_won(), game))
+    assert kinds == {True, False}
+
+
 def test_lab_6s_account_of_its_endgame_is_true():
     lost = {"take": [], "wait": []}
     for order in map("".join, permutations("4679")):
@@ -205,7 +274,10 @@ def test_lab_6s_account_of_its_endgame_is_true():
 
 
 #: Ada's answers. ``test_released_notebooks.py`` holds those of the earlier labs.
-PINNED = {10: "0.587461 0.53354 0.560488 0.275933 0.272404 0.348813"}
+PINNED = {
+    9: "0.958333 443.333 524.833 135.833 389",
+    10: "0.587461 0.53354 0.560488 0.275933 0.272404 0.348813",
+}
 
 
 @pytest.mark.parametrize("lab", sorted(LABS - {*range(1, 9)}))

@@ -1,0 +1,152 @@
+"""Lab 9: conditional expectation, and working backwards through a ten-card game."""
+
+from __future__ import annotations
+
+from fractions import Fraction as F
+from functools import lru_cache
+from itertools import count, permutations
+
+from ...coach import strategies
+from ...common.seeds import series_seed
+from ...game import DRAW, Game, Move, Rules, View
+from ...odds import probability
+from ...simulation import can_be_won, wins
+from ...solver import best_chance
+from ..catalog import asks
+from ..checking import Key, Value
+from ..exercises import UnsuitableError
+from .common import OPPOSITE, exercise
+from .positions import pick
+
+asks(9, "9a 9b 9c 9d 9e")
+
+_RULES, _FORFEIT = Rules(rows=3, suits=2), 100
+#: Pyramids' ranks from the apex, with how many of their fives are then taken off. Of all ten-card
+#: pyramids, only these and their mirror images and relabellings have a tree of at most 15 forks
+#: that shows a choice where greedy goes wrong. The second kind also rewards seeing the stock.
+_KINDS = ({"145251": 0, "145521": 0, "114552": 1}, {"124553": 2})
+#: Each way to rename the ranks from ace to four so that pairs stay pairs.
+_RELABELLINGS = [
+    str.maketrans("1234", "".join(p)) for p in permutations("1234") if p[0] + p[3] in "141 232"
+]
+_CHANCE_ONLY = "that is a chance; weigh the prize and the forfeit by their chances"
+_NO_FORFEIT = "a loss costs you something too"
+
+
+@lru_cache(4)
+def _position(seed: str) -> Game:
+    """The seed's first deal of its kind. Only the pyramid is looked at, so the stock is fair."""
+    fives = {
+        form.translate(names): taken
+        for ranks, taken in _KINDS[pick(seed, range(len(_KINDS)))].items()
+        for form in (ranks, ranks[0] + ranks[2:0:-1] + ranks[:2:-1])
+        for names in _RELABELLINGS
+    }
+    for index in count():
+        game = Game(series_seed(seed, index), rules=_RULES)
+        if (ranks := "".join(str(c.rank) for row in game.pyramid for c in row if c)) in fives:
+            for _ in range(fives[ranks]):
+                game.play(next(move for move in game.legal_moves if len(move.cards) == 1))
+            return game
+    raise AssertionError("unreachable")
+
+
+@lru_cache(256)
+def _after(view: View) -> dict[Move, F]:
+    """The best chance to win after each move."""
+    return {move: F(chance.exact or 0) for move, chance in best_chance(view).after.items()}
+
+
+def _value(view: View) -> F:
+    return max(_after(view).values()) if view.legal_moves else F(view.status == "won")
+
+
+def _start(game: Game) -> tuple[View, int]:
+    """The position, and its prize: the bottom row as it was dealt, read as a number."""
+    if game.rules != _RULES or game.deal is None or DRAW not in game.legal_moves:
+        raise UnsuitableError("it is about the lab's ten-card game, with a card still to draw")
+    return game.view, int("".join(str(card.rank) for card in game.views[0].pyramid[-1] if card))
+
+
+def _gain(chance: F, prize: int) -> F:
+    return chance * prize - (1 - chance) * _FORFEIT
+
+
+def _mean_gain(chance: F, prize: int, mistakes: dict[str, F]) -> Key:
+    """``mistakes`` gives other chances that a student may take for the right one."""
+    wrong: dict[str, Value] = {
+        why: _gain(other, prize) for why, other in mistakes.items() if other != chance
+    }
+    wrong |= {_NO_FORFEIT: chance * prize, _CHANCE_ONLY: chance}
+    return Key(_gain(chance, prize), wrong, f"{chance} × {prize} − {1 - chance} × {_FORFEIT}")
+
+
+def _greedy(view: View) -> F:
+    return F(probability(wins(strategies.greedy), view))
+
+
+@exercise("9a", _position)
+def _root(game: Game) -> Key:
+    view = _start(game)[0]
+    turns = [(chance, _value(then)) for chance, then in view.outcomes(DRAW, by="rank")]
+    return Key(
+        _value(view),
+        {
+            "at a choice, take the best branch, even if it passes up a pair": _greedy(view),
+            "some orders of the stock beat even the best player": 1,
+            OPPOSITE: 1 - _value(view),
+        },
+        "after a draw: " + " + ".join(f"{chance} × {value}" for chance, value in turns),
+    )
+
+
+@exercise("9b", _position)
+def _after_the_worst_card(game: Game) -> Key:
+    view, prize = _start(game)
+    value, chance = min((_value(then), p) for p, then in view.outcomes(DRAW, by="rank"))
+    mistakes = {
+        "that is before the card is turned": _value(view),
+        "the card has come, so do not multiply by its chance": value * chance,
+    }
+    return _mean_gain(value, prize, mistakes)
+
+
+@exercise("9c", _position)
+def _before_any_card(game: Game) -> Key:
+    view, prize = _start(game)
+    return _mean_gain(_value(view), prize, {"that is for greedy play": _greedy(view)})
+
+
+def _worst_slip(view: View) -> F:
+    """The most chance that one move can throw away, from here until the result is certain."""
+    if not 0 < (value := _value(view)) < 1:
+        return F()
+    later = (then for move in view.legal_moves for _, then in view.outcomes(move, by="rank"))
+    return max([value - min(_after(view).values()), *map(_worst_slip, later)])
+
+
+@exercise("9d", _position)
+def _cost_of_the_choice(game: Game) -> Key:
+    view, prize = _start(game)
+    slip = _worst_slip(view)
+    return Key(
+        slip * (prize + _FORFEIT),
+        {
+            "a win that turns into a loss costs both the prize and the forfeit": slip * prize,
+            "that is the chance thrown away; give it in points": slip,
+            "give the cost as a positive number": -slip * (prize + _FORFEIT),
+        },
+        f"the chance falls by {slip}: {slip} × ({prize} + {_FORFEIT})",
+    )
+
+
+@exercise("9e", _position)
+def _greedy_if_winnable(game: Game) -> Key:
+    view, prize = _start(game)
+    if not (winnable := probability(can_be_won(), view)):
+        raise UnsuitableError("no order of this stock can be won")
+    mistakes = {
+        "that is over all orders; keep only the winnable ones": _greedy(view),
+        "that is for the best fair player": _value(view) / winnable,
+    }
+    return _mean_gain(_greedy(view) / winnable, prize, mistakes)
