@@ -70,6 +70,15 @@ def test_records_of_an_instructors_exercises_are_marked_as_they_were_ticked():
     assert marks[["kings", "partner", "status"]].tolist() == [True, False, "ok"]
 
 
+def test_records_that_say_what_was_asked_are_marked_as_they_were_ticked():
+    """Saved by a kernel: shown, printed, kept, tried twice, and handed out with no answer."""
+    kings = pw.Exercise("kings", pw.count(rank="K", in_next=5), position=4, lab="week3")
+    quiz = pw.Exercise("quiz", pw.next_rank(), position=2)
+    path = FIXTURES / "records-with-questions.ipynb.json"
+    marks = pw.grade(path, exercises=["1a", "1e", "1h", kings, quiz]).loc["Ada"]
+    assert marks.iloc[:7].tolist() == [True, True, False, True, False, 3, "ok"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SECOND_KEYS)
 def test_seeds_positions_and_keys_never_change(name):

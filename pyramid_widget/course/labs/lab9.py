@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from fractions import Fraction as F
 from functools import lru_cache
 from itertools import count, permutations
 
 from ...coach import strategies
-from ...common.seeds import series_seed
-from ...game import DRAW, Game, Move, Rules, View
+from ...common.seeds import first_state, series_seed, shuffled
+from ...game import DRAW, Game, Rules, View
 from ...odds import probability
 from ...simulation import can_be_won, wins
 from ...solver import best_chance
@@ -31,6 +32,8 @@ _RELABELLINGS = [
 ]
 _CHANCE_ONLY = "that is a chance; weigh the prize and the forfeit by their chances"
 _NO_FORFEIT = "a loss costs you something too"
+#: By ``view.key``, since a class's games differ mostly in their suits.
+_chances: dict[Hashable, list[F]] = {}
 
 
 @lru_cache(4)
@@ -42,23 +45,26 @@ def _position(seed: str) -> Game:
         for form in (ranks, ranks[0] + ranks[2:0:-1] + ranks[:2:-1])
         for names in _RELABELLINGS
     }
-    for index in count():
-        game = Game(series_seed(seed, index), rules=_RULES)
-        if (ranks := "".join(str(c.rank) for row in game.pyramid for c in row if c)) in fives:
+    for deal in (series_seed(seed, index) for index in count()):
+        cards = shuffled(_RULES.size.deck, first_state(deal))  # quicker than making each game
+        if (ranks := "".join(str(card.rank) for card in cards[: _RULES.size.places])) in fives:
+            game = Game(deal, rules=_RULES)
             for _ in range(fives[ranks]):
                 game.play(next(move for move in game.legal_moves if len(move.cards) == 1))
             return game
     raise AssertionError("unreachable")
 
 
-@lru_cache(256)
-def _after(view: View) -> dict[Move, F]:
-    """The best chance to win after each move."""
-    return {move: F(chance.exact or 0) for move, chance in best_chance(view).after.items()}
+def _after(view: View) -> list[F]:
+    """The best chance to win after each move, or else the result."""
+    if view.key not in _chances:
+        after = best_chance(view).after.values() if view.legal_moves else ()
+        _chances[view.key] = [F(each.exact or 0) for each in after] or [F(view.status == "won")]
+    return _chances[view.key]
 
 
 def _value(view: View) -> F:
-    return max(_after(view).values()) if view.legal_moves else F(view.status == "won")
+    return max(_after(view))
 
 
 def _start(game: Game) -> tuple[View, int]:
@@ -81,6 +87,7 @@ def _mean_gain(chance: F, prize: int, mistakes: dict[str, F]) -> Key:
     return Key(_gain(chance, prize), wrong, f"{chance} × {prize} − {1 - chance} × {_FORFEIT}")
 
 
+@lru_cache(4)
 def _greedy(view: View) -> F:
     return F(probability(wins(strategies.greedy), view))
 
@@ -122,7 +129,7 @@ def _worst_slip(view: View) -> F:
     if not 0 < (value := _value(view)) < 1:
         return F()
     later = (then for move in view.legal_moves for _, then in view.outcomes(move, by="rank"))
-    return max([value - min(_after(view).values()), *map(_worst_slip, later)])
+    return max([value - min(_after(view)), *map(_worst_slip, later)])
 
 
 @exercise("9d", _position)
