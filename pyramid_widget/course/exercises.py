@@ -170,7 +170,11 @@ class Exercise:
         return self._position is not None or self._about is None
 
     def position(self, name: str) -> Any:
-        """A student's position, made afresh. It stays theirs whatever is then played or dealt."""
+        """A student's position, made afresh. It stays theirs whatever is then played or dealt.
+
+        Args:
+            name: the student's name or id, as they type it.
+        """
         if self._position is None:
             raise ValueError(f"exercise {self.name} sets up no position")
         position = self._position_of(name)
@@ -251,6 +255,11 @@ class Exercise:
         """The right answers, as ``answer_key`` gives them.
 
         It warns of students who have no answer, or for whom a named mistake gives the right one.
+
+        Args:
+            students: a class list, as in ``answer_key``.
+            seeds: add each student's seed.
+            by: the heading of the column that students type in place of their name.
         """
         table, doubts = key_table([self], read_class(students, by), seeds)
         if doubts:

@@ -22,7 +22,7 @@ def check(
     """Check an answer to one of the labs' exercises, as ``Exercise.check`` does.
 
     Args:
-        answer: a number, a ``Fraction``, or text such as ``"3/24"``.
+        answer: a number, a ``Fraction``, or text such as ``"3/8"``.
         exercise: its number in the notebook, such as ``"1.2"``, or its name, such as ``"1e"``.
         about: the student's own game, runs or comparison, if the exercise is about one. On a lab
             seed it stands for the student's lab position. Otherwise it is taken as it stands.
@@ -38,6 +38,10 @@ def check(
 class Lab:
     """One student's sitting of a lab. Until it has a name, its checks ask for one.
 
+    Args:
+        number: the lab's number.
+        name: the student's name or id, which chooses their deals.
+
     Attributes:
         name: the student's name, or ``""``.
         seed: ``lab_seed(number, name)``, or a seed for practice.
@@ -52,11 +56,18 @@ class Lab:
         return f"Lab {self.number}, for {self.name}." if self.name else f"✗ {NO_NAME}"
 
     def position(self, exercise: str) -> Any:
-        """The student's position for an exercise, made afresh."""
+        """The student's position for an ``exercise``, given by its number or name, made afresh."""
         return built_in(exercise).position(self.name)
 
     def check(self, answer: object, exercise: str, about: object = None) -> Feedback:
-        """``check``, in the student's name."""
+        """Check an answer in the student's name, and record it in the notebook.
+
+        Args:
+            answer: a number, a ``Fraction``, or text such as ``"3/8"``.
+            exercise: its number in the notebook, such as ``"1.2"``, or its name, such as ``"1e"``.
+            about: the student's game, runs or comparison. Only an exercise about their own strategy
+                needs it; the others use it to say if they worked from the wrong position.
+        """
         return check(answer, exercise, about, self.name)
 
 
@@ -68,6 +79,7 @@ def answer_key(
     Args:
         names: a class list, as a list of names, a text, CSV or ``.xlsx`` file or a ``DataFrame``,
             in which "Ng, Ada" gets the answers of "Ada Ng"; or one name, exactly as it was typed.
+        lab: the lab's number. The default is every lab.
         seeds: add each lab's seed.
         by: the heading of the column, such as a login, that students type in place of their name.
     """

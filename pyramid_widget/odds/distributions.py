@@ -132,6 +132,7 @@ class Distribution:
             chebyshev: mark so many standard deviations each side of the mean, or 2 for ``True``,
                 and give Chebyshev's bound on what lies that far out, with the exact chance.
             sample: add its shares, as dots.
+            ax: matplotlib axes to draw on, in place of new ones.
         """
         curves = []
         if poisson:

@@ -67,7 +67,12 @@ class Pool(Rate):
         return pd.concat(frames, ignore_index=True)
 
     def plot(self, true_value: float | Fraction | None = None, *, ax: Axes | None = None) -> Axes:
-        """Draw each student's interval against a true value, or else the pooled rate."""
+        """Draw each student's interval.
+
+        Args:
+            true_value: the rate to draw them against. The default is the pooled rate.
+            ax: matplotlib axes to draw on, in place of new ones.
+        """
         return plot_intervals(self.runs, true_value, ax=ax)
 
 
@@ -107,9 +112,13 @@ def plot_intervals(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw many runs' intervals against one true value, or else their pooled rate.
+    """Draw many runs' intervals, one above another.
 
-    A dict's keys label the runs. Otherwise their strategies, rules, shuffles, seeds or lengths do.
+    Args:
+        runs: a list of runs, or a dict whose keys label them. In a list, they are labelled by
+            whichever of their strategies, rules, shuffles, seeds and lengths differ.
+        true_value: the rate to draw them against. The default is their pooled rate.
+        ax: matplotlib axes to draw on, in place of new ones.
     """
     from .plots import plot_intervals as draw
 
@@ -192,6 +201,16 @@ def _all_alike(
     return [] if skip_bad else entries
 
 
+def _is_saved_again(student: str, part: Runs, runs: Mapping[str, Runs]) -> bool:
+    """Whether a student corrected the capitals of their name, and so saved a second file."""
+    return any(
+        name != student
+        and name.casefold() == student.casefold()
+        and earlier.to_frame().equals(part.to_frame())
+        for name, earlier in runs.items()
+    )
+
+
 def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Pool:
     """Read the files that ``Runs.save`` wrote, even if saved again as ``.xlsx``, and add them up.
 
@@ -218,7 +237,10 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
     for path, student, part in entries:
         given = part.shuffle == GIVEN
         marks: list[object] = list(part.deals) if given else [part.seed]
-        if earlier := next((first[mark] for mark in marks if mark in first), None):
+        earlier = next((first[mark] for mark in marks if mark in first), None)
+        if earlier and _is_saved_again(student, part, runs):
+            others.append(f"{path} is {earlier} again, with other capitals in the name")
+        elif earlier:
             shared = "some deals" if given else f"seed {part.seed!r}, and so the same deals"
             bad.append(
                 f"{earlier} and {path} are duplicates: they share {shared}"

@@ -190,6 +190,12 @@ def test_hand_ins_are_found_wherever_they_lie(folder):
     assert pw.pool(folder / "unpacked.zip").n == 40
 
 
+def test_a_run_saved_again_with_other_capitals_counts_once(folder):
+    pw.simulate(greedy, 40, "casual", seed="José").save(folder / "again.csv", student="josé")
+    with pytest.warns(UserWarning, match="again.csv is 0.csv again"):
+        assert list(pw.pool(folder).runs) == NAMES
+
+
 def test_unsigned_files_are_named_by_their_folders(tmp_path):
     for name in ("ada", "grace"):
         (tmp_path / name).mkdir()

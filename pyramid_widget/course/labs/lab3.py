@@ -14,6 +14,9 @@ from .positions import fork, opening, telling, two_removals
 asks(3, "3f 3b 3c 3d 3e")
 
 _KING = F(1, FULL.ranks)
+#: That a second card is a given rank; and that two cards pair, as a king cannot.
+_SECOND = F(FULL.suits, FULL.cards - 1)
+_PAIR = (1 - _KING) * _SECOND
 
 
 def _with_a_king_and_a_pair(seed: str) -> Game:
@@ -54,11 +57,11 @@ def _kings_expected(_: None) -> Key:
 @exercise("3c")
 def _two_cards_pair(_: None) -> Key:
     return Key(
-        F(16, 221),
+        _PAIR,
         {
-            "the first card might be a king, which has no partner": F(4, 51),
-            REPLACED: F(12, 169),
-            "either card could be the lower one": F(8, 221),
+            "the first card might be a king, which has no partner": _SECOND,
+            REPLACED: (1 - _KING) * _KING,
+            "either card could be the lower one": _PAIR / 2,
             "a king has no partner, and the second card is one of 51": _KING,
         },
         "48/52 × 4/51",
@@ -67,14 +70,14 @@ def _two_cards_pair(_: None) -> Key:
 
 @exercise("3d")
 def _removals_expected(_: None) -> Key:
-    kings, pair = FULL.rows * _KING, F(16, 221)
+    kings, pairs = FULL.rows * _KING, comb(FULL.rows, 2) * _PAIR
     return Key(
-        kings + 21 * pair,
+        kings + pairs,
         {
-            "an exposed king is a removal too": 21 * pair,
-            "that counts each pair of places in both orders": kings + 42 * pair,
-            "any two of the seven may pair, not only neighbours": kings + 6 * pair,
-            "count pairs of places, not places": kings + 7 * pair,
+            "an exposed king is a removal too": pairs,
+            "that counts each pair of places in both orders": kings + 2 * pairs,
+            "any two of the seven may pair, not only neighbours": kings + (FULL.rows - 1) * _PAIR,
+            "count pairs of places, not places": kings + FULL.rows * _PAIR,
         },
         "7 × 1/13 + 21 × 16/221",
     )

@@ -34,12 +34,13 @@ def _at_most(r: int) -> float:
 
 @exercise("8a")
 def _mean_when_fair(_: None) -> Key:
+    neighbours = f"{_N} cards have only {_N - 1} neighbours"
     return Key(
         1 + F(_N - 1, 2),
         {
             "that counts the breaks between sequences; there is one more sequence": F(_N - 1, 2),
-            "52 cards have only 51 neighbours, and the first card starts a sequence": 26,
-            "52 cards have only 51 neighbours": 27,
+            f"{neighbours}, and the first card starts a sequence": F(_N, 2),
+            neighbours: 1 + F(_N, 2),
         },
     )
 
