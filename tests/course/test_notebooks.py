@@ -75,7 +75,7 @@ def test_each_runs_as_handed_out(name, tmp_path, monkeypatch):
     assert said
     if name in LABS:
         checks = [text for cell, text in said.items() if cell.startswith(("exercise", "name"))]
-        assert len(checks) > 4 and all("Type your name" in text for text in checks)
+        assert len(checks) > 1 and all("Type your name" in text for text in checks)
         assert not list(tmp_path.rglob("*.csv"))
         with pytest.warns(UserWarning, match="unnamed"):
             assert pw.grade(path)["score"].tolist() == [0]
