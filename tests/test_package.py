@@ -71,3 +71,26 @@ def test_notebooks_for_jupyterlite_install_the_package_first(tmp_path):
     command("pyramid_widget", tmp_path, "--lite")
     notebook = json.loads((tmp_path / "play.ipynb").read_text())
     assert notebook["cells"][0]["source"].startswith("%pip install -q pyramid-widget")
+
+
+SMOKE = """
+import warnings, pandas, pyramid_widget as pw
+warnings.filterwarnings("error", "Passing unrecognized arguments")
+board = pw.PyramidWidget(7, journal="games", tooltip="Mine", show_odds=True)
+board.game.play("Kh, draw")
+assert "image/png" in board._repr_mimebundle_()[0]
+assert list(pw.Journal("games").to_frame().moves) == [2]
+pw.distribution(pw.count(rank=8, in_next=5), board.game).plot().figure.savefig("plot.png")
+pandas.DataFrame({"Name": ["Ada"]}).to_excel("class.xlsx", index=False)
+assert len(pw.answer_key("class.xlsx")) > 0
+"""
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="those versions have no wheels for it")
+def test_the_lowest_versions_that_it_declares_work(wheel, tmp_path, pytestconfig):
+    lowest = ["--resolution=lowest-direct", "-r", pytestconfig.rootpath / "pyproject.toml", wheel]
+    for step in (["venv", "--python", sys.executable], ["pip", "install", "-p", ".venv", *lowest]):
+        done = command("uv", *step, "--quiet", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    python = shutil.which("python", path=tmp_path / ".venv" / ("bin", "Scripts")[os.name == "nt"])
+    subprocess.run([python, "-c", SMOKE], cwd=tmp_path, check=True)

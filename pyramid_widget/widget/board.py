@@ -114,6 +114,8 @@ class PyramidWidget(Transport):
                 f"PyramidWidget has no option {min(unknown)!r}: "
                 f"the options are seed, deal, rules, journal, controls, {', '.join(_SWITCHES)}"
             )
+        # ipywidgets 7 has no tooltip or tabbable.
+        traits = {name: value for name, value in traits.items() if hasattr(type(self), name)}
         offered = as_controls(controls)
         folder = journal.folder if isinstance(journal, Journal) else journal
         recorder = recorder_for(None if folder is None else Journal(folder).folder)
