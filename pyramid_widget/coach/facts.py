@@ -9,8 +9,8 @@ from ..game import Card, Move, View, card_label
 from ..game.parts import dealt_after, pyramid_of, talon_of
 from ..solver import counted, listed, possible_partners, why_lost
 
-#: A longer fact, with both chances after it, is too much to take in.
-_LONGEST = 100
+#: A longer fact, with the rival move and both chances, is too much to take in.
+_LONGEST = 76
 
 
 def named(move: Move) -> str:
@@ -184,11 +184,14 @@ def _facts(best: _Effect, other: _Effect) -> Iterator[str]:
     yield from _outs(best, other, by=1)
 
 
+def wins_at_once(view: View, move: Move) -> bool:
+    """Whether a move ends the game with a win."""
+    return dealt_after(view, move, view.unseen).status == "won"
+
+
 def fact_for(view: View, best: Move, other: Move) -> str | None:
     """The most telling fact that speaks for one move against another, as a clause about "it"."""
-    ours = _Effect(view, best)
-    if ours.after.status == "won":
+    if wins_at_once(view, best):
         return "it wins the game"
-    return next(
-        (fact for fact in _facts(ours, _Effect(view, other)) if len(fact) <= _LONGEST), None
-    )
+    facts, rival = _facts(_Effect(view, best), _Effect(view, other)), named(other)
+    return next((fact for fact in facts if len(fact.replace(rival, "")) <= _LONGEST), None)

@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections import Counter
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import factorial, prod
+from math import factorial, hypot, pow, prod, sqrt
 from typing import NamedTuple
 
 from .. import solver
-from ..game import DRAW, Move, View
+from ..game import DRAW, FULL, Move, View
 from ..game.parts import STYLES, pyramid_of, talon_of
 from .greed import IDLE, greeds_of
 from .race import Race
@@ -41,6 +41,8 @@ SMALL = Effort(16, 4000, 128, 0, 100_000)
 FIRST_GUESS = Effort(8, 1500, 128, 600, 3000, compiled=False)
 #: With more orders of the unseen ranks than this, a search for exact chances seldom finishes.
 _MOST_ORDERS = 10**7
+#: For ``_for_the_coach``, at an opening. ``tests.benchmarks.coach calibration`` checks them.
+_EXTRA_TRIES = {"one pass": 0.7, "store": 0.85, "redeals": 0.45}
 
 
 class Worth(NamedTuple):
@@ -84,7 +86,7 @@ def harmless_move(view: View) -> Move | None:
 def past_a_king(view: View) -> tuple[Move, View] | None:
     """A king's removal that changes no other move's worth, and the view after it."""
     move = harmless_move(view)
-    if move and move.cards and not talon_of(view).reveals(move):
+    if move and move.cards and move.cards[0] not in view.stock:
         after = view.after(move)
         if {*view.legal_moves} - {move} <= {*after.legal_moves} and after.legal_moves:
             return move, after
@@ -168,6 +170,8 @@ class Judge:
             return dict.fromkeys(view.legal_moves, Fraction())
         if not effort.exact_nodes:
             return None
+        if solver.why_lost(view):
+            return dict.fromkeys(view.legal_moves, Fraction())
         copies = Counter(card.rank for card in view.unseen).values()
         if factorial(sum(copies)) // prod(map(factorial, copies)) > _MOST_ORDERS:
             return None
@@ -204,7 +208,22 @@ class Judge:
 
 
 def _for_the_coach(view: View, share: float, error: float) -> tuple[float, float]:
-    return share, error
+    """From the quick player's share of wins to the chance by following the hints, with its margin.
+
+    The hints win as often as the quick player would with more than one try, and the more so the
+    more of the game is left. That holds on average, so half of what it adds counts as error.
+    """
+    in_pyramid = sum(map(bool, pyramid_of(view).places()))
+    left = sqrt(len(view.unseen) * in_pyramid / (FULL.stock * FULL.places))
+    # With unlimited passes both see the whole stock first, and then play alike.
+    extra = _EXTRA_TRIES[solver.weights_for(view.rules)] if view.rules.passes else 0
+
+    def lifted(chance: float) -> float:
+        return 1 - pow(1 - min(max(chance, 0), 1), 1 + extra * left)
+
+    chance = lifted(share)
+    sampling = max(chance - lifted(share - error), lifted(share + error) - chance)
+    return chance, hypot(sampling, (chance - share) / 2)
 
 
 @lru_cache(1024)

@@ -17,6 +17,8 @@ _OUSTS = 0.5
 #: A move also drops out once it cannot gain more than this share of the leader's wins.
 _NEGLIGIBLE = 0.004
 _MOST_RESHUFFLES = 1 << 14
+#: Where wins are rare, so few of them tell moves apart badly, and the race gets so much more work.
+_FEW_WINS, _PATIENCE = 150, 3
 #: A figure is good enough once its error is this small.
 _FINE = 0.003
 
@@ -70,7 +72,8 @@ class Race:
             negligible = _NEGLIGIBLE * self._won[leader].bit_count()
             leads = {move: self._lead(leader, move) for move in moves if move != leader}
             moves = [leader, *(m for m, (x, e) in leads.items() if _DROPS * e - x > negligible)]
-            count = self._next_count(count, len(moves), work)
+            is_rare = 0 < self._won[leader].bit_count() < _FEW_WINS < count // 10
+            count = self._next_count(count, len(moves), work * (_PATIENCE if is_rare else 1))
         return moves[0]
 
     def shares(self, moves: list[Move], work: int) -> list[Share]:

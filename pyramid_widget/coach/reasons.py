@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..game import Move, View
 from ..game.parts import pyramid_of
 from ..solver import why_lost
-from .facts import fact_for, named
+from .facts import fact_for, named, wins_at_once
 from .figures import about, figure
 from .judge import Worth, full_effort, harmless_move, judge, past_a_king
 
@@ -22,13 +22,10 @@ def is_worse(best: Worth, other: Worth) -> bool:
 def comparison(view: View, best: Worth, other: Worth) -> str:
     """The words that follow a better move's name."""
     fact, rival = fact_for(view, best.move, other.move), named(other.move)
-    if not view.unseen and best.chance == 1:
-        if not fact:
-            return f", because it keeps a sure win, and {rival} loses"
-        return f", because {fact}: this way wins, and {'that' if rival in fact else rival} loses"
     chances = f"{about(best)} against {figure(other)}"
-    chances += "" if fact and rival in fact else f" for {rival}"
-    return f", because {fact}: {chances}" if fact else f", because it wins more often: {chances}"
+    if not fact:
+        return f", because it wins more often: {chances} for {rival}"
+    return f", because {fact}. Chance to win: {chances}{f' for {rival}' * (rival not in fact)}"
 
 
 def rival_of(view: View, worths: Sequence[Worth]) -> Worth | None:
@@ -53,11 +50,13 @@ def _why_best(view: View, worths: Sequence[Worth]) -> str:
     if best.exact and not best.chance:
         why = why_lost(view)
         return f", for the points, because no win is left{f': {why}' * bool(why)}"
+    if wins_at_once(view, best.move):
+        return ", because it wins the game"
     if rival := rival_of(view, worths):
         return comparison(view, best, rival)
     if not view.unseen:
         return ", because you have seen every card, and this keeps a win"
-    return f", though the other moves are {'' if best.exact else 'about '}as good: {about(best)}"
+    return f", because no move does {'' if best.exact else 'clearly '}better: {about(best)} to win"
 
 
 def reason(view: View, worths: Sequence[Worth], worth: Worth) -> str:
@@ -77,21 +76,22 @@ def reason(view: View, worths: Sequence[Worth], worth: Worth) -> str:
 def better_than(view: View, worths: Sequence[Worth], worth: Worth) -> tuple[Move, str, str]:
     """What to play instead of a worse move, its name, and the words that say why.
 
-    That is no king, if the choice that matters can be made before the king goes.
+    A king is the answer only if it uncovers the move that matters.
     """
-    later, best = view, worths[0]
-    while past := past_a_king(later):
-        later = past[1]
-    if later is not view:
-        choice = judge(later, full_effort())[0]
-        if choice.move in view.legal_moves:
+    best, later = worths[0], view
+    if _is_king(best.move):
+        rows = (row for row in worths if not _is_king(row.move) and is_worse(row, worth))
+        choice = next(rows, None)
+        while past := past_a_king(later):
+            later = past[1]
+        if choice and (later is view or not is_worse(best, choice)):
             best = choice
-        else:
-            return (
-                best.move,
-                f"{named(best.move)} and then {named(choice.move)}",
-                comparison(later, choice, worth),
-            )
-    elif best.move == harmless_move(view) and best.move.cards:
-        best = next((other for other in worths[1:] if is_worse(other, worth)), best)
+        elif later is not view:
+            then = judge(later, full_effort())[0]
+            subject = f"{named(best.move)} and then {named(then.move)}"
+            return best.move, subject, comparison(later, then, worth)
     return best.move, named(best.move), comparison(view, best, worth)
+
+
+def _is_king(move: Move) -> bool:
+    return move.kind == "remove" and len(move.cards) == 1

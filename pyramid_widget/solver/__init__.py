@@ -21,7 +21,7 @@ from .many_games import (
     verdicts as verdicts,
 )
 from .proofs import possible_partners as possible_partners, why_lost as why_lost
-from .reshuffles import Reshuffles as Reshuffles
+from .reshuffles import Reshuffles as Reshuffles, weights_for as weights_for
 from .scoring import BestScore, best_score, par_by as par_by
 from .search import DEFAULT_MAX_NODES as DEFAULT_MAX_NODES
 from .solving import Solution, is_winnable as is_winnable, solve, winning_move as winning_move

@@ -1,4 +1,5 @@
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 from statistics import mean, stdev
@@ -45,6 +46,7 @@ def assert_adds_up(game, found):
     assert game.status == "playing" or chance == pytest.approx(float(game.status == "won"))
 
 
+@pytest.mark.slow
 def test_endgames_against_plain_expectimax():
     verdicts = set()
     for rules in ALL_RULES + FAMILY_RULES:
@@ -66,12 +68,13 @@ def test_endgames_against_plain_expectimax():
     assert verdicts >= {"", "mistake"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["classic", "microsoft", "egypt", "giza", "tut"])
 def test_whole_games_add_up(rules):
     game = finish(pw.winnable_game(rules, 3, "hard"))
     found = review(game)
     assert_adds_up(game, found)
-    assert found.summary.count(". ") == 2
+    assert found.summary.count(". ") == 2 and len(found.summary) < 330
     assert "The last win went at move" in found.summary
     assert not game.assisted
 
@@ -97,6 +100,7 @@ def test_a_right_move_that_loses_the_deal_is_bad_luck():
     assert "no clear mistake" in found.summary
 
 
+@pytest.mark.slow
 def test_a_blunder_far_from_the_end_is_named_with_the_better_move():
     game = finish(pw.winnable_game("microsoft", 2, "hard"))
     found = review(game)
@@ -130,6 +134,48 @@ def test_a_review_finds_no_fault_with_a_hints_endgame(rules, unseen):
     assert exact or rules != "classic"
 
 
+@pytest.mark.slow
+def test_it_opens_where_the_last_win_went_and_names_that_move():
+    verdicts = set()
+    for seed in range(2, 8):
+        game = finish(pw.Game(seed, rules="egypt"))
+        if game.status == "lost" and (found := review(game)).lost_after:
+            assert found.key_move == found.lost_after
+            assert f"The last win went at move {found.key_move}," in found.summary
+            step = found.steps[found.key_move - 1]
+            assert step.verdict == "bad luck" or {*step.better.cards} <= {*step.cards}
+            verdicts.add(step.verdict)
+            game.undo(len(game.history) - found.lost_after)
+            assert pw.solve(game).winnable is False
+            game.undo()
+            assert pw.solve(game).winnable is True
+    assert verdicts
+
+
+def test_the_better_move_is_never_an_idle_king():
+    for seed in ["7000#4", *range(40)]:
+        game = finish(pw.Game(seed, rules="giza"))
+        for step, view in zip(review(game).steps, game.views, strict=False):
+            if step.better and len(step.better.cards) == 1:
+                assert "and then" in step.remark and step.better != step.move
+                assert {*view.after(step.better).exposed} - {*view.exposed}, (seed, step)
+
+
+def test_a_deal_that_a_count_proves_lost_gets_that_reason():
+    game = next(g for seed in range(99) if pw.solver.why_lost((g := pw.Game(seed)).view))
+    reason = pw.solve(game).reason
+    found = review(finish(game))
+    assert reason in found.summary and (found.lost_after, found.key_move) == (0, None)
+
+
+@pytest.mark.slow
+def test_a_small_cost_is_no_mistake():
+    steps = [s for seed in (3, 5) for s in review(finish(pw.Game(seed, rules="casual"))).steps]
+    small = [step for step in steps if 0 < step.cost < 0.02 and step.chance > 0.5]
+    assert small and all(step.verdict != "mistake" for step in small)
+
+
+@pytest.mark.slow
 def test_the_table_and_the_plot():
     game = finish(pw.winnable_game("egypt", 3, "hard"))
     found = review(game)
@@ -153,9 +199,10 @@ def test_chances_in_words():
     endgame = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
     assert chance_in_words(endgame.view) == "11/12 ≈ 91.7%"
     assert chance_in_words(pw.winnable_game("giza", 1).view) == "100%"
-    assert " ± " in chance_in_words(pw.winnable_game("casual", 1, "easy").view)
+    assert re.fullmatch(r"[\d.]+% ± [\d.]+%", chance_in_words(pw.Game(3, rules="casual")))
 
 
+@pytest.mark.slow
 def test_without_numba_it_is_ready_and_says_that_it_is_rough():
     code = """
     import pyramid_widget as pw

@@ -22,17 +22,18 @@ def _opening(view: View, lost_after: int | None) -> str:
             return "No card was hidden at the start, and the game could be won."
         return "The solver could not tell in time whether this game could be won."
     picked = " after a fair shuffle, though this deal was picked as winnable" * view.winnable_only
-    return f"At the start, your chance with the coach's play was {about(start)}{picked}."
+    return f"At the start, your chance by following the hints was {about(start)}{picked}."
 
 
 def _last_win(number: int, step: Step) -> str:
     went, remark = f"The last win went at move {number}, {named(step.move)}", step.remark
     if step.verdict == "bad luck":
         return f"{went}, and that was bad luck:{remark.partition(', but')[2]}"
+    better = remark.partition(", because")[0]
     if step.verdict == "mistake":
-        return f"{went}, and that was a{remark[1:]}"
+        return f"{went}, and that was a{better[1:]}."
     if step.verdict:
-        return f"{went}; {remark[0].lower()}{remark[1:]}"
+        return f"{went}; {better[0].lower()}{better[1:]}."
     return f"{went}, when you had seen every card."
 
 
