@@ -35,14 +35,18 @@ class Effort(NamedTuple):
     compiled: bool = True
 
 
-FULL_EFFORT = Effort(48, 100_000, 2048, 30_000, 300_000)
+FULL_EFFORT = Effort(48, 90_000, 2048, 30_000, 300_000)
 SMALL = Effort(16, 4000, 128, 0, 100_000)
 #: About half a second of uncompiled kernels.
 FIRST_GUESS = Effort(8, 1500, 128, 600, 3000, compiled=False)
 #: With more orders of the unseen ranks than this, a search for exact chances seldom finishes.
 _MOST_ORDERS = 10**7
-#: For ``_for_the_coach``, at an opening. ``tests.benchmarks.coach calibration`` checks them.
-_EXTRA_TRIES = {"one pass": 0.7, "store": 0.85, "redeals": 0.45}
+#: The share that the hints win of the reshuffles that only the solver wins, by the kind of rules.
+#: ``tests.benchmarks.coach calibration`` checks these numbers and the next.
+_CREDIT = {"one pass": 0, "store": 0.75, "redeals": 0.85}
+#: With one pass and no store, asking the solver would cost ten times as much and tell little. The
+#: hints win there as the quick player would with so many more tries, from an opening.
+_EXTRA_TRIES = 0.7
 
 
 class Worth(NamedTuple):
@@ -189,7 +193,10 @@ class Judge:
 
     @cached_property
     def _race(self) -> Race:
-        return Race(self._reshuffles, self._effort.first_round)
+        rules, effort = self._view.rules, self._effort
+        # With unlimited passes the quick player sees the whole stock first, as the hints do.
+        credit = _CREDIT[solver.weights_for(rules)] if rules.passes else 0
+        return Race(self._reshuffles, effort.first_round, credit, effort.reshuffle_nodes // 4)
 
     @cached_property
     def _winner(self) -> Move:
@@ -208,18 +215,18 @@ class Judge:
 
 
 def _for_the_coach(view: View, share: float, error: float) -> tuple[float, float]:
-    """From the quick player's share of wins to the chance by following the hints, with its margin.
+    """From a move's mean score to the chance by following the hints, with its margin.
 
-    The hints win as often as the quick player would with more than one try, and the more so the
-    more of the game is left. That holds on average, so half of what it adds counts as error.
+    The less of the game is left, the less the hints add. That holds only on average, so half of
+    what they add counts as error.
     """
+    if solver.weights_for(view.rules) != "one pass":
+        return share, error
     in_pyramid = sum(map(bool, pyramid_of(view).places()))
     left = sqrt(len(view.unseen) * in_pyramid / (FULL.stock * FULL.places))
-    # With unlimited passes both see the whole stock first, and then play alike.
-    extra = _EXTRA_TRIES[solver.weights_for(view.rules)] if view.rules.passes else 0
 
     def lifted(chance: float) -> float:
-        return 1 - pow(1 - min(max(chance, 0), 1), 1 + extra * left)
+        return 1 - pow(1 - min(max(chance, 0), 1), 1 + _EXTRA_TRIES * left)
 
     chance = lifted(share)
     sampling = max(chance - lifted(share - error), lifted(share + error) - chance)

@@ -21,7 +21,7 @@ ROUGH = "Without numba the estimates are rough."
 
 
 class RankedMove(NamedTuple):
-    """A row of ``rank_moves``. ``game.play`` accepts it."""
+    """A row of ``rank_moves``."""
 
     move: Move
     chance: float

@@ -139,10 +139,18 @@ def compare(
     shuffle: Shuffle | None = None,
     progress: bool = True,
 ) -> Comparison:
-    """Play two strategies on the same deals. Arguments are as in ``simulate``.
+    """Play two strategies on the same deals. After an interrupt, it compares those finished.
 
-    Either side may instead be ``winnability``, or a finished run or study, which then sets
-    the rules and the deals. After an interrupt, the deals that both finished are compared.
+    Args:
+        first: a strategy; or ``winnability``; or a finished run, which sets the rules and deals.
+        second: the same.
+        n: how many deals; 1000 by default.
+        rules: ``classic`` by default.
+        seed: names the series of deals.
+        n_jobs: how many joblib workers to use; -1 for all.
+        deals: play these instead, as in ``simulate``.
+        shuffle: such as ``riffle(3)``, as in ``simulate``.
+        progress: show a bar once the work has taken a second.
     """
     (one, other), asked = on_the_same_deals(
         [first, second], n, rules, seed, n_jobs, deals, shuffle, progress

@@ -82,7 +82,14 @@ def winnability(
 ) -> Runs:
     """Solve the deals that ``simulate`` would play, *seeing the stock*.
 
-    Deals undecided at ``max_nodes`` are counted in ``unknown``, and widen the interval.
+    Args:
+        n: how many deals; 1000 by default.
+        seed: names the series of deals. With none, a fresh one is picked and kept.
+        n_jobs: how many joblib workers to use; -1 for all.
+        deals: solve these instead, as in ``simulate``.
+        shuffle: such as ``riffle(3)``, as in ``simulate``.
+        max_nodes: a deal undecided at this limit counts in ``unknown``, and widens the interval.
+        progress: show a bar once the work has taken a second.
     """
     rules = as_rules(rules)
     chosen = as_deals(rules, n, seed, deals, shuffle)

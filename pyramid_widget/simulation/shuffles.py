@@ -54,6 +54,9 @@ def riffle(times: int) -> Riffle:
     It is a function from a seed to a deck, so ``Game(deal=riffle(3)(seed))`` deals one.
     ``riffle(0)()`` is the new deck itself: ace to king of clubs, diamonds, hearts, spades.
     For a small game's deck, give its rules too: ``riffle(3)(seed, rules)``.
+
+    Args:
+        times: how many riffles, from 0 to 100.
     """
     times = whole_number("the number of riffles", times, least=0)
     if times > _MOST_RIFFLES:

@@ -151,10 +151,18 @@ def tournament(
     shuffle: Shuffle | None = None,
     progress: bool = True,
 ) -> Tournament:
-    """Play strategies on the same deals, and rank them. Arguments are as in ``compare``.
+    """Play strategies on the same deals, and rank them. After an interrupt, it ranks those played.
 
-    ``strategies`` is a dict from name to strategy, or a list if their own names differ.
-    After an interrupt, the deals that all finished are ranked.
+    Args:
+        strategies: a dict from name to strategy, or a list if their own names differ. One may be
+            ``winnability``, or a finished run, which sets the rules and the deals.
+        n: how many deals; 1000 by default.
+        rules: ``classic`` by default.
+        seed: names the series of deals.
+        n_jobs: how many joblib workers to use; -1 for all.
+        deals: play these instead, as in ``simulate``.
+        shuffle: such as ``riffle(3)``, as in ``simulate``.
+        progress: show a bar once the work has taken a second.
     """
     named = _named(strategies)
     results, asked = on_the_same_deals(

@@ -31,8 +31,8 @@ def sampled_range(start: View | Rules, move: Move | None = None) -> tuple[float,
         if isinstance(start, Rules):  # a deal apiece, so that the games are independent
             player = Reshuffles(Game(series_seed("estimate", n), rules=start).view, nodes)
             spent += _DEAL_COST
-        before, numbers = player.work, range(n, n + batch)
-        fair += player.play(move, numbers).won.bit_count()
-        solver += sum(player.play(move, numbers, sees_stock=True)).bit_count()
+        before, found = player.work, player.play(move, range(n, n + batch), nodes)
+        fair += found.won.bit_count()
+        solver += (found.winnable | found.unproved).bit_count()
         n, spent = n + batch, spent + cost * (player.work - before)
     return wilson(fair, n, _LEVEL).low, wilson(solver, n, _LEVEL).high

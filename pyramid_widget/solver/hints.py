@@ -44,7 +44,12 @@ class Hint:
 
 
 def hint(game: Game, *, max_nodes: int = DEFAULT_MAX_NODES) -> Hint:
-    """A move that keeps a win, or the undos back to the last one. It *sees the stock*."""
+    """A move that keeps a win, or the undos back to the last one. It *sees the stock*.
+
+    Args:
+        game: the game, which then counts as assisted unless it is over.
+        max_nodes: give up, with ``winnable`` as ``None``, after storing this many positions.
+    """
     return hint_by(game, whole_number("max_nodes", max_nodes), float("inf"))
 
 

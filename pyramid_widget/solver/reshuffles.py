@@ -5,13 +5,14 @@ The reshuffles are one fixed series. So results are repeatable, and those of two
 
 from __future__ import annotations
 
+from itertools import product
 from typing import NamedTuple
 
 from ..game import Move, Rules, View
 from ..game.parts import talon_of
 from .kernels import fair_play
-from .kernels.bitboard import PAUSED, ROW_SIZE, WON
-from .kernels.engine import PLAIN, fastest
+from .kernels.bitboard import ENDED, PAUSED, ROW_SIZE, WON
+from .kernels.engine import PLAIN, Ints, fastest
 from .kernels.pile_easier_game import PILE_MEMO_SIZE
 from .lines import line_of_steps
 from .problems import parameters, problem_of, ranks_of, step_of
@@ -28,10 +29,16 @@ _BATCH = 48
 
 
 class Results(NamedTuple):
-    """A bit for each reshuffle that was won, and for each that the solver could not decide."""
+    """Each has a bit for a reshuffle."""
 
+    #: The fair player won it.
     won: int = 0
+    #: The solver could not finish the fair player's game, after every card had been seen.
     undecided: int = 0
+    #: The fair player won it, or else the solver did, seeing the stock from the start.
+    winnable: int = 0
+    #: That solver reached its limit.
+    unproved: int = 0
 
 
 def weights_for(rules: Rules) -> str:
@@ -77,22 +84,33 @@ class Reshuffles:
         ask = self._engine.entry(fair_play.is_lost_after)
         return ask(self._p, self._ranks, self._cursor, step, self._memo)
 
-    def play(self, move: Move | None, numbers: range, sees_stock: bool = False) -> Results:
-        """Make a move, if one is given, and let the fair player or the solver play on."""
-        engine, won, undecided = self._engine, 0, 0
-        play, ended = (
-            engine.entry(fair_play.play_reshuffles),
-            engine.entry(fair_play.rows_that_ended),
-        )
-        weights = engine.zeros(0) if sees_stock else self._weights
-        position = self._ranks, self._cursor, self._unseen, step_of(self._view, move)
+    def play(self, move: Move | None, numbers: range, solver_nodes: int = 0) -> Results:
+        """Make a move, if one is given, and let the fair player play on.
+
+        With ``solver_nodes`` as its limit, the solver then tries the reshuffles that were not won.
+        """
+        ended, step = self._engine.entry(fair_play.rows_that_ended), step_of(self._view, move)
+        found = [0] * len(Results._fields)
         for first in numbers[::_BATCH]:
-            rows = engine.zeros(ROW_SIZE * min(_BATCH, numbers.stop - first))
-            self.work += play(self._p, weights, *position, first, self._memo, self._scratch, rows)
-            self.work += self._decider.decide(rows, self._max_nodes)
-            won |= ended(rows, WON) << first
-            undecided |= ended(rows, PAUSED) << first
-        return Results(won, undecided)
+            count = min(_BATCH, numbers.stop - first)
+            fair = seeing = self._rows(self._weights, step, first, count)
+            self.work += self._decider.decide(fair, self._max_nodes)
+            if solver_nodes and ended(fair, WON).bit_count() < count:
+                seeing = self._rows(self._engine.zeros(0), step, first, count)
+                for at in range(ENDED, len(fair), ROW_SIZE):
+                    if fair[at] == WON:
+                        seeing[at] = WON
+                self.work += self._decider.decide(seeing, solver_nodes)
+            for i, (rows, result) in enumerate(product((fair, seeing), (WON, PAUSED))):
+                found[i] |= ended(rows, result) << first
+        return Results(*found)
+
+    def _rows(self, weights: Ints, step: int, first: int, count: int) -> Ints:
+        rows = self._engine.zeros(ROW_SIZE * count)
+        position = self._ranks, self._cursor, self._unseen, step, first
+        play = self._engine.entry(fair_play.play_reshuffles)
+        self.work += play(self._p, weights, *position, self._memo, self._scratch, rows)
+        return rows
 
 
 def is_plainly_lost(view: View) -> bool:

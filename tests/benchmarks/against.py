@@ -45,6 +45,8 @@ JOBS = {
     "a one-line strategy": "play(lambda view: view.legal_moves[0], 2000)",
     "`greedy`, through `Game`": "play(lambda view: pw.strategies.greedy(view), 2000)",
     "`expert`, `casual`": "play(pw.strategies.expert, 100, 'casual')",
+    "`expert`, `classic`": "play(pw.strategies.expert, 100)",
+    "`expert`, `egypt`": "play(pw.strategies.expert, 30, 'egypt')",
 }
 
 

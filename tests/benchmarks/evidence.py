@@ -8,7 +8,7 @@ The published rates are from solitairewinrates.com/Pyramid.html, on 100 million 
 import sys
 
 import pyramid_widget as pw
-from pyramid_widget.game.rules import PRESETS, is_basic
+from pyramid_widget.game.rules import PRESETS
 
 PUBLISHED = {
     ("pyramid", 1, False): 0.0902,
@@ -51,14 +51,13 @@ def published():
 
 
 def presets():
-    print("| preset | can be won | `expert` | `greedy` | `random` |\n" + "| --- " * 5 + "|")
+    print("| preset | can be won | `greedy` | `random` |\n" + "| --- " * 4 + "|")
     for preset in PRESETS:
-        many, few = (100_000, 5000) if is_basic(PRESETS[preset]) else (10_000, 1000)
+        solved = 10_000 if preset in ("egypt", "giza", "tut") else 100_000
         results = [
-            pw.winnability(many, preset, **COMMON),
-            pw.simulate(pw.strategies.expert, few, preset, **COMMON),
-            pw.simulate(pw.strategies.greedy, many, preset, **COMMON),
-            pw.simulate(pw.strategies.random, many, preset, **COMMON),
+            pw.winnability(solved, preset, **COMMON),
+            pw.simulate(pw.strategies.greedy, 100_000, preset, **COMMON),
+            pw.simulate(pw.strategies.random, 100_000, preset, **COMMON),
         ]
         print(f"| `{preset}` | {' | '.join(map(cell, results))} |", flush=True)
 

@@ -8,10 +8,10 @@ import itertools
 import sys
 
 import numpy as np
-from pyramid_widget.solver.piled import is_plainly_lost
 
 import pyramid_widget as pw
-from pyramid_widget.solver import fastest, reshuffles
+from pyramid_widget.solver import reshuffles
+from pyramid_widget.solver.reshuffles import is_plainly_lost
 
 ROUNDS, VARIANTS = 60, 16
 
@@ -23,8 +23,8 @@ def openings(names, series, count):
 
 def win_rate(views, weights):
     reshuffles.WEIGHTS[reshuffles.weights_for(views[0].rules)] = [round(w) for w in weights]
-    players = (reshuffles.Reshuffles(view, fastest()) for view in views)
-    return np.mean([player.fair(None, 0).bit_count() / player.batch for player in players])
+    players = (reshuffles.Reshuffles(view, 2048) for view in views)
+    return np.mean([player.play(None, range(48)).won.bit_count() / 48 for player in players])
 
 
 def main(*names):

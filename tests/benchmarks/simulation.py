@@ -4,8 +4,9 @@ import time
 from functools import partial
 
 import pyramid_widget as pw
+from pyramid_widget.game import PRESETS
 from pyramid_widget.simulation.batches import games_a_batch
-from tests.helpers import run_python
+from tests.helpers import ALL_RULES, FAMILY_RULES, run_python
 
 MILLION = """
     import time
@@ -68,7 +69,22 @@ def winning_as_an_event():
         print(f"riffle({times}): {ratio:.1f} times a uniform deal's game")
 
 
+def every_rule_set():
+    """A compiled game's cost, as a ratio to one under ``casual``. The target is within ten."""
+    for strategy in (pw.strategies.random, pw.strategies.greedy):
+        costs = {
+            str(rules): cost(
+                partial(pw.simulate, strategy, rules=rules, seed=1, progress=False), 5000
+            )
+            for rules in [*PRESETS, *ALL_RULES, *FAMILY_RULES]
+        }
+        named = [*PRESETS, max(costs, key=costs.get)]
+        print(f"{strategy.__name__}: {costs['casual'] * 1e6:.1f} µs under casual")
+        print("  " + "; ".join(f"{name} {costs[name] / costs['casual']:.1f}" for name in named))
+
+
 def main():
+    every_rule_set()
     winning_as_an_event()
     for strategy in (pw.strategies.random, pw.strategies.greedy):
         longest = seconds(strategy, games_a_batch(strategy), pw.Rules(10**6))

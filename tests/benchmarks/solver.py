@@ -21,16 +21,16 @@ from tests.helpers import run_python
 
 FIRST = """
     import time, pyramid_widget as pw
-    board = pw.PyramidWidget(seed={seed}, rules="{rules}")
-    gesture = dict(client="a", n=1, deal=1, action="{action}")
+    from pyramid_widget.widget.hints import ask_for_hint
+    game, said = pw.Game({seed}, rules="{rules}"), ""
     start = time.perf_counter()
     if "{action}" == "winnable deal":
         pw.winnable_game("{rules}")
     elif "{action}" == "seeded winnable deal":
         pw.winnable_game("{rules}", {seed})
     else:
-        board.set_state(dict(_gestures=[gesture]))
-    print(time.perf_counter() - start, "needs longer" in str(board.get_state()))
+        said = ask_for_hint(game, "{action}" == "solver-hint")[-1]
+    print(time.perf_counter() - start, "needs longer" in said)
     for tries in pw.solver.kernels.engine._warming.values():
         tries[-1].kill()
 """

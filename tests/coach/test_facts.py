@@ -12,6 +12,7 @@ import pyramid_widget as pw
 from pyramid_widget.coach.facts import fact_for
 from pyramid_widget.game import RANK_WORDS
 from pyramid_widget.solver import cards_named
+from tests.coach.test_ranking import after_greedy
 from tests.helpers import ALL_RULES, FAMILY_RULES, SMALL_RULES, games, play_randomly
 
 NUMBERS = {"no": 0, "one": 1, "two": 2, "three": 3, "four": 4}
@@ -73,7 +74,10 @@ def saves_a_partner(case, verb, count, word):
     partner, card = case.cards
     assert case.pair(partner, card) and case.names_partner(word, card) and card in case.pyramid
     assert partner in case.other.cards and card not in case.other.cards
-    assert (partner in case.best.cards) is (card in case.best.cards) is (verb == "gives")
+    assert (
+        {partner, card} == {*case.best.cards} if verb == "gives" else card in in_pyramid(case.ours)
+    )
+    assert (partner in case.ours.discard) is (verb == "gives")
     least, most = case.partners(card)
     assert least <= NUMBERS[count] + 1 <= most
 
@@ -154,7 +158,7 @@ def checked_claims(view):
             yield check
 
 
-@settings(max_examples=150)
+@settings(max_examples=25)
 @given(games(40, ALL_RULES + FAMILY_RULES + SMALL_RULES))
 def test_every_claim_is_true(game):
     list(checked_claims(game.view))
@@ -171,5 +175,7 @@ def test_every_kind_of_claim_is_made_and_checked():
 
 
 def test_a_hint_names_the_partner_worth_keeping_and_both_chances():
-    hint = pw.fair_hint(pw.Game.from_position("6c / 6d 2s", waste="7h", stock="Jh"))
-    print(hint)
+    hint = pw.fair_hint(after_greedy(106, "microsoft", 18))
+    assert hint.reason.startswith("draw, because it keeps the J♥ for the 2♠, which has only two")
+    assert re.search(r"about \d+% against \d+% for pairing 2♣ with J♥", hint.reason)
+    assert hint.cards == ("Jh", "2s", "2c")

@@ -67,7 +67,7 @@ def test_the_hint_the_chance_and_the_review_agree_all_through_a_game(rules):
         assert chance_in_words(view) in repr(rows).splitlines()[0]
         assert [row.chance for row in rows] == sorted(row.chance for row in rows)[::-1]
         shown.append(rows[0].chance)
-        game.play(rows[0])
+        game.play(hint)
     found = pw.review(game, progress=False)
     assert [found.opening, *(step.chance for step in found.steps[:-1])] == shown
     assert not any(step.cost or step.better for step in found.steps)
@@ -117,7 +117,8 @@ def test_the_table():
 def test_a_hint_waits_for_no_compile_and_says_that_it_is_a_first_guess(tmp_path):
     code = """
         import sys, pyramid_widget as pw
-        print(pw.fair_hint(pw.Game(1, rules="casual")).reason, "numba" in sys.modules)
+        view = pw.Game(7, rules="casual").view.after("Kh")
+        print(pw.fair_hint(view).reason, "numba" in sys.modules)
         for tries in pw.solver.kernels.engine._warming.values():
             tries[-1].kill()
     """

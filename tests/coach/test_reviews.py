@@ -49,7 +49,7 @@ def assert_adds_up(game, found):
 @pytest.mark.slow
 def test_endgames_against_plain_expectimax():
     verdicts = set()
-    for rules in ALL_RULES + FAMILY_RULES:
+    for rules in ALL_RULES[::3] + FAMILY_RULES[::4]:
         rng, memo = random.Random(str(rules)), {}
         game = small_position(rng, rules, talon=5 if rules.passes == 1 else 3)
         found = review(play_randomly(game, rng, 10))

@@ -84,7 +84,7 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
 def test_reshuffles_match_the_solver_and_the_plain_engine(rules):
     view = part_played(9, rules).view
     compiled, plain = (reshuffles.Reshuffles(view, 10**5, how) for how in (True, False))
-    fair, solved = (compiled.play(None, range(12), sees).won for sees in (False, True))
+    fair, solved = compiled.play(None, range(12), 10**5)[::2]
     assert not fair & ~solved
     assert plain.play(None, range(12)).won == fair
     problem = problem_of(view, view.unseen)
