@@ -20,7 +20,7 @@ SUIT_SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 #: Every lower-case spelling of a rank, and of a suit.
 RANKS = {
     spelling: rank
-    for rank in range(1, 14)
+    for rank in range(1, KING + 1)
     for spelling in (RANK_LETTERS[rank - 1].lower(), str(rank), RANK_WORDS[rank - 1])
 }
 SUITS = {
@@ -82,7 +82,7 @@ def _make_card(number: int) -> Card:
     return card
 
 
-DECK = tuple(_make_card(number) for number in range(52))
+DECK = tuple(_make_card(number) for number in range(KING * len(SUIT_WORDS)))
 
 
 def card_of(rank: int, suit: str) -> Card:

@@ -13,7 +13,6 @@ from .size import FULL, Size
 #: Places are numbered from the apex, left to right. A small pyramid is the top of the full one.
 ROWS = tuple(range(row * (row + 1) // 2, (row + 1) * (row + 2) // 2) for row in range(FULL.rows))
 PLACES = FULL.places
-STOCK_SIZE = FULL.stock
 #: For each place, the two that overlap it; none for the bottom row.
 COVERS = tuple(
     (place + row + 1, place + row + 2) if row + 1 < FULL.rows else ()

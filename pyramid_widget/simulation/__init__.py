@@ -5,7 +5,12 @@ from .pooling import Pool, plot_intervals, pool
 from .running import simulate, winnability
 from .runs import SOLVER as SOLVER, Runs
 from .shuffles import riffle
-from .strategy_games import Strategy as Strategy, StrategyError, play_out as play_out
+from .strategy_games import (
+    Strategy as Strategy,
+    StrategyError,
+    name_of as name_of,
+    play_out as play_out,
+)
 from .submissions import HandIn as HandIn, hand_ins as hand_ins
 from .tournaments import Tournament, tournament
 from .winning import can_be_won, wins

@@ -13,7 +13,7 @@ from __future__ import annotations
 from functools import cache
 from itertools import accumulate, chain
 
-from ...game import KING
+from ...game.parts import KING
 from .bitboard import (
     KINGS,
     PYRAMID,
