@@ -10,7 +10,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.game import DECK, sizes
 from pyramid_widget.game.parts import scene_of
-from tests.helpers import SMALL_RULES
+from tests.helpers import SMALL_RULES, expectimax, shared_rows
 
 TEN = pw.Rules(rows=3, suits=2)
 DEAL = "4h 2h 4s Ah As 5s 2s 3h 5h 3s"
@@ -125,3 +125,13 @@ def test_no_pile_touches_another_or_the_pyramid_or_leaves_the_table(stock):
                 assert 0 <= at[x] <= scene.size[x] - 0.99 and 0 <= at[y] <= scene.size[y] - 0.99
             for (one, a), (other, b) in combinations(things, 2):
                 assert one == other or max(abs(a[x] - b[x]), abs(a[y] - b[y])) > 0.999, size
+
+
+@pytest.mark.slow
+def test_a_cached_expectimax_gives_the_known_chances():
+    for row in shared_rows("small.tsv"):
+        size = {name: int(row[name]) for name in ("rows", "ranks", "suits", "passes")}
+        rules = pw.Rules(stock_face_up=row["stock_face_up"] == "True", goal=row["goal"], **size)
+        view = pw.Game(deal=row["deal"], rules=rules).view
+        if rules.rows < 5:
+            assert str(expectimax(view)) == row["best_fair"], row
