@@ -104,7 +104,8 @@ def _typed_name(cell: dict[str, Any]) -> str | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of a stray backslash
-            value = ast.literal_eval(ast.parse(lines[-1]).body[0].value)  # type: ignore[attr-defined]
+            (assignment, *_) = ast.parse(lines[-1]).body
+            value = isinstance(assignment, ast.Assign) and ast.literal_eval(assignment.value)
     except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         return None
     return _text(str(value)) if isinstance(value, str | int) else None

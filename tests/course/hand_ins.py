@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from functools import cache
 
 from IPython.core.formatters import DisplayFormatter
 
@@ -44,6 +45,7 @@ def answers(name, *exercises, lab=1):
     return [pw.Lab(lab, name).check(float(key), one) for one, key in keys.items()]
 
 
+@cache
 def work(name, right):
     """Lab 1 under a typed name, with so many of three exercises right."""
     asked = "1a", "1e", "1h"

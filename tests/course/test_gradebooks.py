@@ -38,6 +38,7 @@ def test_marks_made_with_no_class_list_are_placed_too(site, tmp_path):
 
 @pytest.mark.parametrize("saved", [None, "marks.csv", "marks.xlsx"])
 @pytest.mark.parametrize("by", [None, "SIS Login ID", "SIS User ID"])
+@pytest.mark.slow
 def test_the_table_is_taken_as_the_instructor_edited_it(saved, by, tmp_path):
     marks, export, upload = graded(tmp_path, by=by)
     marks = marks.assign(score=[2.5, None, 4]).iloc[::-1]

@@ -153,6 +153,7 @@ CLASS = [f"Student {number}" for number in range(120)]
 
 
 @pytest.mark.parametrize("exercise", BY_THE_ODDS)
+@pytest.mark.slow
 def test_a_game_on_no_lab_seed_is_taken_as_it_stands(exercise):
     for seed in range(30):
         game = play_randomly(pw.Game(seed), random.Random(seed), seed % 12)
@@ -260,6 +261,7 @@ def test_lab_9s_tree_fits_a_page_and_has_a_choice_that_greedy_gets_wrong():
     assert kinds == {True, False}
 
 
+@pytest.mark.slow
 def test_lab_6s_account_of_its_endgame_is_true():
     lost = {"take": [], "wait": []}
     for order in map("".join, permutations("4679")):
@@ -281,6 +283,7 @@ PINNED = {
 
 
 @pytest.mark.parametrize("lab", sorted(LABS - {*range(1, 9)}))
+@pytest.mark.slow
 def test_positions_that_have_been_handed_out_never_change(lab):
     assert " ".join(f"{float(x):.6g}" for x in pw.answer_key("Ada", lab).iloc[0]) == PINNED[lab]
 
@@ -305,6 +308,7 @@ def test_a_position_with_no_answer_says_so():
 
 
 @pytest.mark.parametrize("draws", [0, 5, 6, 7, 24])
+@pytest.mark.slow
 def test_the_check_agrees_with_the_key_wherever_the_board_is(draws):
     for name, key in pw.answer_key(CLASS[:20], 1).iterrows():
         game = pw.Game(pw.lab_seed(1, name))

@@ -1,5 +1,6 @@
 """The uploader owns the work, on each course site."""
 
+import shutil
 from datetime import datetime
 
 import pytest
@@ -46,6 +47,7 @@ def test_a_friends_right_answers_are_marked_on_the_uploaders_deal(site, tmp_path
         (datetime(2026, 10, 1, 0, 40), datetime(2026, 10, 1, 1, 5)),
     ],
 )
+@pytest.mark.slow
 def test_the_last_attempt_counts(site, first, last, tmp_path):
     uploads = [Sent(ADA, work("Ada Ng", 3), first, "z.ipynb"), Sent(ADA, work("Ada Ng", 1), last)]
     row = pw.grade(*download(tmp_path, site, uploads)).iloc[0]
@@ -96,6 +98,7 @@ def test_with_by_a_plain_folder_goes_by_the_typed_id(tmp_path):
 
 
 @each_site
+@pytest.mark.slow
 def test_a_file_named_as_anothers_upload_is_still_the_uploaders(site, tmp_path):
     for other in ("Canvas", "Moodle, flat", "Brightspace", "Blackboard"):
         name = next(iter(SITES[other][0](Sent(ADA, "", datetime(2026, 12, 1)))))
@@ -125,6 +128,24 @@ def test_an_uploader_who_is_not_on_the_list_takes_nobodys_row(site, tmp_path):
     table = pw.grade(*download(tmp_path, site, uploads))
     assert results(table)[:3] == [(3, "ok"), (0, "missing"), (0, "missing")]
     assert "not listed" in table["status"].iloc[3]
+
+
+def test_a_groups_upload_to_gradescope_counts_for_each_member(tmp_path):
+    _, export = download(tmp_path, "Gradescope", [])
+    (folder := tmp_path / "assignment_12_export/submission_5").mkdir(parents=True)
+    (folder / "lab.ipynb").write_text(work(ADA.name, 2))
+    members = "".join(f"  - :name: {one.name}\n    :email: {one.email}\n" for one in (ADA, CARA))
+    (folder.parent / "submission_metadata.yml").write_text(
+        f"---\nsubmission_5:\n  :submitters:\n{members}"
+    )
+    assert results(pw.grade(folder.parent, export)) == [(2, "ok"), (2, "ok"), (0, "missing")]
+
+
+@each_site
+def test_an_unzipped_download_is_marked_as_its_zip_is(site, tmp_path):
+    hand_ins, export = download(tmp_path, site, [Sent(CARA, work("Caz", 2))])
+    shutil.unpack_archive(hand_ins, tmp_path / "in")
+    assert results(pw.grade(tmp_path / "in", export))[1] == (2, "ok")
 
 
 def test_canvas_says_who_was_late(tmp_path):
