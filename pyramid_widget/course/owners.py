@@ -127,11 +127,13 @@ class _Register:
             )
             believed = name and typists[folded(name)] == 1 and (shares_a_word or not uploader.name)
             guess = self.roster.named(name) if believed and not taken else []
+            lack = "does not name the uploader"
+            if len(found) > 1 and typists[folded(name)] == 1:  # an id tells namesakes apart
+                guess = [one for one in found if folded(one.types) == folded(name)]
+                lack = "has namesakes of the uploader"
             if len(guess) == 1 and guess[0] not in claims:
                 claims[guess[0]] += 1
-                words = (
-                    f"the list does not name the uploader, {uploader}, so the typed name is used"
-                )
+                words = f"the list {lack}, {uploader}, so the typed name is used"
                 self.listed[guess[0]].remarks.append(Remark("", words))
                 yield uploader, self.listed[guess[0]]
                 continue

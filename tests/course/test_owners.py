@@ -74,6 +74,19 @@ def test_namesakes_are_told_apart_by_their_ids(site, tmp_path):
     assert results(table) == [(3, "ok"), (1, "ok")]
 
 
+def test_where_the_site_gives_only_names_namesakes_are_told_apart_by_the_ids_they_type(tmp_path):
+    other = Person("Ada", "Ng", "ang4", 207)
+
+    def graded(typed):
+        uploads = [Sent(other, work(typed, 1)), Sent(ADA, work("ang3", 3))]
+        files = download(tmp_path, "Brightspace, folders", uploads, [ADA, other, CARA])
+        return pw.grade(*files, by="Username")
+
+    assert results(graded("ang4")) == [(3, "ok"), (1, "ok"), (0, "missing")]
+    assert results(graded("c_smith"))[:3] == [(3, "ok"), (0, "missing"), (0, "missing")]
+    assert results(graded("ang3"))[:3] == [(0, "missing")] * 3
+
+
 @pytest.mark.parametrize(
     ("site", "by"),
     [("Canvas", "SIS Login ID"), ("Brightspace", "Username"), ("Blackboard", "username")],
