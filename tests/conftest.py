@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import settings
@@ -18,6 +19,22 @@ def close_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture(scope="session")
+def compiled_judge():
+    """Until its kernels are compiled, a hint is only a first guess."""
+    import pyramid_widget as pw
+
+    for rules in ("casual", "egypt"):
+        while not pw.coach.judge_is_ready(rules):
+            time.sleep(0.5)
+
+
+@pytest.fixture(autouse=True)
+def steady_hints(request):
+    if request.path.parent.name in ("coach", "widget", "browser") or "docs" in request.path.name:
+        request.getfixturevalue("compiled_judge")
 
 
 @pytest.fixture(scope="session")

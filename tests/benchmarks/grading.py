@@ -22,7 +22,7 @@ GRADE = """
 """
 
 if __name__ == "__main__":
-    for lab in range(1, 9):
+    for lab in range(1, 11):
         exercises = [name for name in pw.answer_key("Ada", lab) if name not in LEFT_OUT]
         with tempfile.TemporaryDirectory() as folder:
             for i in range(300):

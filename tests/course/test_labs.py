@@ -91,7 +91,7 @@ AT_THEIR_POSITIONS |= {
     "10c": lambda g: exp(
         -pw.expectation(sum(pw.next_card(rank=r, at=r) for r in range(1, len(g.stock) - 9)), g)
     ),
-    "10d": lambda g: norm.sf(49.5, float((t := pw.distribution(TOTAL, g)).mean), t.std),
+    "10d": lambda g: norm.sf(int((t := pw.distribution(TOTAL, g)).mean) + 5.5, 1.0 * t.mean, t.std),
     "10e": lambda g: pw.distribution(TOTAL, g).variance / 15**2,
     "10f": lambda g: pw.probability(LONGEST >= 3, g),
 }

@@ -133,5 +133,5 @@ def test_a_cached_expectimax_gives_the_known_chances():
         size = {name: int(row[name]) for name in ("rows", "ranks", "suits", "passes")}
         rules = pw.Rules(stock_face_up=row["stock_face_up"] == "True", goal=row["goal"], **size)
         view = pw.Game(deal=row["deal"], rules=rules).view
-        if rules.rows < 5:
+        if rules.size.stock <= 5 or rules.rows == 2:  # the others take minutes in plain Python
             assert str(expectimax(view)) == row["best_fair"], row

@@ -217,10 +217,7 @@ def test_expert_beats_greedy_and_55_percent():
     assert result.first.win_rate >= 0.55
     assert 0 < result.unpaired.low < result.paired.low < result.difference < result.paired.high
     (_, only_expert), (only_greedy, _) = result.table.to_numpy()
-    assert result.differing.winner.value_counts().to_dict() == {
-        "expert": only_expert,
-        "greedy": only_greedy,
-    }
+    assert sorted(result.differing.winner) == ["expert"] * only_expert + ["greedy"] * only_greedy
 
 
 @pytest.mark.parametrize("rules", [pw.Rules(None), pw.Rules(None, True, True, "deck")], ids=str)

@@ -274,7 +274,7 @@ def test_no_word_is_taken_for_a_card():
     browser.do("review")
     eventually(lambda: browser.table["show"])
     summary = browser.table["review"]["judgement"]["summary"]
-    assert "No play could have won with the stock" in summary and "♠" not in summary
+    assert "No play could have won with the cards" in summary and "♠" not in summary
 
 
 def test_todays_deals_give_nothing_away_and_refused_rules_are_put_plainly():

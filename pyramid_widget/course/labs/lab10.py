@@ -18,8 +18,8 @@ from .positions import pick, stuck, telling
 
 asks(10, "10a 10b 10c 10d 10e 10f")
 
-#: As the notebook has them: the cards in a hand, those left uncalled, and the totals asked about.
-_HAND, _UNCALLED, _TARGET, _DISTANCE = 6, 10, 50, 15
+#: As the notebook has them: the cards in a hand, those left uncalled, and two gaps from the mean.
+_HAND, _UNCALLED, _ABOVE, _DISTANCE = 6, 10, 6, 15
 
 
 @lru_cache(4)
@@ -104,17 +104,17 @@ def _total(game: Game) -> tuple[float, float]:
 @exercise("10d", _position)
 def _normal(game: Game) -> Key:
     mean, variance = _total(game)
-    below = NormalDist(mean, sqrt(variance)).cdf
+    below, target = NormalDist(mean, sqrt(variance)).cdf, int(mean) + _ABOVE
     return Key(
-        1 - below(_TARGET - 0.5),
+        1 - below(target - 0.5),
         {
-            f"the bar for {_TARGET} starts half a unit lower": 1 - below(_TARGET),
-            f"that leaves out the bar for {_TARGET} itself": 1 - below(_TARGET + 0.5),
+            f"the bar for {target} starts half a unit lower": 1 - below(target),
+            f"that leaves out the bar for {target} itself": 1 - below(target + 0.5),
             "divide by the standard deviation, not the variance": 1
-            - NormalDist(mean, variance).cdf(_TARGET - 0.5),
-            OPPOSITE: below(_TARGET - 0.5),
+            - NormalDist(mean, variance).cdf(target - 0.5),
+            OPPOSITE: below(target - 0.5),
         },
-        f"1 − Φ(({_TARGET - 0.5} − {mean:.4f}) / {sqrt(variance):.4f})",
+        f"1 − Φ(({target - 0.5} − {mean:.4f}) / {sqrt(variance):.4f})",
     )
 
 
