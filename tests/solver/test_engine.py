@@ -68,9 +68,11 @@ def test_damage_and_a_full_disk_cost_only_a_compile(tmp_path):
     assert not list(tmp_path.glob("*/*"))
 
 
-@pytest.mark.parametrize("gone", ["CompileResultCacheImpl", "CompileResultCacheImpl.reduce"])
-def test_a_change_in_numbas_private_classes_costs_only_the_cache(gone, tmp_path):
-    change = f"\n    from numba.core import caching; del caching.{gone}"
+@pytest.mark.parametrize(
+    "edit", ["del caching.CompileResultCacheImpl", "caching.CompileResultCacheImpl.reduce = None"]
+)
+def test_a_change_in_numbas_private_classes_costs_only_the_cache(edit, tmp_path):
+    change = f"\n    from numba.core import caching; {edit}"
     assert run_python(change + SMALL_ENTRY, NUMBA_CACHE_DIR=str(tmp_path)) == "2 0"
     assert not list(tmp_path.glob("*/*"))
 
