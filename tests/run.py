@@ -85,12 +85,21 @@ def main():
     pip = "python", "-m", "pip", "install", "-q", "-e", ".[test]"
     install(ROOT / "pyproject.toml", ENVIRONMENT / ".installed", *pip)
     browser = ROOT / "tests" / "browser"
+    pytest = "python", "-m", "pytest", *arguments
+    in_parallel = "-n", "auto", "--maxprocesses=4", "--dist=worksteal", f"--ignore={browser}"
+    folder = Path.cwd() if paths else ROOT
     if quick:
-        arguments = ["-q", "-m", "not slow", "-n", "auto", f"--ignore={browser}", *arguments]
-    elif not paths or any(browser.is_relative_to(p) or p.is_relative_to(browser) for p in paths):
+        run(*pytest, "-q", "-m", "not slow", *in_parallel, cwd=folder)
+        return
+    if not paths or any(browser.is_relative_to(p) or p.is_relative_to(browser) for p in paths):
         set_up_browsers()
         run("npm", "test", "--silent", cwd=JS)
-    run("python", "-m", "pytest", *arguments, cwd=Path.cwd() if paths else ROOT)
+    if set(arguments) <= {"-q"}:
+        # A browser, its server and its kernel need the cores to themselves.
+        run(*pytest, *in_parallel)
+        run(*pytest, browser)
+    else:
+        run(*pytest, cwd=folder)
 
 
 if __name__ == "__main__":
