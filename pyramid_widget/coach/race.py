@@ -130,11 +130,19 @@ class Race:
         sampling = max(score / count - low, high - score / count)
         return sampling + self._undecided[move].bit_count() / 2 / count
 
+    def _is_behind(self, best: Move, move: Move) -> bool:
+        """By more than sampling gives, and not only because the quick player goes wrong later."""
+        lead, error = self._lead(best, move)
+        both = (1 << min(self._played[best], self._played[move])) - 1
+        ours, theirs = self._winnable[best] & both, self._winnable[move] & both
+        lost_even_seeing = ours.bit_count() - theirs.bit_count()
+        return lead >= _CLEAR * error and lost_even_seeing > sqrt((ours ^ theirs).bit_count())
+
     def _share(self, best: Move, move: Move) -> Share:
         # A ratio on shared reshuffles is not swayed by how kind those happened to be.
         both = min(self._played[best], self._played[move])
         ratio = min(self._score(move, both) / (self._score(best, both) or 1), 1)
-        lead, error = self._lead(best, move)
         credited = (self._winnable[move] ^ self._won[move]).bit_count() / self._played[move]
         margin = hypot(self._error(move), _DOUBT * credited)
-        return Share(ratio * self._score(best) / self._played[best], margin, lead >= _CLEAR * error)
+        share = ratio * self._score(best) / self._played[best]
+        return Share(share, margin, self._is_behind(best, move))

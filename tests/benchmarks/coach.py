@@ -141,7 +141,7 @@ def reviews(count=20):
         row(rules, *seconds(times), f"{mean(s.exact for each in found for s in each.steps):.0%}")
 
 
-def mistakes(count=40):
+def mistakes(count=120):
     """Verdicts from reshuffles alone, in endgames where the exact chances can check them."""
     row("rules", "moves", "called clearly behind", "wrongly")
     for rules, unseen in (("classic", 12), ("casual", 9), ("microsoft", 8), ("egypt", 6)):

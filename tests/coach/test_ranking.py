@@ -137,3 +137,14 @@ def test_words_follow_a_small_game(rules):
     words = " ".join(said)
     assert "removing a five" in words
     assert not re.search(r"\b(total\w* 13|(king|queen|jack|ten|nine|eight|seven|six)e?s?)\b", words)
+
+
+@pytest.mark.parametrize(
+    ("rules", "unseen", "seed"), [("egypt", 6, 13), ("egypt", 6, 36), ("microsoft", 8, 26)]
+)
+def test_the_quick_players_later_errors_put_no_move_clearly_behind(rules, unseen, seed):
+    view = part_played(unseen, rules, f"verdict{seed}").view
+    exact = pw.solver.exact_chances(view, 500_000)
+    sure = [worth for worth in judge(view, FULL_EFFORT) if exact[worth.move] == 1]
+    assert min(worth.chance for worth in sure) < 0.98
+    assert not any(worth.is_behind for worth in sure)
