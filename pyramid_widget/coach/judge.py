@@ -41,12 +41,12 @@ SMALL = Effort(16, 4000, 128, 0, 100_000)
 FIRST_GUESS = Effort(8, 1500, 128, 600, 3000, compiled=False)
 #: With more orders of the unseen ranks than this, a search for exact chances seldom finishes.
 _MOST_ORDERS = 10**7
-#: The share that the hints win of the reshuffles that only the solver wins, by the kind of rules.
-#: ``tests.benchmarks.coach calibration`` checks these numbers and the next.
+#: What a reshuffle that only the solver wins is worth, by the kind of rules. With one pass and no
+#: store, asking the solver would cost ten times as much and tell little.
 _CREDIT = {"one pass": 0, "store": 0.75, "redeals": 0.85}
-#: With one pass and no store, asking the solver would cost ten times as much and tell little. The
-#: hints win there as the quick player would with so many more tries, from an opening.
-_EXTRA_TRIES = 0.7
+#: From an opening, the hints win as often as so many more tries at a move's mean score would.
+#: ``tests.benchmarks.coach calibration`` checks the figures that result.
+_EXTRA_TRIES = {"one pass": 0.5, "store": 0.3, "redeals": 0.3}
 
 
 class Worth(NamedTuple):
@@ -220,13 +220,12 @@ def _for_the_coach(view: View, share: float, error: float) -> tuple[float, float
     The less of the game is left, the less the hints add. That holds only on average, so half of
     what they add counts as error.
     """
-    if solver.weights_for(view.rules) != "one pass":
-        return share, error
     in_pyramid = sum(map(bool, pyramid_of(view).places()))
     left = sqrt(len(view.unseen) * in_pyramid / (FULL.stock * FULL.places))
+    tries = 1 + _EXTRA_TRIES[solver.weights_for(view.rules)] * left
 
     def lifted(chance: float) -> float:
-        return 1 - pow(1 - min(max(chance, 0), 1), 1 + _EXTRA_TRIES * left)
+        return 1 - pow(1 - min(max(chance, 0), 1), tries)
 
     chance = lifted(share)
     sampling = max(chance - lifted(share - error), lifted(share + error) - chance)
