@@ -11,6 +11,7 @@ from typing import Any
 
 from ..common.files import write_atomically
 from ..game import Game
+from .changes import latest
 from .entries import FIRST_VERSION_NAME, OUR_NAME, Entry, checked, deal_mark, entry_of
 
 #: Reading more notes or saves than this is slow enough that the index is written at once.
@@ -38,6 +39,19 @@ class Folder:
         self.damaged_last: str | None = None
         self._index: bytes | None = None
         self._unindexed = 0
+        self._bearing: tuple[object, str, dict[str, Entry]] = None, "", {}
+
+    def bearing_on(self, deal: str) -> dict[str, Entry]:
+        """The entries that a move depends on: the tries at its deal, and the latest game.
+
+        The answer is kept until ``entries`` is replaced, so that a click need not search them all.
+        """
+        entries, (searched, for_deal, found) = self.entries, self._bearing
+        if searched is not entries or for_deal != deal:
+            last = latest(entries)
+            found = {name: e for name, e in entries.items() if e.deal == deal or e is last}
+            self._bearing = entries, deal, found
+        return found
 
     def _bytes(self, name: str) -> bytes:
         try:
@@ -70,10 +84,10 @@ class Folder:
                 self._unindexed += 1
                 strangers += [entry] * (not entry.timed and not entry.place and entry.in_play)
             entries[name] = entry
-        latest = max(known.values(), key=lambda entry: entry.order, default=None)
+        last = latest(known)
         _take_up(entries, strangers)
         self.entries, self.damaged, self._index = entries, sorted(damaged), index
-        self.damaged_last = latest.name if latest and latest.name in damaged else None
+        self.damaged_last = last.name if last and last.name in damaged else None
 
     def _sizes(self) -> Iterator[tuple[str, int]]:
         with suppress(FileNotFoundError), os.scandir(self.path) as files:
@@ -155,7 +169,7 @@ class Folder:
 def _take_up(entries: dict[str, Entry], strangers: list[Entry]) -> None:
     """Make an unfinished save that was copied in the game in hand, unless there is one."""
     strangers = [entry for entry in strangers if not FIRST_VERSION_NAME.fullmatch(entry.name)]
-    last = max(entries.values(), key=lambda entry: entry.order, default=None)
+    last = latest(entries)
     if strangers and last and last.place and not last.in_play:
         newest = max(strangers, key=lambda entry: entry.order)
         entries[newest.name] = newest._replace(place=last.place + 1)

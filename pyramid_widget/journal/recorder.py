@@ -40,9 +40,11 @@ class Recorder:
 
     # What it holds
 
-    def _by_name(self) -> dict[str, Entry]:
+    def _by_name(self, bearing_on: str | None = None) -> dict[str, Entry]:
         with self._memory:
             unwritten = {change.entry.name: change.entry for change in self._unwritten.values()}
+            if self.folder and bearing_on:
+                return self.folder.bearing_on(bearing_on) | unwritten
             return (self.folder.entries if self.folder else {}) | unwritten
 
     def entries(self) -> list[Entry]:
@@ -183,7 +185,7 @@ class Recorder:
     def _keep(self, attempt: Attempt, moved: bool = False, goes_last: bool = False) -> None:
         change = Change(attempt, attempt.entry(), attempt.game, moved, moved or goes_last)
         with self._memory:
-            entry = entry_after(change, self._by_name(), self._load)
+            entry = entry_after(change, self._by_name(attempt.deal), self._load)
             if not entry:
                 return
             if earlier := self._unwritten.pop(attempt, None):
@@ -238,6 +240,8 @@ class Recorder:
                     del self._unwritten[change.attempt]
         for name in never_played(folder.entries):
             folder.remove(name)
+        if changes:
+            folder.bearing_on(changes[-1].entry.deal)  # ready for the next click
         if switches := self._switches:
             folder.write_note("switches", switches)
             if self._switches is switches:
