@@ -25,6 +25,7 @@ from .bitboard import (
     exposed,
     prepare,
     pyramid_pairs,
+    talon_moves,
     waste_of,
 )
 from .engine import Ints, count_bits, highest, kernel, lowest
@@ -94,6 +95,8 @@ def _pyramid_moves(p: Ints, left: int, out: Ints) -> int:
 @kernel
 def _talon_moves(p: Ints, left: int, cursor: int, stored: int, out: Ints, n: int) -> int:
     """Append the other removals and then the storings, in ``View``'s order."""
+    if p[PILE_COUNT] == 1 and not p[STORE]:
+        return talon_moves(p, left, exposed(left), cursor, drawn=False, out=out, n=n)
     free, waste, end, tops = exposed(left), waste_of(left, cursor), _TOPS, 0
     for k in range(p[PILE_COUNT] + 1):
         pile = waste & p[PILES + k] if k < p[PILE_COUNT] else left & p[FACE_UP] << 28 + cursor
@@ -247,8 +250,10 @@ def play(
             if end == _MOVES:
                 break
             move = scratch[_MOVES]
-            if end > _MOVES + 1 and greedy:
-                move = _greedy(p, left, cursor, seen, start[4], scratch, end)
+            if greedy:
+                # A removal needs no weighing against a draw alone.
+                if end > _MOVES + 1 and (scratch[_MOVES + 1] != TURN or move > TURN):
+                    move = _greedy(p, left, cursor, seen, start[4], scratch, end)
             elif end > _MOVES + 1:
                 piled = count_bits(waste_of(left, cursor))
                 state = _mix(_numbers(pyramid, scratch))
