@@ -155,6 +155,7 @@ CHANCES = """
 """
 
 
+@pytest.mark.slow
 def test_the_same_answers_and_bounds_without_numba_or_numpy():
     assert run_python(WITHOUT_NUMBA + CHANCES) == run_python(CHANCES)
 

@@ -143,5 +143,6 @@ ANSWERS = """
 """
 
 
+@pytest.mark.slow
 def test_the_same_source_runs_without_numba_or_numpy():
     assert run_python(WITHOUT_NUMBA + ANSWERS) == run_python(ANSWERS)

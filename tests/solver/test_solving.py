@@ -122,6 +122,7 @@ ANSWERS = """
 """
 
 
+@pytest.mark.slow
 def test_the_same_source_runs_without_numba_or_numpy():
     assert engine.fastest() is not engine.PLAIN
     assert run_python(WITHOUT_NUMBA + ANSWERS) == run_python(ANSWERS)
@@ -135,6 +136,7 @@ def test_a_first_hint_waits_for_no_compile(tmp_path):
     assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "True False"
 
 
+@pytest.mark.slow
 def test_a_hard_hint_moves_to_compiled_code_built_in_the_background():
     code = """
         import pyramid_widget as pw
