@@ -4,7 +4,7 @@ import io
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 import pyramid_widget as pw
 from tests.browser.hosts import Notebook, chromium, jupyter, selectors, write_notebook
@@ -51,10 +51,10 @@ def main():
         board.locator("[data-offer=review]").click()
         board.locator(".curve").wait_for(timeout=120_000)
         shoot(5000)
-    palette = frames[0][0].quantize(128)
-    first, *rest = (
-        image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames
-    )
+    size = max(image.size for image, _ in frames)  # a long remark makes the board taller
+    images = [ImageOps.pad(image, size, color="white", centering=(0, 0)) for image, _ in frames]
+    palette = images[0].quantize(128)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(FILM, save_all=True, append_images=rest, duration=[t for _, t in frames], loop=0)
 
 
