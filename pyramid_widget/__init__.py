@@ -3,18 +3,9 @@
 Each package's ``__all__`` lists its public names. Whatever else it exports is for its siblings.
 """
 
-from . import (
-    coach,
-    course,
-    game,
-    journal,
-    odds,
-    old_paths as old_paths,
-    simulation,
-    solver,
-    study as study,
-    widget,
-)
+import sys
+
+from . import coach, course, game, journal, odds, pickles, simulation, solver, widget
 from .coach import *  # noqa: F403
 from .course import *  # noqa: F403
 from .game import *  # noqa: F403
@@ -23,9 +14,6 @@ from .odds import *  # noqa: F403
 from .simulation import *  # noqa: F403
 from .solver import *  # noqa: F403
 from .widget import *  # noqa: F403
-
-# Programs written for 0.1 may call it there, but the solver lies beneath the coach.
-vars(solver)["winnable_game"] = coach.winnable_game
 
 __version__ = "0.2.0"
 
@@ -38,3 +26,5 @@ __all__ += simulation.__all__
 __all__ += journal.__all__
 __all__ += widget.__all__
 __all__ += course.__all__
+
+pickles.settle_names(sys.modules[__name__])

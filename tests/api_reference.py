@@ -3,11 +3,13 @@
 import ast
 import inspect
 import re
+import sys
 import textwrap
 from pathlib import Path
 
 import pyramid_widget as pw
 from pyramid_widget.game import FULL
+from pyramid_widget.pickles import HOMES
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 SECTIONS = {
@@ -28,7 +30,9 @@ MADE_BY_USERS = ("Game", "Rules", "PyramidWidget", "Journal", "Exercise", "Card"
 
 
 def node_of(thing):
-    return ast.parse(textwrap.dedent(inspect.getsource(thing))).body[0]
+    """The definition of a class or a function, from the module that holds it."""
+    source = inspect.getsource(sys.modules[HOMES.get(thing, thing.__module__)])
+    return [n for n in ast.parse(source).body if getattr(n, "name", "") == thing.__name__][-1]
 
 
 def call(name, function):

@@ -1,44 +1,13 @@
-"""The layers, the hidden order and the docstrings; and that each check is able to fail."""
+"""What the linters do not check: circles of imports, docstrings and the page's types."""
 
 import ast
-import dataclasses
 import graphlib
-import inspect
-import os
-import shutil
-import subprocess
-import sys
-import textwrap
 
 import grimp
-import pytest
 
 import pyramid_widget as pw
 from tests import protocol
-
-
-def lint(root):
-    code = (
-        "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
-    )
-    environment = os.environ | {"PYTHONPATH": str(root), "COLUMNS": "200"}
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
-
-
-def test_imports_keep_their_contracts(pytestconfig):
-    done = lint(pytestconfig.rootpath)
-    assert done.returncode == 0, done.stdout
-
-
-def test_the_contracts_can_be_broken(pytestconfig, tmp_path):
-    shutil.copy(pytestconfig.rootpath / "pyproject.toml", tmp_path)
-    package = shutil.copytree(pytestconfig.rootpath / "pyramid_widget", tmp_path / "pyramid_widget")
-    (package / "game" / "up.py").write_text("from .. import widget")
-    (package / "odds" / "sly.py").write_text("from ..game import hidden, timeline")
-    said = lint(tmp_path).stdout
-    for contract in ("one way", "the hidden order", "game through its __init__"):
-        assert f"{contract} BROKEN" in said
+from tests.api_reference import node_of
 
 
 def test_no_modules_import_in_a_circle():
@@ -49,7 +18,7 @@ def test_no_modules_import_in_a_circle():
 
 def undocumented(things):
     """From the source, since a dataclass makes up a ``__doc__`` and a subclass can inherit one."""
-    nodes = [ast.parse(textwrap.dedent(inspect.getsource(thing))).body[0] for thing in things]
+    nodes = list(map(node_of, things))
     nodes += [member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body]
     return [
         node.name
@@ -63,21 +32,10 @@ def undocumented(things):
     ]
 
 
-@dataclasses.dataclass
-class Bare:
-    def method(self): ...
-
-
 def test_every_public_name_has_a_docstring():
     things = [getattr(pw, name) for name in pw.__all__ if name != "strategies"]
     things += [getattr(pw.strategies, name) for name in pw.strategies.__all__]
-    assert undocumented([*things, Bare]) == ["Bare", "method"]
-
-
-@pytest.mark.parametrize("name", ["game.game.Game", "game.rules.Rules", "game.game.View"])
-def test_the_paths_in_pickles_stay(name):
-    kind = getattr(pw, name.rpartition(".")[2])
-    assert f"{kind.__module__}.{kind.__name__}" == f"pyramid_widget.{name}"
+    assert undocumented(things) == []
 
 
 def test_the_pages_types_are_pythons():

@@ -1,16 +1,16 @@
-"""What each release pickled, and the paths that its programs import, still work."""
+"""What each release pickled still opens, and a new pickle names only the package."""
 
+import io
 import pickle
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.old_paths import MOVED
 
 FOLDER = Path(__file__).with_name("pickles")
+SMALL = pw.Rules(rows=3, ranks=5, suits=2)
 GAME = pw.Game(7)
 GAME.play("Kh, draw")
 
@@ -55,20 +55,54 @@ CHECKS = {
     "picture": lambda it: it.svg.startswith("<svg"),
     "place": lambda it: it == GAME.view.place("6c"),
     "predictions": lambda it: it.brier is None,
+    "forecasts": lambda it: it.brier == 1 / 16 and len(it.table) == 1,
+    "small_rules": lambda it: it == SMALL,
+    "size": lambda it: it == SMALL.size,
+    "small_view": lambda it: it == pw.Game.load(FOLDER.parent / "saves/third-small.json").view,
+    "egypt_view": lambda it: it == pw.Game.load(FOLDER.parent / "saves/third-egypt.json").view,
+    "card": lambda it: it is pw.Card("6h"),
+    "move": lambda it: it.cards == ("6c", "7h"),
+    "history": lambda it: it == GAME.history and str(it) == str(GAME.history),
+    "pile": lambda it: it == GAME.view.unseen,
+    "key": lambda it: it == GAME.view.key,
+    "random": lambda it: it is pw.strategies.random,
+    "coach": lambda it: it is pw.strategies.coach,
+    "names": lambda it: all(thing is getattr(pw, name) for name, thing in it.items()),
+    "small_runs": lambda it: it.to_frame().equals(runs(rules=SMALL).to_frame()),
+    "winnability": lambda it: it.to_frame().equals(pw.winnability(20, "casual", 1).to_frame()),
+    "deals": lambda it: list(it) == list(runs(rules=SMALL).deals),
+    "pool": lambda it: it.runs["Ada"].wins == it.wins == runs().wins and it.plot(),
+    "advice": lambda it: it.move == "4d 9c" and "91.7%" in it.reason and not it.saw_stock,
+    "small_chance": lambda it: it.exact == Fraction(8536, 14175),
+    "ranking": lambda it: [row.chance for row in it] == [11 / 12] * 3,
+    "small_review": lambda it: len(it.to_frame()) == 7 and it.opening == 11 / 12 and it.plot(),
+    "mean_interval": lambda it: it.low < it.high and "%" not in str(it),
+    "errors": lambda it: all(isinstance(error, ValueError) and str(error) for error in it),
+    "deck": lambda it: pw.probability(pw.next_card(rank="A", at=2), it) == Fraction(2, 3),
+    "game_tree": lambda it: it.value == Fraction(11, 12) and it._repr_html_() and it.plot(),
+    "journal": lambda it: it.folder.name == "games",
+    "lab": lambda it: it.seed == "lab1/ada" and not it.check(4 / 52, "1.1"),
+    "feedback": lambda it: not it and "already see" in repr(it),
+    "exercise": lambda it: "Recorded" in repr(it.check(0.25, name="Ada")),
+    "environment": lambda it: it.reset(seed=7) and it.step(0) and it.game.seed == 7,
 }
+PATHS = sorted(FOLDER.glob("*.pickle"))
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.pickle")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
 def test_a_released_pickle_opens_whole(path):
     thing = pickle.loads(path.read_bytes())
     assert repr(thing) and CHECKS[path.stem.partition("-")[2]](thing)
 
 
-def test_old_modules_import():
-    for path in MOVED:
-        assert import_module(f"pyramid_widget.{path}")
-    from pyramid_widget.study.strategies import greedy
+class Strict(pickle.Unpickler):
+    def find_class(self, module, name):
+        inside = module.startswith("pyramid_widget.") and module != "pyramid_widget.gym"
+        assert not inside, f"add {name} to INNER in pickles.py"
+        return super().find_class(module, name)
 
-    assert greedy is pw.study.strategies.greedy is pw.strategies.greedy
-    assert (pw.study.simulate, pw.solver.winnable_game) == (pw.simulate, pw.winnable_game)
-    assert len(pw.__all__) == len({*pw.__all__})
+
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_a_new_pickle_names_only_the_package(path):
+    thing = pickle.loads(path.read_bytes())
+    assert type(Strict(io.BytesIO(pickle.dumps(thing))).load()) is type(thing)
