@@ -49,7 +49,11 @@ class _Encoding:
         piles = piles if style.piles > 1 else [style.noun]
         #: The places from which a card can be played, in the order of ``Talon.tops``.
         slots = [f"row {r} card {c + 1}" for r in range(1, size.rows + 1) for c in range(r)]
-        slots += piles + ["stock"] * rules.stock_face_up + ["store"] * rules.store
+        slots += piles
+        if rules.stock_face_up:
+            slots.append("stock")
+        if rules.store:
+            slots.append("store")
         every = range(len(slots))
         keys: list[tuple[Any, ...]] = [(DRAW.kind,), (REDEAL.kind,)]
         keys += [("remove", slot) for slot in every]
@@ -227,13 +231,16 @@ def as_strategy(policy: Callable[[Vector, Vector], Any], name: str | None = None
         )
 
     def strategy(view: View) -> Move:
-        encoding = _encoding((view := view_of(view)).rules)
-        if not (moves := encoding.moves(view)):
+        view = view_of(view)
+        encoding = _encoding(view.rules)
+        moves = encoding.moves(view)
+        if not moves:
             raise ValueError(f"there is no move to choose: the game is {view.status}")
         chosen = policy(encoding.observation(view), encoding.mask(moves))
         if np.shape(chosen) == (len(encoding.actions),):
             return moves[max(sorted(moves), key=lambda action: chosen[action])]
-        if (action := encoding.action(chosen)) not in moves:
+        action = encoding.action(chosen)
+        if action not in moves:
             raise ValueError(
                 f"the policy chose action {action}, '{encoding.actions[action]}', "
                 f"but the mask allows only {sorted(moves)}"

@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+from importlib.util import find_spec
+from pathlib import Path
 
 import grimp
 
@@ -11,8 +13,17 @@ from tests.api_reference import node_of
 
 
 def test_no_modules_import_in_a_circle():
+    """An import inside a function does not count, since it runs after all are loaded."""
     graph = grimp.build_graph("pyramid_widget", exclude_type_checking_imports=True, cache_dir=None)
-    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    imports = {}
+    for module in graph.modules:
+        lines = Path(find_spec(module).origin).read_text(encoding="utf-8").splitlines()
+        imports[module] = {
+            other
+            for other in graph.find_modules_directly_imported_by(module)
+            for found in graph.get_import_details(importer=module, imported=other)
+            if not lines[found["line_number"] - 1].startswith(" ")
+        }
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports)
 
 

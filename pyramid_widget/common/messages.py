@@ -1,10 +1,15 @@
-"""What every package needs to check a user's argument, and to speak to the user about it."""
+"""What every package needs to speak to the user: of a bad argument, a warning or a long job."""
 
 from __future__ import annotations
 
 import inspect
 import operator
+import sys
 import warnings
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tqdm.std import tqdm
 
 
 def quote(value: object, limit: int = 40) -> str:
@@ -28,3 +33,12 @@ def whole_number(name: str, value: object, least: int = 1, other: str = "") -> i
         if number >= least:
             return number
     raise ValueError(f"{name} must be a whole number from {least} up{other}, not {quote(value)}")
+
+
+def progress_bar(label: str, total: int, unit: str, shown: bool, leave: bool = False) -> tqdm[Any]:
+    """A bar that appears once the job has taken a second, and stays afterwards with ``leave``."""
+    from tqdm.std import tqdm
+
+    if sys.platform == "emscripten":
+        tqdm.monitor_interval = 0  # its monitor is a thread
+    return tqdm(None, label, total, leave, sys.stdout, unit=f" {unit}", delay=1, disable=not shown)

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 LAPIS, GOLD, RED = "#1f4e9c", "#d9a421", "#b3171d"
 _SERIES = (LAPIS, GOLD, "#2a9d8f", "#8e4585", "#7fb2e5", "#6b4423", "#f08a5d", "#777777")
-_SPELT_BY_NAME = ("HANGUL SYLLABLE ", "HIRAGANA LETTER ", "KATAKANA LETTER ")
 
 
 def axes(ax: Axes | None, height: float = 3.8, width: float = 7) -> Axes:
@@ -36,7 +35,7 @@ def legend(ax: Axes, size: str = "medium") -> None:
 
 
 def as_written(*texts: Text) -> None:
-    """Keep ``$`` from starting maths, and find a font for each character or else spell it."""
+    """Keep ``$`` from starting maths, and find a font for each character or else give its code."""
     from matplotlib.font_manager import findfont
 
     for text in texts:
@@ -46,21 +45,14 @@ def as_written(*texts: Text) -> None:
             if character == "\n" or ord(character) in usual:
                 shown += character
             elif unicodedata.category(character) in ("Cc", "Cf"):
-                shown += " " * character.isspace()
+                shown += " " if character.isspace() else ""
             elif family := _family_with(character):
                 shown += character
                 families.append(family)
             else:
-                shown += _spelt(character)
+                shown += f"[U+{ord(character):04X}]"
         text.set(text=shown, fontfamily=list(dict.fromkeys(families)))
         text.set(parse_math=False, usetex=False)
-
-
-def _spelt(character: str) -> str:
-    name = unicodedata.name(character, "")
-    if name.startswith(_SPELT_BY_NAME):
-        return name.split()[-1].title()
-    return f"[U+{ord(character):04X}]"
 
 
 @cache

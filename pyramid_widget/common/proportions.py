@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 def percent(chance: Fraction | float) -> str:
     """A percentage to three figures, which reads 0% or 100% only when it is."""
+    if chance < 0:  # a difference of two
+        return f"{float(chance) * 100:.3g}%"
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     if chance < 1e-6:

@@ -136,7 +136,8 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     blanks = 0
     try:
         for line, row in enumerate(islice(sheet.iter_rows(), 2**20), 1):
-            if not any(cells := [_shown(cell) for cell in row[:_MOST_COLUMNS]]):
+            cells = [_shown(cell) for cell in row[:_MOST_COLUMNS]]
+            if not any(cells):
                 blanks += 1
                 continue
             yield from (Row(blank, []) for blank in range(line - blanks, line))

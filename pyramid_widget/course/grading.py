@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..common.files import PathLike
+from ..common.hand_ins import hand_ins
 from ..common.messages import quote, warn
 from ..common.tables import as_cell
-from ..simulation import hand_ins
 from .catalog import EXERCISES, built_in, in_order
 from .class_lists import ClassList, Roster, read_class
 from .exercises import Exercise

@@ -2,15 +2,13 @@
 
 from .answers import Answer, headline as headline
 from .distributions import Distribution, Sample
-from .extremes import maximum, minimum
 from .game_trees import GameTree, game_tree
 from .joints import Joint, joint
-from .limits import limited as limited
-from .played_events import played_event as played_event
+from .played import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
-from .questions import distribution, expectation, probability
-from .sampling import sample
+from .questions import distribution, expectation, probability, sample
 from .space import deck, ranks_that_pair as ranks_that_pair
+from .terms import limited as limited
 from .trees import Tree, tree
 from .variables import (
     Event,
@@ -18,6 +16,8 @@ from .variables import (
     as_event as as_event,
     as_variable as as_variable,
     key_of as key_of,
+    maximum,
+    minimum,
     words_for as words_for,
 )
 from .vocabulary import card_at, count, draws_until, next_card, next_pairs, next_rank, open_removals

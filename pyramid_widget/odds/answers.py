@@ -1,7 +1,8 @@
-"""An exact answer that shows its working."""
+"""Exact answers, which show their working."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
@@ -10,14 +11,46 @@ from typing import Any, NamedTuple
 
 from ..common.proportions import percent
 from ..game import Card, card_label
-from .exact import Exact
 from .formulas import Formula
-from .limits import limited
 from .space import Space
+from .terms import limited
 
+_ONLY_PADDING = re.compile(r"(.?[<>^])?([1-9][0-9]*)?s?", re.DOTALL)
 _CHIP = "display:inline-block;margin:2px;padding:1px 4px;border-radius:4px;"
 _PLAIN = _CHIP + "background:#fff;border:2px solid #ddd;"
 _MARKED = _CHIP + "background:#ffe08a;border:2px solid #16305f;font-weight:bold;"
+
+
+def _staying_exact(method: Callable[..., Any]) -> Any:
+    def operate(*operands: Any) -> Any:
+        result = method(*operands)
+        return Exact(result) if isinstance(result, Fraction) else result
+
+    return operate
+
+
+class Exact(Fraction):
+    """A ``Fraction`` that formats as a float does, unless the format only pads it.
+
+    Arithmetic gives another, so ``f"{1 - answer:.2%}"`` works too.
+    """
+
+    def __format__(self, spec: str, /) -> str:
+        return format(str(self) if _ONLY_PADDING.fullmatch(spec) else float(self), spec)
+
+    def __repr__(self) -> str:
+        return f"Fraction({self.numerator}, {self.denominator})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fraction, (self.numerator, self.denominator)
+
+
+for _name in (
+    *("add", "sub", "mul", "truediv", "mod", "pow"),
+    *("radd", "rsub", "rmul", "rtruediv", "rmod", "rpow"),
+    *("neg", "pos", "abs", "round"),
+):
+    setattr(Exact, f"__{_name}__", _staying_exact(getattr(Fraction, f"__{_name}__")))
 
 
 def _chips(cards: Iterable[Card], marked: frozenset[Card]) -> str:

@@ -13,18 +13,20 @@ from typing import Generic, TypeVar
 
 from ..game import DECK, Card
 from ..game.parts import bits_of
-from .limits import TOO_MANY, TooLargeError, tick
 from .terms import (
     NEVER,
+    TOO_MANY,
     Atom,
     Number,
     Term,
+    TooLargeError,
     Total,
     Wait,
     as_number,
     atoms_of,
     places_of,
     substitute,
+    tick,
 )
 
 T = TypeVar("T")

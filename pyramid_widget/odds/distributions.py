@@ -12,15 +12,11 @@ from typing import TYPE_CHECKING
 
 from ..common.messages import quote
 from ..common.proportions import Interval, percent, wilson
-from .answers import Answer, Working, decimal, headline, space_html
-from .curves import chebyshev_lines, normal_curve, poisson_curve
-from .exact import Exact
+from .answers import Answer, Exact, Working, decimal, headline, space_html
 from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count
-from .intervals import student
-from .limits import limited
-from .plots import Chart, plot_distribution
+from .plots import Chart, chebyshev_lines, normal_curve, plot_distribution, poisson_curve
 from .space import Space
-from .terms import NEVER, Number, Term, Total
+from .terms import NEVER, Number, Term, Total, limited
 from .variables import exact_number
 
 if TYPE_CHECKING:
@@ -222,7 +218,11 @@ class Sample:
         if n < 2 or mean == NEVER:
             why = "needs at least 2 values" if n < 2 else "needs a mean, and some waits never ended"
             raise ValueError(f"an interval {why}")
-        return student(mean, sqrt(fsum((x - mean) ** 2 for x in self.values) / (n - 1)), n)
+        from scipy.stats import t
+
+        std = sqrt(fsum((x - mean) ** 2 for x in self.values) / (n - 1))
+        reach = float(t.ppf(0.975, n - 1)) * std / n**0.5
+        return MeanInterval(mean - reach, mean + reach)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the share of the reshuffles that gave each value, beside anything on ``ax``."""
@@ -233,5 +233,15 @@ class Sample:
     def __repr__(self) -> str:
         line = f"Estimate for {self._name}: {decimal(self.mean)} over {len(self):,} reshuffles"
         if self._played and len(self) > 1 and self.mean != NEVER:
-            line += f"\n95% {'Wilson ' * self._is_event}interval: {self.interval}"
+            kind = "Wilson interval" if self._is_event else "interval"
+            line += f"\n95% {kind}: {self.interval}"
         return "\n".join([line, *self._notes])
+
+
+class MeanInterval(Interval):
+    """An interval for something other than a proportion."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"{decimal(self.low)} to {decimal(self.high)}"

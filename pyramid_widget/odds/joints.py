@@ -8,16 +8,21 @@ from html import escape
 from math import copysign, sqrt
 from typing import TYPE_CHECKING
 
-from .answers import Answer, Working, decimal, headline, space_html
+from .answers import Answer, Exact, Working, decimal, headline, space_html
 from .distributions import Distribution, shown
-from .exact import Exact
 from .formulas import Formula, mean_of
-from .limits import limited, tick
 from .plots import plot_heat_map
 from .questions import Question
 from .space import Source
-from .terms import NEVER, Number
-from .variables import Event, Variable, as_variable, note_the_last_draw, pair_of
+from .terms import NEVER, Number, limited, tick
+from .variables import (
+    Event,
+    Variable,
+    as_variable,
+    name_in,
+    note_the_last_draw,
+    pair_of,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,8 +43,8 @@ class Joint:
         parts = as_variable(first), as_variable(second)
         question = Question(pair_of(*parts), game, given)
         self._space = space = question.space
-        self._names = [space.words(part) for part in parts]
-        self._given = "" if given is None else f"given that {space.words(given)}"
+        self._names = [name_in(space, part) for part in parts]
+        self._given = "" if given is None else f"given that {name_in(space, given)}"
         table = question.table()
         if len({x for x, _ in table}) * len({y for _, y in table}) > _MOST_CELLS:
             raise ValueError(f"a joint table can have at most {_MOST_CELLS:,} cells")

@@ -1,20 +1,35 @@
-"""Probability, distribution and expectation, from the player's view."""
+"""The questions that can be asked of a variable, exactly or by sampling."""
 
 from __future__ import annotations
 
+import random
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from ..common.messages import whole_number
+from ..common.seeds import Seed, SeedLike, as_seed, first_state
 from .answers import Answer, Working
 from .counting import exact_table
-from .distributions import Distribution
-from .formulas import Formula, chance_of, probability_formula
-from .limits import limited, tick
-from .linearity import by_linearity
-from .played_counting import Count, count_orders
+from .distributions import Distribution, Sample
+from .formulas import Formula, by_linearity, chance_of, probability_formula
+from .played import Count, count_orders, played_batches
 from .space import Source
-from .terms import EXCLUDED, NEVER, UNDEFINED, Term, apply, needs_playing
+from .terms import (
+    EXCLUDED,
+    NEVER,
+    UNDEFINED,
+    Number,
+    Term,
+    TooLargeError,
+    apply,
+    evaluate,
+    limited,
+    needs_playing,
+    tick,
+)
 from .variables import (
     Event,
     Variable,
@@ -23,7 +38,15 @@ from .variables import (
     name_in,
     note_the_last_draw,
     space_for,
+    summands_of,
+    term_of,
 )
+
+_MAX_RESHUFFLES = 10**7
+#: How long to spend on a condition's probability, which only warns of a hopeless one.
+_SECONDS_FOR_THE_CONDITION = 0.5
+#: Where that probability is not known, how many reshuffles to judge it by.
+_FAIR_TRIAL = 20_000
 
 
 class Question:
@@ -33,8 +56,8 @@ class Question:
         variable, given = as_variable(variable), None if given is None else as_event(given)
         self.space, self.given = space_for(game, variable, given), given
         self.name = self.named(variable)
-        self.bare = variable.__term__(self.space)
-        self.condition: Term = 1 if given is None else given.__term__(self.space)
+        self.bare = term_of(variable, self.space)
+        self.condition: Term = 1 if given is None else term_of(given, self.space)
         self.term = apply("given", self.condition, self.bare)
 
     def named(self, variable: Variable) -> str:
@@ -44,7 +67,11 @@ class Question:
     @cached_property
     def count(self) -> Count | None:
         """The result of playing every order, if the question asks who wins."""
-        return count_orders(self.term, self.space) if needs_playing(self.term) else None
+        if not needs_playing(self.term):
+            return None
+        count = count_orders(self.term, self.space)
+        self.space.count_as_help()
+        return count
 
     @cached_property
     def share(self) -> Fraction:
@@ -55,9 +82,8 @@ class Question:
             share = chance_of(self.condition, self.space.pool)
         if share:
             return share
-        raise ValueError(
-            f"cannot condition on the impossible: P({self.space.words(self.given)}) is 0 here"
-        )
+        condition = name_in(self.space, as_event(self.given))
+        raise ValueError(f"cannot condition on the impossible: P({condition}) is 0 here")
 
     def table(self) -> dict[Any, Fraction]:
         """Each value's probability under the condition, in order."""
@@ -112,7 +138,8 @@ def probability(event: Event, game: Source = None, given: Event | None = None) -
     value, pool = question.table().get(1, Fraction()), question.space.pool
 
     def explain() -> Formula:
-        if count := question.count:
+        count = question.count
+        if count:
             among = "all of them" if given is None else "those that meet the condition"
             cases = count.ways.total() - count.ways[EXCLUDED]
             words = f"{count.noun} in which it happens / {among}, each played out"
@@ -142,8 +169,85 @@ def expectation(variable: Variable, game: Source = None, given: Event | None = N
     """
     question = Question(variable, game, given)
     space = question.space
-    summands = [] if space.played else as_variable(variable).__summands__(space)
-    if summands and (found := by_linearity(summands, question.condition, question.share, space)):
+    summands = [] if space.played else summands_of(as_variable(variable), space)
+    found = summands and by_linearity(summands, question.condition, question.share, space)
+    if found:
         mean, formula = found
         return Answer(mean, _working=Working(f"E({question.name})", space, lambda: formula))
     return question.distribution().mean
+
+
+def _batches(question: Question, seed: Seed) -> Iterator[tuple[int, list[Number], int]]:
+    """As ``played_batches``, a reshuffle at a time."""
+    generator, order = random.Random(first_state(seed)), list(question.space.pool)
+    while True:
+        generator.shuffle(order)
+        value = evaluate(question.term, order)
+        yield 1, [] if value == EXCLUDED else [value], 0
+
+
+def _check_effort(n: int, reshuffles: Fraction | float) -> None:
+    if reshuffles > _MAX_RESHUFFLES:
+        raise ValueError(
+            f"{n:,} values would take about {round(reshuffles):,} reshuffles: ask for fewer"
+        )
+
+
+def sample(
+    variable: Variable,
+    game: Source = None,
+    given: Event | None = None,
+    *,
+    n: int = 1000,
+    seed: SeedLike | None = None,
+) -> Sample:
+    """Draw a variable ``n`` times by reshuffling the unseen cards. The game does not change.
+
+    With ``given``, reshuffles that fail the condition are thrown away until ``n`` meet it.
+    Either may hold ``wins`` or ``can_be_won``. An interrupt returns the values drawn so far.
+    """
+    if isinstance(given, int) and not isinstance(given, bool):
+        raise TypeError(f"the third argument is given=: for that many values, write n={given}")
+    n, seed = whole_number("n", n), as_seed(seed)
+    _check_effort(n, n)
+    values: list[Number] = []
+    tried, undecided, affordable = 0, 0, False
+    with limited(float("inf")):
+        question = Question(variable, game, given)
+        space = question.space
+        if not needs_playing(question.condition):
+            with suppress(TooLargeError), limited(_SECONDS_FOR_THE_CONDITION):
+                _check_effort(n, n / question.share)
+                affordable = True
+        batches = (
+            played_batches(question.term, space, seed, n)
+            if space.played
+            else _batches(question, seed)
+        )
+        try:
+            for used, kept, unsure in batches:
+                values += kept
+                tried, undecided = tried + used, undecided + unsure
+                if len(values) >= n:
+                    break
+                if not affordable and tried >= _FAIR_TRIAL:
+                    if not values:
+                        raise ValueError(
+                            f"none of {tried:,} reshuffles met the condition, that "
+                            f"{name_in(space, as_event(given))}: it is impossible here, or too rare"
+                        )
+                    _check_effort(n, n * tried / (len(values) + 3))  # 3 allows for bad luck
+        except KeyboardInterrupt:
+            if not values:
+                raise
+            space.note(f"Interrupted after {len(values):,} of {n:,} values.")
+    distinct = set(values)
+    if UNDEFINED in distinct:
+        raise question.undefined()
+    if NEVER in distinct:
+        note_the_last_draw(space)
+    if space.played:
+        space.count_as_help()
+    if undecided:
+        space.note(f"The solver left {undecided:,} undecided, and they count as lost.")
+    return Sample(question.name, tuple(values), seed, space, isinstance(variable, Event), undecided)

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from ..game import DECK, FULL, Card, Game, Rules, View, as_rules, caveats, view_of
 from ..game.parts import ROWS, STYLES, is_basic, pyramid_of
-from .card_sets import CardSet
-from .limits import tick
-from .terms import NEVER, Played, Term, Total, Wait, apply
+from ..game.tracking import mark_helped
+from .terms import NEVER, Played, Term, Total, Wait, apply, tick
+
+if TYPE_CHECKING:
+    from .vocabulary import CardSet
 
 _NO_STOCK = "These rules hide nothing: there is no stock, and every card is face up."
 _DRAWS = {
     "threes": "A draw turns three cards onto the waste, and exposes only the last.",
     "spread": "A draw turns three cards, one onto each waste, and exposes them all.",
 }
+_FEW_FACTORS = 32
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,14 @@ def deck(cards: str | Iterable[str] | None = None) -> Deck:
     return Deck(tuple([card for card in DECK if card in chosen]))
 
 
+def view_for_help(game: Game | View) -> View:
+    """The view of a game, a board or a view. A game in play is marked as helped."""
+    owner = getattr(game, "game", game)
+    if isinstance(owner, Game):
+        mark_helped(owner)
+    return view_of(game)
+
+
 def ranks_that_pair(view: View) -> set[int]:
     """The ranks with a partner in the pyramid or the store, or on a face-up stock's waste.
 
@@ -72,6 +85,7 @@ class Space:
         """``named`` are the rules that the question itself names, as ``wins`` may."""
         if source is deck:  # type: ignore[comparison-overlap]
             raise TypeError("deck is a function: write deck()")
+        self.source = source
         self.is_deck = isinstance(source, Deck)
         self.view: View | None = None
         #: The game's rules, or those of the deal to come if any were given.
@@ -119,20 +133,22 @@ class Space:
             outside = f"the {self.stock} cards outside the pyramid"
             self.note(f"Before dealing, the stock is {outside}, one to a draw.")
 
-    def words(self, variable: object) -> str:
-        """A variable's name, in the words that are true here."""
-        return variable.__words__(self) if hasattr(variable, "__words__") else str(variable)
-
     def cards(self, wanted: CardSet) -> frozenset[Card]:
         """The cards of a set. A small game's deck may lack some, which is noted, or all."""
         size = self.size
-        if size == FULL or not (lacking := wanted.lacking(size)):
+        lacking = "" if size == FULL else wanted.lacking(size)
+        if not lacking:
             return wanted.cards
         fact = f"this game has no {lacking}: its deck runs {size.span}"
         if wanted.cards.isdisjoint(size.deck):
             raise ValueError(fact)
         self.note(f"{fact.capitalize()}.")
         return wanted.cards
+
+    def count_as_help(self) -> None:
+        """Mark a game in play as helped, since an answer shows its chance to win."""
+        if self.view:
+            view_for_help(self.source)  # type: ignore[arg-type]
 
     def dealt_at(self, place: int) -> int:
         """Before dealing, where the card of one of the terms' places comes in the deal."""
@@ -174,17 +190,11 @@ class Space:
         places = range(max(first - 1 - len(self.known), 0), last - len(self.known))
         return apply("+", seen, self._tally(_weights(weigh), places)) if places else seen
 
-    def add(self, *terms: Term) -> Term:
-        """A sum. Like tallies of neighbouring places become one, which is far quicker to count."""
-        if (
-            len(terms) == 2
-            and isinstance(a := terms[0], Total)
-            and isinstance(b := terms[1], Total)
-        ):
-            joined = range(a.places.start, b.places.stop)
-            if a.weights == b.weights and a.places.stop == b.places.start:
-                return self._tally(a.weights, joined)
-        return apply("+", *terms)
+    def joined(self, a: Total, b: Total) -> Total | None:
+        """Like totals of neighbouring places as one, which is far quicker to count."""
+        if a.weights == b.weights and a.places.stop == b.places.start:
+            return self._tally(a.weights, range(a.places.start, b.places.stop))
+        return None
 
     def wait(self, cards: frozenset[Card], wanted: int) -> Term:
         """The draws until so many of these cards have shown."""
@@ -291,3 +301,34 @@ def _of_rank(rank: int) -> frozenset[Card]:
 def _weights(weigh: Callable[[Card], int]) -> tuple[int, ...]:
     tick()
     return tuple(map(int, map(weigh, DECK)))
+
+
+def sum_of(terms: Sequence[Term], space: Space) -> Term:
+    """A sum in which totals over the same places are one, and a repeated term is a multiple."""
+    by_places: dict[range, list[Total]] = defaultdict(list)
+    others: Counter[Term] = Counter()
+    for term in terms:
+        if isinstance(term, Total):
+            by_places[term.places].append(term)
+        else:
+            others[term] += 1
+    totals: list[Total] = []
+    for places in sorted(by_places, key=lambda places: places.start):
+        total, *alike = by_places[places]
+        if alike:
+            columns = zip(total.weights, *[other.weights for other in alike], strict=True)
+            total = Total(tuple(map(sum, columns)), places)
+        joined = space.joined(totals[-1], total) if totals else None
+        if joined:
+            totals[-1] = joined
+        else:
+            totals.append(total)
+    return apply("+", *totals, *[t if n == 1 else apply("*", n, t) for t, n in others.items()])
+
+
+def product_of(terms: Sequence[Term]) -> Term:
+    """A product, from the left if it is short, and otherwise by halves."""
+    if len(terms) == 1:
+        return terms[0]
+    cut = len(terms) // 2 if len(terms) > _FEW_FACTORS else -1
+    return apply("*", product_of(terms[:cut]), product_of(terms[cut:]))

@@ -7,16 +7,22 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ..game import FULL
-from .answers import Answer, Working, headline, space_html
+from .answers import Answer, Exact, Working, headline, space_html
 from .distributions import shown
-from .exact import Exact
+from .drawings import Fork, draw_tree
 from .formulas import Formula
-from .limits import limited
 from .questions import Question
 from .space import Source
-from .terms import NEVER, Number
-from .tree_drawing import Fork, draw_tree
-from .variables import Event, Variable, as_event, as_variable, note_the_last_draw, pair_of
+from .terms import NEVER, Number, limited
+from .variables import (
+    Event,
+    Variable,
+    as_event,
+    as_variable,
+    name_in,
+    note_the_last_draw,
+    pair_of,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,8 +59,8 @@ class Tree:
         self.likelihood: dict[Number, Fraction] = {
             x: table.get((x, 1), 0) / p for x, p in self.prior.items()
         }
-        self._cause, self._evidence = map(self._space.words, parts)
-        self._given = [] if given is None else [f"given that {self._space.words(given)}"]
+        self._cause, self._evidence = (name_in(self._space, part) for part in parts)
+        self._given = [] if given is None else [f"given that {name_in(self._space, given)}"]
 
     def _label(self, value: Number) -> str:
         return ("A" if value else "not A") if self._is_event else f"X = {shown(value)}"
@@ -76,7 +82,8 @@ class Tree:
     @property
     def posterior(self) -> dict[Number, Answer]:
         """The probability of each value of the cause, given the evidence."""
-        if not (total := self.total):
+        total = self.total
+        if not total:
             raise ValueError(f"cannot condition on the impossible: P({self._evidence}) is 0 here")
         answers = {}
         for x, path in self._paths().items():

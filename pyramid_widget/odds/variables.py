@@ -6,16 +6,15 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple, NoReturn, TypeVar
 
 from ..common.messages import quote, whole_number
 from ..game import Rules
-from .limits import tick
-from .space import Source, Space
-from .sums import product_of, sum_of
-from .terms import NEVER, Term, apply, as_number, is_number
+from .space import Source, Space, product_of, sum_of
+from .terms import NEVER, Term, apply, as_number, is_number, tick
 
 V = TypeVar("V", bound="Variable")
 #: The ``op`` of ``draws_until``.
@@ -38,6 +37,8 @@ _WORDS = {
     "**": "^",
     "pair": "or",
 }
+_MOST_EXTREMES = 1000
+_EXTREMES = {"max": ("larger", "largest"), "min": ("smaller", "smallest")}
 
 
 class Summand(NamedTuple):
@@ -56,10 +57,7 @@ class Variable:
     """
 
     __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
-    _indicators: Callable[[Space], list[tuple[str, Term]]] | None = None
     _size = 1  # how many parts it has, at any depth
-    _waits = False  # whether it is a wait, or arithmetic on one
-    _varies = False  # whether its words depend on the rules
 
     def __init__(
         self,
@@ -76,12 +74,14 @@ class Variable:
         # A leaf's ``words`` replace its text where the rules call for others, its ``identity``
         # tells it from others with the same text, and its ``rules`` are any that it names.
         self._indicators, self._words, self._identity = indicators, words, identity
-        self._varies = bool(words) or any(part._varies for part in parts)
+        # Whether its words depend on the rules.
+        self._varies: bool = bool(words) or any(part._varies for part in parts)
         named = [each for part in parts for each in part._rules]
         self._rules: tuple[Rules, ...] = (rules,) if rules else tuple(dict.fromkeys(named))
         self._text, self._leaf, self._op, self._parts = _shortened(text), leaf, op, parts
         self._size += sum(part._size for part in parts)
-        self._waits = op == WAIT or (
+        # Whether it is a wait, or arithmetic on one.
+        self._waits: bool = op == WAIT or (
             not isinstance(self, Event) and any(part._waits for part in parts)
         )
         if self._size > _MAX_PARTS:
@@ -91,19 +91,13 @@ class Variable:
         """It and its parts at every depth, each before its own parts, without recursion."""
         pending = [self]
         while pending:
-            yield (part := pending.pop())
+            part = pending.pop()
+            yield part
             pending += part._parts
 
     def _mark(self) -> Hashable:
         leaf = (self._text, self._leaf if self._identity is None else self._identity)
         return (self._op, len(self._parts)) if self._parts else leaf
-
-    def __words__(self, space: Space) -> str:
-        """Its name in the words that are true in a sample space."""
-        texts: list[str] = []
-        for part in reversed(list(self._walk())) if self._varies else ():
-            part._add_words(space, texts)
-        return texts[0] if texts else self._text
 
     def _add_words(self, space: Space, texts: list[str]) -> None:
         """Replace its parts' words, which end ``texts``, with its own."""
@@ -113,47 +107,26 @@ class Variable:
             own = _shortened(Variable._spell(self._op, self._parts, inner))
         texts.append(own or self._text)
 
-    def __term__(self, space: Space) -> Term:
-        """What it is in terms of a sample space's unseen cards: the hook that questions call."""
+    def _term(self, space: Space) -> Term:
         if self._leaf:
             return self._leaf(space)
         op = self._op
         if op in ("+", "-", "*", "&", "|"):
-            terms, taken = ([part.__term__(space) for part in side] for side in self._chain())
+            terms, taken = ([part._term(space) for part in side] for side in self._chain())
             if op in ("&", "|"):
                 return apply(op, *dict.fromkeys(terms))
             whole = product_of(terms) if op == "*" else sum_of(terms, space)
             return apply("-", whole, sum_of(taken, space)) if taken else whole
-        terms = [part.__term__(space) for part in self._parts]
+        terms = [part._term(space) for part in self._parts]
         if op in _COMPARISONS:
             for part, other in zip(self._parts, reversed(terms), strict=True):
                 if part._may_pass_the_stock(other, space):
                     note_the_last_draw(space)
         return apply(op, *terms)
 
-    def __summands__(self, space: Space) -> list[Summand]:
-        """The terms of which it is a weighted sum; none if it is not one."""
-        summands, pending = [], [(Fraction(1), self)]
-        while pending:
-            tick()
-            factor, part = pending.pop()
-            if inner := part._opened(space):
-                pending += [(factor * scale, each) for scale, each in reversed(inner)]
-            elif events := part._events(space):
-                summands += [Summand(factor, name, True, term) for name, term in events]
-            elif part is not self:
-                is_event = isinstance(part, Event)
-                summands.append(
-                    Summand(factor, part.__words__(space), is_event, part.__term__(space))
-                )
-        return summands
-
-    def _events(self, space: Space) -> list[tuple[str, Term]]:
-        return self._indicators(space) if self._indicators else []
-
     def _constant(self, space: Space) -> Fraction | None:
         """Its value, if it is a plain number other than 0 or infinity."""
-        value = as_number(self.__term__(space)) if self._op == _NUMBER else 0
+        value = as_number(self._term(space)) if self._op == _NUMBER else 0
         return None if value in (0, NEVER) else Fraction(value)
 
     def _opened(self, space: Space) -> list[tuple[Fraction | int, Variable]]:
@@ -202,6 +175,10 @@ class Variable:
     @staticmethod
     def _spell(op: str, parts: tuple[Variable, ...], texts: list[str]) -> str:
         """The words for an operation on parts that have these texts."""
+        if op in _EXTREMES:
+            return (
+                f"the {_EXTREMES[op][len(texts) > 2]} of ({', '.join(texts[:-1])} and {texts[-1]})"
+            )
         if len(parts) == 1:
             return f"not ({texts[0]})" if op == "~" else f"|{texts[0]}|"
         left, right = map(Variable._beside, parts, texts, (op, op), (True, False))
@@ -303,6 +280,29 @@ def _shortened(text: str) -> str:
     return f"{text[:200].rsplit(' ', 1)[0]} … {text[-200:].split(' ', 1)[-1]}"
 
 
+def term_of(variable: Variable, space: Space) -> Term:
+    """What a variable is in terms of a sample space's unseen cards."""
+    return variable._term(space)
+
+
+def summands_of(variable: Variable, space: Space) -> list[Summand]:
+    """The terms of which a variable is a weighted sum; none if it is not one."""
+    summands, pending = [], [(Fraction(1), variable)]
+    while pending:
+        tick()
+        factor, part = pending.pop()
+        inner = part._opened(space)
+        events = part._indicators(space) if part._indicators else []
+        if inner:
+            pending += [(factor * scale, each) for scale, each in reversed(inner)]
+        elif events:
+            summands += [Summand(factor, name, True, term) for name, term in events]
+        elif part is not variable:
+            is_event = isinstance(part, Event)
+            summands.append(Summand(factor, name_in(space, part), is_event, part._term(space)))
+    return summands
+
+
 def pair_of(first: Variable, second: Variable) -> Variable:
     """A variable whose value is two others' values, for their joint table."""
     return Variable._of(Variable, "pair", first, second)
@@ -318,10 +318,13 @@ def words_for(variable: Variable, game: Source = None, given: Event | None = Non
     return name_in(space_for(game, variable, given), variable, given)
 
 
-def name_in(space: Space, variable: Variable, given: Event | None) -> str:
-    """The same, in a sample space."""
-    name = space.words(variable)
-    return name if given is None else f"{name}, given that {space.words(given)}"
+def name_in(space: Space, variable: Variable, given: Event | None = None) -> str:
+    """The same, in the words that are true in a sample space."""
+    texts: list[str] = []
+    for part in reversed(list(variable._walk())) if variable._varies else ():
+        part._add_words(space, texts)
+    name = texts[0] if texts else variable._text
+    return name if given is None else f"{name}, given that {name_in(space, given)}"
 
 
 def key_of(variable: Variable, given: Event | None = None) -> Hashable:
@@ -379,3 +382,29 @@ def note_the_last_draw(space: Space) -> None:
         f"{exist} before the {space.noun} runs out. "
         "A card that has not come by then counts as never coming."
     )
+
+
+def _extreme(op: str, given: Sequence[Operand | Iterable[Operand]]) -> Variable:
+    listed = given[0] if len(given) == 1 and isinstance(given[0], Iterable) else given
+    parts = tuple(map(as_variable, islice(listed, _MOST_EXTREMES + 1)))
+    if not 0 < len(parts) <= _MOST_EXTREMES:
+        raise ValueError(
+            f"{op}imum takes from 1 to {_MOST_EXTREMES:,} variables, or one list of them"
+        )
+    return Variable._of(Variable, op, *parts) if parts[1:] else parts[0]
+
+
+def maximum(*variables: Operand | Iterable[Operand]) -> Variable:
+    """The largest of some variables and numbers, which may come as one list.
+
+    >>> from pyramid_widget import count, probability
+    >>> longest_suit = maximum(count(suit=suit, in_next=5) for suit in "shdc")
+    >>> print(probability(longest_suit == 5))
+    33/16660
+    """
+    return _extreme("max", variables)
+
+
+def minimum(*variables: Operand | Iterable[Operand]) -> Variable:
+    """The smallest of some variables and numbers, which may come as one list."""
+    return _extreme("min", variables)

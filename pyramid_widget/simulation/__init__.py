@@ -1,18 +1,15 @@
 """Studies of many deals. numpy, scipy, pandas and joblib load on first use."""
 
-from .comparing import Comparison, compare
-from .pooling import Pool, plot_intervals, pool
-from .running import simulate, winnability
-from .runs import SOLVER as SOLVER, Runs
-from .shuffles import riffle
-from .strategy_games import (
+from .comparing import Comparison, Tournament, compare, tournament
+from .deals import riffle
+from .playing import (
     Strategy as Strategy,
     StrategyError,
     name_of as name_of,
     play_out as play_out,
 )
-from .submissions import HandIn as HandIn, hand_ins as hand_ins
-from .tournaments import Tournament, tournament
+from .pooling import Pool, plot_intervals, pool
+from .runs import SOLVER as SOLVER, Runs, simulate, winnability
 from .winning import can_be_won, wins
 
 __all__ = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,12 +12,13 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from ..common.plotting import GOLD, LAPIS, RED, as_written, axes, legend, series_color
-from ..common.proportions import Interval, percent, wilson
-from ..common.seeds import Seed
-from ..game import Rules
+from ..common.proportions import percent, wilson
 from ..odds import Chart, add_chart
-from .batches import UNDECIDED, WON
 from .deals import UNIFORM
+from .playing import UNDECIDED, WON
+
+if TYPE_CHECKING:
+    from .runs import Runs
 
 #: With more rows than this, a plot is too tall to name them all.
 _MAX_NAMES = 400
@@ -27,39 +28,20 @@ _SMALLEST_POINTS = 5
 _RUNNING = "pyramid-running"
 
 
-class Result(Protocol):
-    """What the plots need of ``Runs``."""
-
-    name: str
-    rules: Rules
-    seed: Seed
-    shuffle: str
-    wins: int
-    n: int
-
-    @property
-    def interval(self) -> Interval:
-        """The win rate's interval."""
-
-    @property
-    def outcomes(self) -> NDArray[Any]:
-        """Each deal's outcome."""
-
-
 def _short(name: str) -> str:
     name = " ".join(name.split())
     return name if len(name) <= 40 else f"{name[:24]}…{name[-15:]}"
 
 
-def _shuffle(runs: Result) -> str:
+def _shuffle(runs: Runs) -> str:
     return "" if runs.shuffle == UNIFORM else f", {_short(runs.shuffle)}"
 
 
-def _about(runs: Result) -> str:
+def _about(runs: Runs) -> str:
     return f"{_short(runs.name)}, {runs.rules} rules{_shuffle(runs)}, {runs.n:,} deals"
 
 
-def plot_running(runs: Result, ax: Axes | None) -> Axes:
+def plot_running(runs: Runs, ax: Axes | None) -> Axes:
     """The win rate after each number of deals, with its interval."""
     ax = axes(ax)
     earlier = [line for line in ax.lines if line.get_gid() == _RUNNING]
@@ -83,7 +65,7 @@ def plot_running(runs: Result, ax: Axes | None) -> Axes:
     return ax
 
 
-def plot_cards_left(runs: Result, cards_left: NDArray[Any], ax: Axes | None) -> Axes:
+def plot_cards_left(runs: Runs, cards_left: NDArray[Any], ax: Axes | None) -> Axes:
     """A histogram of the cards left when each game ended."""
     counts = dict(enumerate(np.bincount(cards_left).tolist()))
     ax, alone = add_chart(Chart(_about(runs), {"games": counts}, {}), ax)
@@ -107,14 +89,15 @@ def _rows(ax: Axes | None, count: int, names: Sequence[str]) -> Axes:
     step = ceil(_SMALLEST_POINTS / points)
     shown = [_short(name) for name in names[::step]]
     ax.set_yticks(range(0, len(names), step), shown, fontsize=min(8.5, points * step))
-    as_written(*(labels := ax.get_yticklabels()))
+    labels = ax.get_yticklabels()
+    as_written(*labels)
     ax.set_yticklabels([label.get_text() for label in labels])  # or drawing would reset them
     if names and step > 1:
         ax.set_ylabel(f"one row in {step} is named")
     return ax
 
 
-def _interval(ax: Axes, row: int, runs: Result, plain: bool) -> None:
+def _interval(ax: Axes, row: int, runs: Runs, plain: bool) -> None:
     color, line, mark = (LAPIS, "-", "o") if plain else (RED, "--", "X")
     ax.plot(runs.interval, [row, row], color=color, linestyle=line)
     ax.plot(runs.wins / runs.n, row, mark, color=color, markersize=5, clip_on=False)
@@ -127,7 +110,7 @@ def _rate_line(ax: Axes, rate: float) -> None:
 
 
 def plot_intervals(
-    named: Sequence[tuple[str, Result]], true_value: float | None, ax: Axes | None
+    named: Sequence[tuple[str, Runs]], true_value: float | None, ax: Axes | None
 ) -> Axes:
     """An interval a row; those that miss the line are dashed as well as red."""
     only_seeds = all(name == str(runs.seed) for name, runs in named)
@@ -138,7 +121,8 @@ def plot_intervals(
         true_value = sum(runs.wins for _, runs in named) / sum(runs.n for _, runs in named)
     covering = 0
     for row, (_, runs) in enumerate(named):
-        covering += (covers := true_value in runs.interval)
+        covers = true_value in runs.interval
+        covering += covers
         _interval(ax, row, runs, covers)
     _rate_line(ax, true_value)
     title = f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}"
@@ -147,7 +131,7 @@ def plot_intervals(
     return ax
 
 
-def plot_ranking(named: Sequence[tuple[str, Result]], ax: Axes | None) -> Axes:
+def plot_ranking(named: Sequence[tuple[str, Runs]], ax: Axes | None) -> Axes:
     """An interval a row, best first, with a line at the best's rate."""
     ax = _rows(ax, len(named), [name for name, _ in named])
     for row, (_, runs) in enumerate(named):

@@ -11,11 +11,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike
+from ..common.hand_ins import HandIn, hand_ins
 from ..game import InvalidSaveError
 from .deals import GIVEN, UNIFORM
 from .result_files import NotResultsError, read_runs
 from .runs import Rate, Runs
-from .submissions import HandIn, hand_ins
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,8 @@ class Pool(Rate):
     def _lines(self) -> list[str]:
         mixed = len({part.name for part in self.runs.values()}) > 1
         note = " of different strategies, so this is no one strategy's rate" if mixed else ""
-        total = f"pooled from {len(self.runs)} run{'s' * (len(self.runs) > 1)}{note}"
+        noun = "runs" if len(self.runs) > 1 else "run"
+        total = f"pooled from {len(self.runs)} {noun}{note}"
         if self.shuffle != UNIFORM:
             total += f"; shuffle: {self.shuffle}, not the uniform one"
         return [*super()._lines(), total, *(f"skipped: {line}" for line in _few(self.skipped))]
@@ -102,7 +103,8 @@ def _labelled(runs: list[Runs]) -> list[tuple[str, Runs]]:
 def _unused(name: str, taken: Mapping[str, Runs]) -> str:
     unused, copy = name, 1
     while unused in taken:
-        unused = f"{name} ({(copy := copy + 1)})"
+        copy += 1
+        unused = f"{name} ({copy})"
     return unused
 
 
@@ -137,14 +139,6 @@ class _Entry(NamedTuple):
     runs: Runs
 
 
-def _entries(file: HandIn, data: bytes) -> list[_Entry]:
-    unsigned = re.sub(r"(?i)(\.[ct]sv)?\.\w+$", "", str(file.name))
-    return [
-        _Entry(file.path, student or unsigned, Runs(name, rules, deals, won, details, len(won)))
-        for student, name, rules, deals, won, details in read_runs(data)
-    ]
-
-
 def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str], list[str]]:
     """The runs, the files that are bad, and the files that are not results at all."""
     entries: list[_Entry] = []
@@ -154,7 +148,9 @@ def _read(source: PathLike | Iterable[PathLike]) -> tuple[list[_Entry], list[str
 
     def read(file: HandIn, stem: str, data: bytes) -> None:
         try:
-            entries.extend(_entries(file, data))
+            unsigned = re.sub(r"(?i)(\.[ct]sv)?\.\w+$", "", str(file.name))
+            for student, runs in read_runs(data):
+                entries.append(_Entry(file.path, student or unsigned, runs))
             tables.add(stem)
         except ValueError as error:
             is_note = file.name.suffix.lower() == ".txt" and not stem.lower().endswith(_TABLES)
@@ -242,10 +238,8 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
             others.append(f"{path} is {earlier} again, with other capitals in the name")
         elif earlier:
             shared = "some deals" if given else f"seed {part.seed!r}, and so the same deals"
-            bad.append(
-                f"{earlier} and {path} are duplicates: they share {shared}"
-                + "; only the first counts" * skip_bad
-            )
+            outcome = "; only the first counts" if skip_bad else ""
+            bad.append(f"{earlier} and {path} are duplicates: they share {shared}{outcome}")
         else:
             first |= dict.fromkeys(marks, path)
             runs[_unused(student, runs)] = part
@@ -253,6 +247,7 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
         problems = bad or ["there are no CSV files of results", *others[:10]]
         advice = "\nTo pool the good files without these, pass skip_bad=True." if runs else ""
         raise InvalidSaveError("\n- ".join(["these results cannot be pooled:", *problems]) + advice)
-    if skipped := bad + others:
+    skipped = bad + others
+    if skipped:
         warnings.warn("\n- ".join(["pool skipped these:", *_few(skipped)]), stacklevel=2)
     return Pool(runs, skipped)

@@ -10,7 +10,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from ..common.files import PathLike, write_atomically
 from ..common.messages import quote
@@ -18,17 +18,12 @@ from ..common.seeds import as_seed, series_seed
 from ..common.tables import read_table
 from ..game import FULL, PRESETS, Rules
 from ..game.parts import is_basic
-from .batches import LOST, UNDECIDED, WON
-from .deals import UNIFORM, Deals, numbers_of
-from .shuffles import riffle_named
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from numpy.typing import NDArray
+from .deals import UNIFORM, Deals, numbers_of, riffle_named
+from .playing import LOST, UNDECIDED, WON
+from .runs import DETAILS, Runs
 
 #: The second adds shuffles and more rules, and the third small games.
 VERSIONS = VERSION_1, VERSION_2, VERSION_3 = tuple(f"pyramid-results-v{n}" for n in (1, 2, 3))
-DETAILS = ("moves", "cards_left", "score")
 COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "check", "format")
 #: What version 2 adds, at the end.
 _DEALING = ("shuffle", "deal")
@@ -42,31 +37,6 @@ _OUTCOMES = {
     }.items()
     for word in words.split()
 }
-
-
-class Results(Protocol):
-    """What ``write_runs`` needs of a ``Runs``."""
-
-    name: str
-    rules: Rules
-
-    @property
-    def deals(self) -> Deals:
-        """The deals that were played."""
-
-    def to_frame(self) -> pd.DataFrame:
-        """A row a deal."""
-
-
-class SavedRun(NamedTuple):
-    """One run as a file holds it."""
-
-    student: str
-    strategy: str
-    rules: Rules
-    deals: Deals
-    outcomes: NDArray[Any]
-    details: NDArray[Any] | None
 
 
 class _Run(NamedTuple):
@@ -95,7 +65,7 @@ def _check(*cells: str) -> str:
     return f"c{zlib.crc32(text.encode()):08x}"
 
 
-def write_runs(runs: Results, path: PathLike, student: str) -> None:
+def write_runs(runs: Runs, path: PathLike, student: str) -> None:
     """A row a game, each complete in itself, so that sorting does no harm."""
     text = io.StringIO()
     writer = csv.writer(text)
@@ -144,7 +114,9 @@ def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
         if (row["seed"] or row["check"]) and row["check"].lower() != "check":
             yield line, row
             idle -= 3  # some programs leave blank lines between all rows
-        elif (idle := idle + 1) > _MOST_IDLE_ROWS:
+            continue
+        idle += 1
+        if idle > _MOST_IDLE_ROWS:
             raise ValueError(f"line {line}: over {_MOST_IDLE_ROWS:,} rows hold no game")
 
 
@@ -210,8 +182,8 @@ def _game(row: dict[str, str]) -> tuple[_Run, int, tuple[int, ...], bytes]:
     return run, int(index), (outcome, *details), cards
 
 
-def read_runs(data: bytes) -> list[SavedRun]:
-    """Each run in a file, or a ``ValueError`` whose message reads on from the file's name."""
+def read_runs(data: bytes) -> list[tuple[str, Runs]]:
+    """Each student and run in a file. A ``ValueError`` reads on from the file's name."""
     import numpy as np
 
     found: dict[_Run, dict[int, tuple[int, ...]]] = defaultdict(dict)
@@ -241,5 +213,5 @@ def read_runs(data: bytes) -> list[SavedRun]:
         outcomes = table[:, 0].astype(np.int8)
         cards = b"".join([listed[run][index] for index in range(n)])
         deals = Deals(as_seed(series), range(n), shuffle, cards, rules.size)
-        runs.append(SavedRun(student, strategy, rules, deals, outcomes, details))
+        runs.append((student, Runs(strategy, rules, deals, outcomes, details, n)))
     return runs

@@ -15,10 +15,16 @@ from ..common.seeds import Seed
 from ..game import Move, Rules, View, as_rules
 from ..game.parts import dealt_after, first_view, talon_of
 from ..odds import Event, played_event
-from ..solver import DEFAULT_MAX_NODES
-from .batches import games_a_batch, is_compiled, play_orders, solve_orders, verdicts_a_batch
-from .deals import uniform_orders
-from .strategy_games import Strategy, check_strategy, name_of
+from ..solver import DEFAULT_MAX_NODES, uniform_orders, verdicts
+from .playing import (
+    Strategy,
+    check_strategy,
+    games_a_batch,
+    is_compiled,
+    name_of,
+    play_orders,
+    verdicts_a_batch,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -51,7 +57,7 @@ class _Referee:
 
     def verdicts(self, orders: NDArray[Any]) -> NDArray[Any]:
         if self.strategy is None:
-            return solve_orders(self.max_nodes, self.rules, self.view, orders)
+            return verdicts(self.view or self.rules, orders, self.max_nodes)
         return play_orders(self.strategy, self.rules, self.view, orders)
 
     def minds_suits(self, card_orders: int) -> bool:
@@ -85,7 +91,7 @@ class _Referee:
             alike = alike and line == self._line(strategy, [swap[index] for index in order])
             if trial >= _FEWEST_TRIALS and time.monotonic() > stop:
                 break
-        return trial * alike
+        return trial if alike else 0
 
     def _line(self, strategy: Strategy, order: list[int]) -> list[int]:
         """A strategy's moves in one game, each by its place among the legal ones."""
@@ -126,7 +132,9 @@ class _Referee:
 def _runs(rows: Sequence[Any], first: int, stop: int, seen: int) -> Iterator[tuple[int, int]]:
     """A stretch of sorted rows, divided where their first so many cards differ."""
     for _, run in groupby(rows[first:stop], lambda row: row[:seen]):
-        yield first, (first := first + len(list(run)))
+        end = first + len(list(run))
+        yield first, end
+        first = end
 
 
 def _play_together(
@@ -144,7 +152,8 @@ def _play_together(
             continue
         try:
             talon, move = talon_of(view), Move(strategy(view))
-            seen = len(rows[first]) - talon.unseen.bit_count() + (shown := talon.reveals(move))
+            shown = talon.reveals(move)
+            seen = len(rows[first]) - talon.unseen.bit_count() + shown
             runs = _runs(rows, first, stop, seen) if shown else [(first, stop)]
             pending += [(dealt_after(view, move, rows[a]), a, b, moves + 1) for a, b in runs]
         except Exception:
@@ -164,7 +173,7 @@ def wins(strategy: Strategy, rules: Rules | str | None = None) -> Event:
 
     ``sample`` can always estimate it. ``probability``, ``joint`` and ``tree`` count it exactly in
     an endgame or a small game, by playing every order of the cards. ``rules`` is for all deals, and
-    defaults to ``classic``. A game has its own.
+    defaults to ``classic``. A game has its own, and one in play is marked as helped.
 
     >>> from pyramid_widget import probability
     >>> print(probability(wins(strategies.greedy, Rules(rows=2, suits=2))))

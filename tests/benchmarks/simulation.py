@@ -5,7 +5,7 @@ from functools import partial
 
 import pyramid_widget as pw
 from pyramid_widget.game import PRESETS
-from pyramid_widget.simulation.batches import games_a_batch
+from pyramid_widget.simulation.playing import games_a_batch
 from tests.helpers import ALL_RULES, FAMILY_RULES, run_python
 
 MILLION = """

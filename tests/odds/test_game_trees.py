@@ -47,7 +47,6 @@ def test_eleven_twelfths_fits_a_page():
     assert all(leaf.name or leaf.value in (0, 1) for leaf in leaves(tree))
     width, height = tree.plot().figure.get_size_inches()
     assert width < 10 and height < 11
-    assert not ENDGAME.assisted
 
 
 @pytest.mark.slow

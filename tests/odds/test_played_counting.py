@@ -9,7 +9,7 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import greedy
-from pyramid_widget.odds import limited, played_counting
+from pyramid_widget.odds import limited, played as counting
 from pyramid_widget.simulation import play_out
 from tests.helpers import SMALL_RULES, twins
 
@@ -34,7 +34,6 @@ def test_luck_skill_and_knowledge_are_three_fractions():
     assert pw.probability(pw.wins(pw.strategies.coach), ENDGAME) == Fraction(11, 12)
     assert answers[0].working.endswith("all of them, each played out: 20/24")
     assert "sees the order of the stock" in answers[1].working
-    assert not ENDGAME.assisted
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_among_many_orders_suits_are_left_out_only_if_trials_show_no_use_of_them
     answer = pw.probability(pw.wins(lambda view: greedy(view), rules))
     assert answer == pw.probability(pw.wins(greedy, rules))
     assert "/1680" in answer.working and "play alike whatever the suits" in answer.working
-    monkeypatch.setattr(played_counting, "MOST_OF_CARDS", 100_000)
+    monkeypatch.setattr(counting, "MOST_OF_CARDS", 100_000)
     with pytest.raises(ValueError, match="the suits make a difference here, so there are 362,880"):
         pw.probability(pw.wins(hearts_shy, rules))
 

@@ -13,7 +13,7 @@ from scipy import stats
 
 import pyramid_widget as pw
 from pyramid_widget import card_at, count, draws_until, next_card, next_rank
-from pyramid_widget.odds import counting, limits
+from pyramid_widget.odds import counting, terms
 from tests.odds.test_odds import VARIABLES, random_event, red, small_game, worked_out
 
 GAME = pw.Game(7)
@@ -197,7 +197,7 @@ def test_what_is_too_large_is_refused_but_can_be_sampled(monkeypatch):
     with pytest.raises(ValueError, match="smaller power"):
         pw.expectation(next_rank() ** 10**9, GAME)
     with monkeypatch.context() as patch:
-        patch.setattr(limits, "SECONDS", 0.05)
+        patch.setattr(terms, "SECONDS", 0.05)
         with pytest.raises(ValueError, match=r"estimate it with sample\(\)"):
             pw.distribution(pairs(7), GAME)
     monkeypatch.setattr(counting, "_MOST_BYTES", 20_000)

@@ -1,7 +1,6 @@
 import io
 from itertools import combinations, pairwise
 
-import matplotlib.pyplot as plt
 import pytest
 
 import pyramid_widget as pw
@@ -10,12 +9,6 @@ from pyramid_widget.common import plotting as canvas
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 NOT_MATHS = r"$\nope{$"
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")
 
 
 @pytest.fixture(scope="module")
@@ -69,10 +62,10 @@ def test_any_name_can_be_drawn(name):
     assert name != NOT_MATHS or names(drawn(result.plot())) == [name]
 
 
-def test_a_name_is_spelt_where_no_font_has_it(runs, monkeypatch):
+def test_a_name_is_given_by_its_codes_where_no_font_has_it(runs, monkeypatch):
     monkeypatch.setattr(canvas, "_family_with", lambda character: None)
-    ax = drawn(pw.plot_intervals({"김민준": runs, "李 Zoë": runs}))
-    assert names(ax) == ["GimMinJun", "[U+674E] Zoë"]
+    ax = drawn(pw.plot_intervals({"李 Zoë": runs}))
+    assert names(ax) == ["[U+674E] Zoë"]
 
 
 @pytest.mark.parametrize("size", [45, 200])

@@ -8,7 +8,7 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import greedy
-from pyramid_widget.simulation import submissions
+from pyramid_widget.common import hand_ins
 
 NAMES = ["José", "=1+1", "007", "TRUE", 'O\'Neil; Jr, "B"', "'quoted", "-5"]
 
@@ -220,13 +220,26 @@ def test_the_good_files_pool_without_the_bad(folder):
         pw.pool([folder / "1.csv", folder / "late/other.csv"], skip_bad=True)
 
 
-def test_a_zip_may_unpack_only_so_much(tmp_path, monkeypatch):
-    monkeypatch.setattr(submissions, "MAX_BYTES", 10**6)
+def test_each_students_zip_may_unpack_only_so_much(tmp_path, monkeypatch):
+    monkeypatch.setattr(hand_ins, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(hand_ins, "MAX_FILES", 5)
     half = zipped({"a.csv": bytes(600_000)})
-    (tmp_path / "big.zip").write_bytes(zipped({"1.zip": half, "2.zip": half}))
-    (tmp_path / "deep.zip").write_bytes(zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": ""})})}))
-    with pytest.raises(pw.InvalidSaveError, match=r"(?s)big.zip/2.zip .* 1 MB.*c.zip .* 3 deep"):
-        pw.pool(tmp_path)
+    code = {f"{i}.py": "pass" for i in range(9)} | {"env/site-packages/b.csv": "x"}
+    students = {"1.zip": zipped({"a.zip": half, "b.zip": half}), "2.zip": half, "3.zip": half}
+    deep = zipped({"b.zip": zipped({"c.zip": ""})})
+    (tmp_path / "class.zip").write_bytes(zipped(students | code | {"4.zip": deep}))
+
+    def read():
+        files = list(hand_ins.hand_ins(tmp_path / "class.zip", {".csv": 10**6}))
+        return [str(f.name) for f in files if f.data], {
+            str(f.name): f.why for f in files if f.damaged
+        }
+
+    good, bad = read()
+    assert good == ["1.zip/a.zip/a.csv", "2.zip/a.csv", "3.zip/a.csv"]
+    assert "1 MB" in bad.pop("1.zip/b.zip") and "3 deep" in bad.pop("4.zip/b.zip/c.zip") and not bad
+    monkeypatch.setattr(hand_ins, "MAX_IN_ALL", 1_500_000)
+    assert "in all" in read()[1]["3.zip"]
 
 
 def test_a_file_of_blank_lines_is_refused_without_reading_it_all(folder):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import expert, greedy
-from pyramid_widget.simulation import differences as intervals, play_out
+from pyramid_widget.simulation import comparing as intervals, play_out
 from tests.helpers import ALL_RULES, FAMILY_RULES, SMALL_RULES, games, run_python, twins
 
 

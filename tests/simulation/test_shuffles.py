@@ -1,3 +1,4 @@
+import hashlib
 import itertools
 import pickle
 import random
@@ -203,3 +204,16 @@ def test_mistakes_get_advice(arguments, reason):
 def test_a_riffle_needs_a_sensible_count(times):
     with pytest.raises(ValueError, match="riffles"):
         pw.riffle(times)
+
+
+def test_a_riffle_is_as_the_manual_specifies():
+    state = int.from_bytes(hashlib.sha256(b"7").digest()[:8], "big")
+    cards = [rank + suit for suit in "cdhs" for rank in "A23456789TJQK"]
+    for _ in range(3):
+        z = state = (state + 0x9E3779B97F4A7C15) % 2**64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+        coins = [(z ^ z >> 31) >> place & 1 for place in range(52)]
+        packets = cards[: coins.count(0)], cards[coins.count(0) :]
+        cards = [packets[coin].pop(0) for coin in coins]
+    assert cards == list(pw.riffle(3)(7))

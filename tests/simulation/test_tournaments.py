@@ -72,3 +72,8 @@ def test_one_interrupt_stops_every_side(contest, order):
     result = contest(*[impatient, patient][::order], n=100, seed=1)
     assert result.n == 7
     assert "interrupted after 7 of 100" in repr(result)
+
+
+def test_a_negative_difference_prints_as_one():
+    paired = pw.compare(random, greedy, 200, "casual", seed=1).paired
+    assert paired.low < 0 and str(paired).startswith(f"{100 * paired.low:.3g}% to")

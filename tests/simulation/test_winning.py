@@ -8,7 +8,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.coach.strategies import greedy
 from pyramid_widget.simulation import play_out
-from pyramid_widget.simulation.batches import play_orders, solve_orders
+from pyramid_widget.simulation.playing import play_orders
 from tests.helpers import (
     ALL_RULES,
     FAMILY_RULES,
@@ -84,7 +84,7 @@ def test_a_position_against_a_game_for_each_order(rules):
             for order in orders
         ]
         verdicts = [pw.solve(game).winnable for game in games]
-        assert solve_orders(10**6, rules, view, table).tolist() == verdicts
+        assert pw.solver.verdicts(view, table, 10**6).tolist() == verdicts
         for game in games:
             play_out(greedy, game)
         assert play_orders(greedy, rules, view, table).tolist() == [
@@ -98,7 +98,6 @@ def test_a_position_is_sampled_without_peeking():
     for event in (pw.wins(greedy), pw.wins(first_move), pw.can_be_won()):
         a, b = (pw.sample(event + 2 * red, game, n=30, seed=1) for game in (one, other))
         assert a.values == b.values
-    assert not one.assisted
     assert pw.probability(red, one) in pw.sample(red & (pw.wins(greedy) >= 0), one, seed=1).interval
 
 
@@ -156,3 +155,29 @@ def test_mistakes_get_advice():
     with pytest.raises(pw.StrategyError, match="move 1 from your position") as caught:
         pw.sample(pw.wins(lambda view: "redeal"), pw.Game(7))
     assert caught.value.view == pw.Game(7).view
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        pw.game_tree,
+        lambda game: pw.probability(pw.wins(greedy), game),
+        lambda game: pw.probability(pw.next_card(rank=4), game, given=pw.can_be_won()),
+        lambda game: pw.tree(pw.next_rank(), pw.wins(greedy), game),
+        lambda game: pw.sample(pw.can_be_won(), game, n=5),
+    ],
+)
+def test_a_chance_to_win_counts_as_help_and_plain_odds_do_not(ask):
+    game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
+    pw.probability(pw.next_card(rank=4), game)
+    pw.sample(pw.next_rank(), game, n=5)
+    assert not game.assisted
+    ask(game)
+    assert game.assisted
+
+
+def test_a_question_that_is_refused_is_no_help():
+    game = pw.Game(7)
+    with pytest.raises(ValueError, match="too many"):
+        pw.probability(pw.wins(greedy), game)
+    assert not game.assisted

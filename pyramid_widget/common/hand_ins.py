@@ -11,13 +11,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..common.files import PathLike
+from .files import PathLike
 
-#: What one zip may unpack, with the zips inside it.
+#: What one student's zip may unpack, with the zips inside it. So may a class's, beside those.
 MAX_BYTES, MAX_FILES, MAX_DEPTH = 250_000_000, 10_000, 3
-#: What operating systems and editors leave behind, which nobody handed in.
+#: What a class's zip may unpack in all.
+MAX_IN_ALL = 2_500_000_000
+#: What operating systems, editors and installers leave behind, which nobody handed in.
 _LITTER = re.compile(
     r"\._.*|~\$.*|\.~lock.*|\.DS_Store|__MACOSX|\.ipynb_checkpoints|Thumbs\.db|desktop\.ini"
+    r"|site-packages|node_modules|__pycache__|\.git"
 )
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -63,7 +66,8 @@ class _Walk:
     def __init__(self, kinds: Mapping[str, int], prefix: Path) -> None:
         self.kinds, self.prefix = {".zip": MAX_BYTES, **kinds}, prefix
         self.visited: set[Path] = set()
-        self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
+        #: The bytes and files that are left for the zip being read, and the bytes for its class.
+        self.bytes_left, self.files_left, self.left_in_all = MAX_BYTES, MAX_FILES, MAX_IN_ALL
 
     def found(
         self, name: PurePosixPath, data: bytes | None = None, why: str = "", damaged: bool = False
@@ -114,7 +118,7 @@ class _Walk:
             elif why := self.why_skip(name):
                 yield self.found(name, why=why)
             elif path.suffix.lower() == ".zip" and os.path.isfile(path):
-                self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
+                self.left_in_all = MAX_IN_ALL
                 for member in self.zip(path, name):
                     if not _is_unpacked(
                         member.name.relative_to(_legible(str(name))), member.data, path
@@ -128,8 +132,10 @@ class _Walk:
         try:
             if depth > MAX_DEPTH:
                 raise ValueError(f"zips may lie only {MAX_DEPTH} deep")
+            if depth <= 2:  # a class's zip, or a student's inside it
+                self.bytes_left, self.files_left = MAX_BYTES, MAX_FILES
             with zipfile.ZipFile(file) as archive:
-                members = self.members(archive)
+                members = self.members(archive, depth)
                 if not members:
                     yield self.found(at, why="is an empty zip")
                 for inner, member in members:
@@ -150,7 +156,9 @@ class _Walk:
         except _DAMAGE as error:
             yield self.unreadable(at, error)
 
-    def members(self, archive: zipfile.ZipFile) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
+    def members(
+        self, archive: zipfile.ZipFile, depth: int
+    ) -> list[tuple[PurePosixPath, zipfile.ZipInfo]]:
         """A zip's files by name, if what would be read of them is within the limits."""
         members = []
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
@@ -158,14 +166,19 @@ class _Walk:
             name = PurePosixPath(text.lstrip("/"))
             if not text.endswith("/") and not any(map(_LITTER.fullmatch, name.parts)):
                 members.append((name, member))
-        size = sum(m.file_size for name, m in members if m.file_size <= self.limit(name))
-        if size > self.bytes_left or len(members) > self.files_left:
+        read = [
+            (name, m.file_size) for name, m in members if (m.file_size or 1) <= self.limit(name)
+        ]
+        whole = sum(size for _, size in read)
+        own = sum(size for name, size in read if depth > 1 or name.suffix.lower() != ".zip")
+        if own > self.bytes_left or len(read) > self.files_left or whole > self.left_in_all:
             raise ValueError(
-                f"a zip may unpack to {MAX_BYTES // 10**6} MB and {MAX_FILES:,} files at most: "
-                "if you trust it, unzip it yourself"
+                f"a zip may unpack to {MAX_BYTES // 10**6} MB and {MAX_FILES:,} files at most, and "
+                f"a class's to {MAX_IN_ALL // 10**6:,} MB in all: unzip it if you trust it"
             )
-        self.bytes_left -= size
-        self.files_left -= len(members)
+        self.bytes_left -= own
+        self.files_left -= len(read)
+        self.left_in_all -= whole
         return members
 
 

@@ -1,22 +1,42 @@
-"""The exact distribution of a term that asks who wins, by playing every order of the cards."""
+"""Events that only playing can settle, such as a win: sampled, or counted over every order."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import factorial, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..common.progress import progress_bar
-from .limits import TooLargeError, paused, worked
-from .played_events import UNDECIDED, card_columns, knowing
+from ..common.messages import progress_bar
+from ..common.seeds import Seed
+from ..game import Rules, View
 from .space import Space
-from .terms import Number, Played, Term, as_number, atoms_of
+from .terms import (
+    EXCLUDED,
+    NEVER,
+    Atom,
+    Number,
+    Played,
+    Referee,
+    Term,
+    TooLargeError,
+    Total,
+    Wait,
+    as_number,
+    atoms_of,
+    paused,
+    substitute,
+    worked,
+)
+from .variables import Event
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+#: A referee's verdict that is neither 0 nor 1.
+UNDECIDED = 2
+_MOST_ORDERS = 10_000
 #: The most orders of ranks, and the most orders once suits are told apart where they matter.
 MOST_OF_RANKS, MOST_OF_CARDS = 1_000_000, 4_000_000
 #: Of the processor's time: the most that a count may need, and how soon that is forecast.
@@ -26,6 +46,120 @@ _ADVICE = "estimate it with sample(), which takes the same event, game and given
 
 #: Cards, by their index in the pool, in groups that are alike.
 Groups = list[list[int]]
+
+
+def played_event(
+    text: str, key: Hashable, rules: Rules | None, referee: Callable[[Rules, View | None], Referee]
+) -> Event:
+    """An event that a referee settles, at a view or before dealing. Equal keys are one event."""
+
+    def leaf(space: Space) -> Term:
+        space.need_a_pyramid()
+        if key not in space.played:
+            space.played[key] = Played(referee(_rules_in(space, rules), space.view))
+            for note in space.played[key].referee.notes:
+                space.note(note)
+        return space.played[key]
+
+    return Event(text, leaf, identity=key, rules=rules)
+
+
+def _rules_in(space: Space, named: Rules | None) -> Rules:
+    """The rules to play by, where the event names these."""
+    if named and space.view and named != space.view.rules:
+        raise ValueError(
+            f"this asks about the rules {named}, but the game has {space.view.rules}: "
+            "leave rules= out to ask about this game, or the game to ask about all deals"
+        )
+    if named and named.size != space.size:
+        raise ValueError(
+            f"this asks about both {named} and {space.rules}, "
+            "but one deal cannot serve games of two sizes"
+        )
+    rules = named or space.rules or Rules()
+    if not named and not space.view:
+        space.note(f"The rules are {rules}{'' if space.rules else ', since none were given'}.")
+    space.note_the_stock(rules)
+    return rules
+
+
+def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[Any]:
+    """An atom's value in each order, with 0 for a wait that never ends."""
+    import numpy as np
+
+    weights = np.array([atom.weights[card.number] for card in space.pool])
+    shown = weights[
+        orders[:, [place if space.view else space.dealt_at(place) for place in atom.places]]
+    ]
+    if isinstance(atom, Total):
+        return np.asarray(shown.sum(axis=1))
+    reached = shown.cumsum(axis=1) >= atom.wanted
+    return np.asarray((reached.argmax(axis=1) + 1) * reached[:, -1])
+
+
+def card_columns(term: Term, space: Space, orders: NDArray[Any]) -> dict[Atom, NDArray[Any]]:
+    """The value in each order of those atoms that ask only about the cards."""
+    return {a: _column(a, space, orders) for a in atoms_of(term) if not isinstance(a, Played)}
+
+
+def knowing(
+    terms: Sequence[Term], which: NDArray[Any], columns: dict[Atom, NDArray[Any]]
+) -> tuple[list[Term], NDArray[Any]]:
+    """Order ``i`` has the term ``terms[which[i]]``. The same, once these atoms are known.
+
+    Each different case is worked out once, exactly, however many orders share it.
+    """
+    import numpy as np
+
+    cases = which
+    for column in columns.values():
+        _, cases = np.unique(cases * (int(column.max()) + 1) + column, return_inverse=True)
+    examples = np.zeros(int(cases.max()) + 1, int)
+    examples[cases] = np.arange(len(cases))
+    known = []
+    for i in examples:
+        values: dict[Atom, Number] = {
+            atom: int(column[i]) or (NEVER if isinstance(atom, Wait) else 0)
+            for atom, column in columns.items()
+        }
+        known.append(substitute(terms[which[i]], values))
+    return known, cases
+
+
+def played_batches(
+    term: Term, space: Space, seed: Seed, n: int
+) -> Iterator[tuple[int, list[Number], int]]:
+    """Batches of ``n`` values in all: the reshuffles used, the values, and the undecided games.
+
+    The cards are looked at first, so that a game is played only if its result matters.
+    """
+    import numpy as np
+
+    referees = [atom.referee for atom in space.played.values()]
+    size, start, ask = min(referee.size for referee in referees), 0, 0
+    while n:
+        ask = min(max(ask, min(n, size)), _MOST_ORDERS)
+        orders = referees[0].orders(seed, range(start, start + ask))
+        terms, which = knowing([term], np.zeros(ask, int), card_columns(term, space, orders))
+        rows = np.array([rest != EXCLUDED for rest in terms])[which].nonzero()[0]
+        used, enough = ask, min(n, size)
+        if len(rows) >= enough:
+            rows = rows[:enough]
+            used = int(rows[-1]) + 1
+        else:
+            ask *= 2
+        start += used
+        which, undecided = which[rows], np.zeros(len(rows), bool)
+        for atom in atoms_of(term):
+            needed = np.array([atom in atoms_of(rest) for rest in terms])[which]
+            if isinstance(atom, Played) and needed.any():
+                verdicts = np.zeros(len(rows), int)
+                verdicts[needed] = atom.referee.verdicts(orders[rows[needed]])
+                undecided |= verdicts == UNDECIDED
+                terms, which = knowing(terms, which, {atom: verdicts % UNDECIDED})
+        which = which[np.array([rest != EXCLUDED for rest in terms])[which]]
+        n -= len(which)
+        yield used, np.array(terms, object)[which].tolist(), int(undecided.sum())
 
 
 class Count(NamedTuple):
@@ -89,7 +223,8 @@ def count_orders(term: Term, space: Space) -> Count:
     whose = "the unseen" if space.view else "the deck's"
     ranks = _grouped(range(len(pool)), lambda index: pool[index].rank)  # the pool is sorted by rank
     noun = f"orders of {whose} ranks"
-    if (total := _how_many(ranks)) > MOST_OF_RANKS:
+    total = _how_many(ranks)
+    if total > MOST_OF_RANKS:
         raise _too_many(total, noun)
     with paused() as allowed:
         played = [atom for atom in atoms if isinstance(atom, Played)]
@@ -100,7 +235,8 @@ def count_orders(term: Term, space: Space) -> Count:
             return index if by_card else tuple(weights)
 
         suits = [_grouped(rank, likeness) for rank in ranks]
-        if (ways := prod(map(_how_many, suits))) > 1:
+        ways = prod(map(_how_many, suits))
+        if ways > 1:
             total, noun = total * ways, f"orders of {whose} cards"
             noun += "" if total == factorial(len(pool)) else " that the question tells apart"
         if total > MOST_OF_CARDS:

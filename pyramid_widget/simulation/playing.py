@@ -1,4 +1,4 @@
-"""One game of a Python strategy, and the error that shows how to repeat its failure."""
+"""A strategy's games, singly or in batches, and the error that shows how to repeat a failure."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from inspect import isfunction
 from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
+from .. import solver
+from ..coach.strategies import greedy, random
 from ..common.messages import quote
-from ..common.seeds import Seed
+from ..common.seeds import Seed, series_seed
 from ..game import (
     REDEAL,
     Game,
@@ -16,15 +19,22 @@ from ..game import (
     InvalidMoveError,
     Move,
     MoveLike,
+    Rules,
     View,
     rules_source,
 )
 from ..game.parts import dealt_after
+from .deals import UNIFORM, Deals, orders_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Strategy = Callable[[View], MoveLike]
 #: With endless passes, a strategy that only draws and redeals for this many is taken to be cycling.
 IDLE_PASSES = 100
 _MOVES_IN_FULL = 300
+#: A verdict as a number.
+LOST, WON, UNDECIDED = 0, 1, 2
 
 
 class StrategyError(RuntimeError):
@@ -124,7 +134,8 @@ def _finish(
         except Exception as error:
             raise failure(view, moves, f"raised {type(error).__name__}: {error}") from error
         try:
-            view = advance(view, move := Move(choice))
+            move = Move(choice)
+            view = advance(view, move)
         except (IllegalMoveError, InvalidMoveError) as error:
             raise failure(view, moves, f"returned {quote(choice)}, but {error}") from None
         moves.append(move)
@@ -172,3 +183,53 @@ def play_deal(strategy: Strategy, game: Game, name: str, deal: Sequence[str]) ->
         strategy, game.view, advance, partial(_failure, strategy, name, game, deal)
     )
     return moves, end.cards_left, end.score
+
+
+def is_compiled(strategy: Strategy) -> bool:
+    """Whether whole games of this strategy run in a kernel."""
+    return strategy in (random, greedy) and solver.is_compiled()
+
+
+def games_a_batch(strategy: Strategy) -> int:
+    """How many games repay a batch's overhead, and keep an interrupt waiting no time."""
+    return 5000 if is_compiled(strategy) else 10
+
+
+def verdicts_a_batch() -> int:
+    """The same for the solver."""
+    return 250 if solver.is_compiled() else 1
+
+
+def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDArray[Any]:
+    """A row for each game: its moves, its cards left and its score."""
+    import numpy as np
+
+    if is_compiled(strategy):
+        rows = solver.playouts(rules, orders_of(deals), strategy is greedy)
+        return rows.astype(np.int32) if rows.max() < 2**31 else rows
+    results = []
+    for index, number in enumerate(deals.numbers):
+        deal = () if deals.shuffle == UNIFORM else deals[index]
+        seed = None if deal else series_seed(deals.seed, number)
+        game = Game(seed, deal=deal or None, rules=rules)
+        results.append(play_deal(strategy, game, name, deal))
+    return np.array(results, np.int32)
+
+
+def play_orders(
+    strategy: Strategy, rules: Rules, view: View | None, orders: NDArray[Any]
+) -> NDArray[Any]:
+    """Whether a strategy wins each order: of a view's ``unseen`` cards, or else of the deck."""
+    import numpy as np
+
+    if is_compiled(strategy):
+        return np.asarray(solver.playouts(view or rules, orders, strategy is greedy)[:, 1] == 0)
+    if view:
+        return np.array([wins_from(strategy, view, order) for order in orders.tolist()])
+    deals = Deals("", range(len(orders)), "", orders.astype(np.uint8).tobytes(), rules.size)
+    return np.asarray(play_batch(strategy, rules, deals, name_of(strategy))[:, 1] == 0)
+
+
+def solve_batch(max_nodes: int, rules: Rules, deals: Deals) -> NDArray[Any]:
+    """The verdict on each deal."""
+    return solver.verdicts(rules, orders_of(deals), max_nodes)
