@@ -1,5 +1,8 @@
 """An exercise: a question, a position for each student, and the mistakes to look out for."""
 
+# The functions here are friends of ``Exercise``, and stay out of its public methods.
+# ruff: noqa: SLF001
+
 from __future__ import annotations
 
 import numbers
@@ -25,11 +28,21 @@ from .checking import (
     as_number,
     judge,
     matches,
+    record_later,
     unnoticed,
 )
-from .class_lists import ClassList, Student, read_class
-from .names import NO_NAME, NOBODY, is_named, lab_title, owner, seed_for, tidy
-from .recording import record_later
+from .students import (
+    NO_NAME,
+    NOBODY,
+    ClassList,
+    Student,
+    is_named,
+    lab_title,
+    owner,
+    read_class,
+    seed_for,
+    tidy,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +65,8 @@ def _check_quantity(what: str, quantity: object) -> None:
         )
 
 
-def _amount(name: str, value: object) -> float:
+def amount(name: str, value: object) -> float:
+    """Check an argument that is a number of points, or the like."""
     if (
         isinstance(value, bool)
         or not isinstance(value, numbers.Real)
@@ -66,7 +80,7 @@ def _digest(*facts: object) -> str:
     return f"{zlib.crc32(' '.join(map(str, facts)).encode(errors='replace')):08x}"
 
 
-def digest_of(position: Any) -> str:
+def _digest_of(position: Any) -> str:
     """A short name for what a player can see of a game, or for a study's deals; or ``""``.
 
     Notebooks record it, so it may never change.
@@ -90,6 +104,8 @@ class Solved(NamedTuple):
 
     position: Any
     key: Key
+    #: What a check on that position records.
+    asked: Asked
 
 
 class Exercise:
@@ -158,8 +174,8 @@ class Exercise:
         self._answer, self._mistakes = answer, mistakes
         self._given = None if given is None else as_event(given)
         self._position, self._about = position, about
-        self.points = _amount("points", points)
-        self.tolerance = None if tolerance is None else _amount("tolerance", tolerance)
+        self.points = amount("points", points)
+        self.tolerance = None if tolerance is None else amount("tolerance", tolerance)
 
     def __repr__(self) -> str:
         return f"<Exercise {self.name}>"
@@ -179,7 +195,7 @@ class Exercise:
             raise ValueError(f"exercise {self.name} sets up no position")
         position = self._position_of(name)
         if isinstance(position, Game):
-            _dealt_to[position] = tidy(name), digest_of(position)
+            _dealt_to[position] = tidy(name), _digest_of(position)
         return position
 
     def _position_of(self, name: str) -> Any:
@@ -233,21 +249,16 @@ class Exercise:
                 continue  # nobody can make that mistake here
         return Key(self._value(answer, position, self._given), mistakes, working)
 
-    def __solved__(self, name: str) -> Solved:
-        """A student's position and key: the hook that keys and grading call."""
-        position = None if self._is_constant() else self._position_of(name)
-        return Solved(position, self._key_at(position))
-
     def _is_constant(self) -> bool:
         quantities = self._answer, *self._mistakes.values()
         return all(isinstance(quantity, numbers.Real) for quantity in quantities)
 
-    def __asked__(self, position: Any) -> Asked:
-        """What a check on this position records about its question: a hook, as above."""
+    def _asked(self, position: Any) -> Asked:
+        """What a check on this position records about its question."""
         question = self._source
         if isinstance(self._answer, Variable):
             question += f" {_digest(self._answer, self._given)}"
-        return Asked(self.lab, question, digest_of(position))
+        return Asked(self.lab, question, _digest_of(position))
 
     def key(
         self, students: ClassList, *, seeds: bool = False, by: str | None = None
@@ -263,12 +274,9 @@ class Exercise:
         """
         table, doubts = key_table([self], read_class(students, by), seeds)
         if doubts:
-            more = [f"and {len(doubts) - 10} more"] * (len(doubts) > 10)
-            warn(
-                "\n- ".join(
-                    [f"exercise {self.name} does not suit every deal:", *doubts[:10], *more]
-                )
-            )
+            if len(doubts) > 10:
+                doubts[10:] = [f"and {len(doubts) - 10} more"]
+            warn("\n- ".join([f"exercise {self.name} does not suit every deal:", *doubts]))
         return table
 
     def check(self, answer: object, about: object = None, name: str | None = None) -> Feedback:
@@ -280,12 +288,6 @@ class Exercise:
                 is no ``name``, it is taken as it stands.
             name: the student, if ``about`` does not tell.
         """
-        feedback = self.__verdict__(answer, about, name)
-        record_later(self.name, feedback)
-        return feedback
-
-    def __verdict__(self, answer: object, about: object, name: str | None) -> Feedback:
-        """``check``, without leaving a record."""
         if isinstance(about, str) and name is None:
             about, name = None, about
         about = getattr(about, "game", about)
@@ -313,8 +315,10 @@ class Exercise:
                 verdict = self._judge(number, position, about)
             except UnsuitableError as error:
                 verdict = Feedback(False, f"This cannot be checked here, because {error}.")
-        asked = self.__asked__(position if self.has_key else None)
-        return replace(verdict, name=student, exercise=self.name, answer=number, _asked=asked)
+        asked = self._asked(position if self.has_key else None)
+        feedback = replace(verdict, name=student, exercise=self.name, answer=number, _asked=asked)
+        record_later(self.name, feedback)
+        return feedback
 
     def _student(self, about: object) -> str | None:
         if isinstance(about, Game):
@@ -352,7 +356,7 @@ class Exercise:
                 "the exercise is about those that the notebook first asked for. "
                 "To get back, put that cell as it was, and run it again."
             )
-        own = digest_of(position)
+        own = _digest_of(position)
         if first_seed(about) != position.seed or _dealt_to.get(about, ("", own))[1] != own:
             labs = self._source == "labs"
             call = f'lab.position("{self.name}")' if labs else f"{self.name}.position(name)"
@@ -371,6 +375,12 @@ class LabExercise(Exercise):
     """One of the labs' exercises, whose records say so."""
 
     _source = "labs"
+
+
+def solved(exercise: Exercise, name: str) -> Solved:
+    """A student's position and key."""
+    position = None if exercise._is_constant() else exercise._position_of(name)
+    return Solved(position, exercise._key_at(position), exercise._asked(position))
 
 
 def _legible(answer: Value) -> Value | Decimal:
@@ -397,7 +407,7 @@ def key_table(
                 row[exercise.name] = "depends on their strategy"
                 continue
             try:
-                key = exercise.__solved__(name).key
+                key = solved(exercise, name).key
                 row[exercise.name] = _legible(key.answer)
                 right = unnoticed(key, exercise.tolerance)
                 doubts += [f"{name}: the mistake {quote(words)} is right" for words in right]

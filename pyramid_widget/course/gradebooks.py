@@ -1,7 +1,13 @@
-"""Putting marks into a course site's own export, ready to upload."""
+"""The file that takes marks to a course site.
+
+A cell is written only from a mark of that student's own work, on the site's own scale. A row with
+no such mark is left out, since some sites take a blank cell as an order to clear the grade.
+"""
 
 from __future__ import annotations
 
+import csv
+import io
 import os
 import re
 from collections import Counter, defaultdict
@@ -11,34 +17,44 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike, write_atomically
 from ..common.messages import quote, warn
-from ..common.tables import Row, Table, as_cell, from_cell, read_table, with_column
-from .checking import as_number
-from .class_lists import (
+from ..common.tables import as_cell, from_cell, read_table
+from .exercises import amount
+from .grading import UNLESS_SKIPPED, a_few
+from .students import (
     Roster,
     Student,
+    alike,
+    columns_headed,
     file_data,
     first_table,
+    folded,
     frame_rows,
     heading_key,
     id_columns,
+    id_key,
+    is_worksheet,
     listed_headings,
     name_columns,
     rows_of,
     students_in,
 )
-from .grading import a_few
-from .names import folded, id_key
 
 if TYPE_CHECKING:
     import pandas as pd
 
 #: What Canvas, Brightspace, Blackboard and Moodle put around an assignment's title.
 _AROUND = re.compile(
-    r"(?:assignment: )?(.*?)"
-    r"(?: \(\d+\)| points grade(?: <.*>)?|(?: \[total pts.*\])? ?\|\d+| \(real\))?"
+    r"^assignment: |( \(\d+\)| points grade( <.*>)?|( \[total pts.*\])? ?\|\d+| \(real\))$"
 )
+#: How Blackboard, Brightspace and Moodle head a column that does not hold points.
+_IN_WORDS = re.compile(r"(letter|text|incomplete)\]|scheme symbol|<(text|select|pass)|\(letter\)")
+_STATED_MAXIMUM = re.compile(r"(?:maxpoints:|total pts:) ?([^ >\]]+)")
+_NUMBER = re.compile(r"\d+([.,]\d+)*")
+_SCORE = re.compile(r"\+?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)(e-\d+)?")
+_EXCUSED = ("ex", "excused", "exempt", "n/a")
+#: The statuses of work that was not marked, or not all of it.
+_UNMARKED = ("unreadable", "no key", "unrecorded", "other lab")
 _UNPLACED = "not placed, as the export has no one row that is theirs"
-_TRUTH = {"true": True, "false": False, "": False}
 
 
 class _Entry(NamedTuple):
@@ -47,10 +63,32 @@ class _Entry(NamedTuple):
     label: str
     id: str
     name: str
-    #: A number, text such as "EX" that a site understands, or "" to leave the cell alone.
-    score: float | str
-    status: str
-    rights: dict[str, bool]
+    typed: str
+    #: ``None`` if it is blank or excused.
+    score: float | None
+    excused: bool
+    out_of: float | None
+    statuses: list[str]
+    note: str
+    #: Whether the instructor changed the score, so far as its ticks can tell.
+    edited: bool
+
+
+def _score(text: str, label: str) -> float | None:
+    if text in ("", "-"):
+        return None
+    if not _SCORE.fullmatch(text):
+        raise ValueError(f"has {quote(text)} for {label}: give a plain number from 0 up, or EX")
+    return float(text.replace(",", "."))
+
+
+def _earned(ticks: dict[str, str], points: dict[str, float], out_of: float | None) -> float | None:
+    """The score that ``grade`` gave, if that can be told. A saved table has lost its points."""
+    right = [title for title, tick in ticks.items() if tick.lower() not in ("", "false", "0")]
+    is_plain = all(ticks[title].lower() in ("true", "1") for title in right)
+    if right and not (is_plain and (points or out_of == len(ticks))):
+        return None
+    return sum(points.get(title, 1) for title in right)
 
 
 def _entries(marks: pd.DataFrame | PathLike) -> list[_Entry]:
@@ -61,197 +99,391 @@ def _entries(marks: pd.DataFrame | PathLike) -> list[_Entry]:
         frame = marks.to_frame("score") if marks.ndim == 1 else marks  # type: ignore[operator]
         frame = frame if "student" in frame else frame.reset_index(allow_duplicates=True)
         header, rows = [str(heading) for heading in frame.columns], frame_rows(frame)
-    if "score" not in (keys := [heading_key(heading) for heading in header]):
+    keys = [heading_key(heading) for heading in header]
+    if "score" not in keys:
         raise ValueError("must have a column 'score', as grade gives it")
+    exercises = range(keys.index("student") + 1 if "student" in keys else 1, keys.index("score"))
+    points = getattr(marks, "attrs", {}).get("points", {})
     entries = []
-    for line, cells in (row for row in rows if any(row.cells)):
-        row = dict(zip(keys, map(from_cell, cells), strict=False))
-        label, score = row.get("student", cells[0]), row["score"]
-        score = "" if score == "-" else score
-        number = as_number(re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", score))
-        is_word = re.fullmatch(r"[^\W\d_][\w +-]{0,20}|", score)
-        if (number is None and not is_word) or re.search("[/%]", score):
-            raise ValueError(f"has the score {quote(score)} on line {line}: give a plain number")
-        ticks = zip(header, cells[: keys.index("score")], strict=False)
-        entries.append(
-            _Entry(
-                label,
-                row.get("id", ""),
-                row.get("name", ""),
-                score if number is None else round(float(number), 9),
-                row.get("status", "ok"),
-                {title: _TRUTH[cell.lower()] for title, cell in ticks if cell.lower() in _TRUTH},
-            )
-        )
+    for cells in (row.cells for row in rows if any(row.cells)):
+        row = defaultdict(str, zip(keys, map(from_cell, cells), strict=False))
+        label, excused = row.get("student", cells[0]), row["score"].upper() == "EX"
+        score = None if excused else _score(row["score"], label)
+        out_of = _score(row["outof"], label)
+        earned = _earned({header[i]: cells[i] for i in exercises}, points, out_of)
+        edited = earned is not None and abs(earned - (score or 0)) > 1e-6
+        who = label, row["id"], row["name"] or label, row["typed"]
+        statuses = re.split(", *", row["status"].lower())
+        entries.append(_Entry(*who, score, excused, out_of, statuses, row["note"], edited))
     return entries
 
 
 def _matching(header: Sequence[str], title: str) -> list[int]:
     """The columns with that heading, or else with that title inside a site's heading."""
     headings = [folded(heading) for heading in header]
-    titles = [match[1] if (match := _AROUND.fullmatch(h)) else h for h in headings]
-    found = (
-        [i for i, text in enumerate(texts) if text == folded(title)] for texts in (headings, titles)
-    )
-    return next(filter(None, found), [])
+    if folded(title) not in headings:
+        headings = [_AROUND.sub("", heading) for heading in headings]
+    return [i for i, heading in enumerate(headings) if heading == folded(title)]
 
 
-def _target(header: list[str], title: str) -> tuple[int, str | None]:
-    """The column to fill, and its heading if it must be added."""
-    keys = [heading_key(heading) for heading in header]
-    found = _matching(header, title)
-    if not found and {"identifier", "grade"} <= {*keys}:  # Moodle's worksheet, of one assignment
-        found = [keys.index("grade")]
-    if len(found) > 1:
-        alike = listed_headings(header[i] for i in found)
-        raise ValueError(
-            f"has several columns for {quote(title)}: give the whole heading, of {alike}"
+def _value(text: str) -> float:
+    """A site's number, in which a mark before three digits divides the thousands."""
+    return float(re.sub(r"[.,](?=\d{3}\b)(?=.*[.,])|,(?=\d{3}$)", "", text).replace(",", "."))
+
+
+class _Export:
+    """A site's export, and the column to fill in it.
+
+    Attributes:
+        index: the column, or ``None`` if it must be added.
+        stated: its maximum as the export writes it, or ``""``.
+    """
+
+    def __init__(self, path: Path, title: str) -> None:
+        data = file_data(path)
+        table = first_table(data, name_columns, id_columns, lambda row: _matching(row, title), any)
+        if table is None:
+            raise ValueError("is empty")
+        self.header, self.rows = table.header.cells, rows_of(table)
+        self.encoding = "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
+        self.students = list(students_in(self.header, self.rows, None))
+        self.identity = {*name_columns(self.header), *id_columns(self.header)}
+        self.points_row = next(
+            (row.cells for row in self.rows if "points possible" in map(folded, row.cells[:2])), []
         )
-    if found and found[0] in name_columns(header) + id_columns(header):
-        raise ValueError(f"knows its students by {quote(title)}: choose an assignment's column")
-    if found:
-        return found[0], None
-    if "availability" in keys or any(re.search(r"\|\d+$", heading) for heading in header):
-        raise ValueError(
-            f"has no column {quote(title)}, and Blackboard would make a new one hold text: create "
-            f"it there, and download again. The headings are {listed_headings(header)}"
-        )
-    if "endoflineindicator" in keys:
-        return keys.index("endoflineindicator"), re.sub(
-            "( Points Grade)?$", " Points Grade", title, count=1
-        )
-    return len(header), title
+        self.is_canvas = bool(self.points_row or columns_headed(self.header, "sisloginid"))
+        self.is_worksheet = is_worksheet(self.header, self.rows)
+        self.end_of_line = columns_headed(self.header, "endoflineindicator")
+        self.index = self._worksheets_column(title) if self.is_worksheet else self._column(title)
+        if self.index is None:
+            if self.end_of_line and not title.endswith(" Points Grade"):
+                title += " Points Grade"
+            self.heading, self.stated = as_cell(title), ""
+            return
+        self.heading = self.header[self.index]
+        if self.index in self.identity:
+            raise ValueError(f"knows its students by {quote(title)}: choose an assignment's column")
+        if _IN_WORDS.search(folded(self.heading)):
+            raise ValueError(f"has a scale of words in {quote(self.heading, 80)}: make it points")
+        if self.is_canvas and {*self.cells(self.index)} == {"N/A"}:
+            raise ValueError("hides this column, as Canvas does until anonymous marks are posted")
+        self.stated = self._maximum(self.index)
+
+    def cells(self, column: int) -> list[str]:
+        """A column's cells, in the students' rows."""
+        return [one.cells[column] for one in self.students]
+
+    def grade_of(self, student: Student) -> str:
+        """What a student's cell holds already, or ``""``."""
+        return "" if self.index is None else student.cells[self.index].strip("-")
+
+    def _column(self, title: str) -> int | None:
+        found = _matching(self.header, title)
+        if len(found) > 1:
+            several = listed_headings(self.header[i] for i in found)
+            raise ValueError(
+                f"has several columns for {quote(title)}: give the whole heading, of {several}"
+            )
+        if not found and columns_headed(self.header, r"availability|.*totalpts.*\d"):
+            raise ValueError(
+                f"has no column {quote(title)}, and Blackboard would make a new one hold text: "
+                "create it there, and download again. "
+                f"The headings are {listed_headings(self.header)}"
+            )
+        return found[0] if found else None
+
+    def _is_constant(self, column: int, pattern: re.Pattern[str]) -> bool:
+        cells = self.cells(column) if column < len(self.header) else []
+        return len({*cells}) == 1 and bool(pattern.fullmatch(cells[0]))
+
+    def _worksheets_column(self, title: str) -> int:
+        """Moodle's worksheet is of one assignment. In any language, its maximum follows it."""
+        columns = range(1, len(self.header))
+        scales = columns_headed(self.header, "scale")
+        found = columns_headed(self.header, "grade") or [
+            i
+            for i in columns
+            if self._is_constant(i + 1, _NUMBER)
+            and not self._is_constant(i + 2, _NUMBER)
+            and all(not cell or _NUMBER.fullmatch(cell) for cell in self.cells(i))
+        ]
+        if not found:
+            scales += [i for i in columns if self._is_constant(i, re.compile(r"(?s).+\n.+"))]
+        if scales:
+            words = quote(", ".join(self.cells(scales[0])[0].splitlines()), 80)
+            raise ValueError(
+                f"has the scale {words}, which takes no numbers: "
+                "set the assignment's grade to points, and download again"
+            )
+        if len(found) != 1:
+            found = _matching(self.header, title)
+        if len(found) != 1:
+            raise ValueError(
+                "is a Moodle worksheet whose grade column cannot be told: pass its heading as "
+                f"column=. The headings are {listed_headings(self.header)}"
+            )
+        return found[0]
+
+    def _maximum(self, index: int) -> str:
+        beside = columns_headed(self.header, "maximumgrade|maxpoints")
+        if self.is_worksheet and self._is_constant(index + 1, _NUMBER):
+            beside.append(index + 1)
+        stated = _STATED_MAXIMUM.findall(folded(self.heading)) or self.points_row[index : index + 1]
+        stated += [cell for column in beside for cell in self.cells(column)]
+        maximum = next(filter(None, stated), "")
+        if maximum and not _NUMBER.fullmatch(maximum):
+            raise ValueError(f"takes no marks in {quote(self.heading)}: it says {quote(maximum)}")
+        return maximum
+
+    def decimal_mark(self) -> str:
+        """That of the site's language, which its own numbers show and its delimiter does not."""
+        skipped = {*self.identity, *columns_headed(self.header, "sections?|groups?")}
+        columns = [i for i in range(len(self.header)) if i not in skipped]
+        cells = (cell for i in columns for cell in self.cells(i))
+        for text in [self.stated, *map(self.grade_of, self.students), *self.points_row, *cells]:
+            if found := re.fullmatch(r"(?:\d+|\d+[.,]\d{3})([.,])(\d\d?|\d{4,5})", text):
+                return found[1]
+        return "."
+
+    def upload(self, cells: dict[Student, str], maximum: str) -> str:
+        """The columns that the site's importer needs, for those who have a cell."""
+        before, after = sorted(self.identity | {0} - {self.index}), self.end_of_line
+        if self.is_canvas:
+            before = [*range(1 + max(before + columns_headed(self.header, "section")))]
+        elif self.is_worksheet:  # "Last modified (grade)" guards the grades given since
+            after = [i for i, text in enumerate(self.header) if re.search("[)\uff09]$", text)]
+            own = [i for i in after if folded(self.heading) in folded(self.header[i])]
+            after = [i for i in own or after if i not in (self.index, *before)]
+        rows = [(self.header, self.heading)]
+        if self.is_canvas and maximum:
+            rows.append((self.points_row or ["Points Possible"] + [""] * len(self.header), maximum))
+        rows += [(one.cells, cells[one]) for one in self.students if one in cells]
+        names, text = name_columns(self.header), io.StringIO()
+        for row, cell in rows:
+            who = [as_cell(row[i]) if i in names else row[i] for i in before]
+            csv.writer(text).writerow([*who, cell, *(row[i] for i in after)])
+        return text.getvalue()
 
 
-def _places(entries: list[_Entry], table: Table, rows: list[Row], skip: int) -> list[list[Student]]:
-    """The rows that each entry may be: by the column that holds most of their ids, or by name."""
-    header, wanted = table.header.cells, {id_key(entry.id or entry.label) for entry in entries}
-    for known in (id_columns(header), {*range(len(header))} - {skip, *name_columns(header)}):
-        if hits := Counter(i for row in rows for i in known if id_key(row.cells[i]) in wanted):
-            break
-    column = hits.most_common(1)[0][0] if hits else None
-    roster = Roster(students_in(header, rows, column))
+def _places(entries: list[_Entry], export: _Export) -> list[list[Student]]:
+    """Whose each entry is: one student, a group's members, or nobody if that cannot be told."""
+    wanted = {id_key(entry.id or entry.label) for entry in entries}
+    others = {*range(len(export.header))} - {export.index, *name_columns(export.header)}
     by_id = defaultdict(list)
-    for one in roster.students:
-        by_id[id_key(one.row.cells[column]) if one.row and column is not None else ""].append(one)
-    by_id.pop("", None)
+    for columns in (id_columns(export.header), sorted(others)):
+        hits = Counter(i for i in columns for cell in export.cells(i) if id_key(cell) in wanted)
+        if hits:
+            column = hits.most_common(1)[0][0]
+            export.identity.add(column)
+            for one in export.students:
+                by_id[id_key(one.cells[column])].append(one)
+            by_id.pop("", None)
+            break
+    roster = Roster(export.students)
+    with_an_id = {one for found in by_id.values() for one in found}
 
     def place(entry: _Entry) -> list[Student]:
-        if "not listed" in entry.status and (entry.id and column is not None):
-            return roster.with_id(entry.id)
-        found = by_id.get(id_key(entry.id or entry.label)) or roster.with_id(
-            entry.id or entry.label
-        )
-        # Where the ids work, a row with the same name and another id is only a namesake.
-        named = roster.named(entry.name or entry.label)
-        return found or [one for one in named if not (entry.id and by_id.get(id_key(one.label)))]
+        key = entry.id or entry.label
+        number = id_key(key.removeprefix("Participant "))
+        found = by_id.get(id_key(key)) or roster.with_id(key)
+        if key.startswith("Participant "):
+            found = found or roster.numbered("Moodle", number)
+        if entry.id and entry.name != entry.id and not any(o.bears(entry.name) for o in found):
+            # With no class list, grade cannot tell a group's number from a student's.
+            if key.startswith("Participant ") and roster.in_group(entry.name):
+                return roster.in_group(entry.name)
+            found = [one for one in found if number not in one.numbers.values()]
+        if not found:
+            # Where the ids work, a row with the same name and another id is only a namesake.
+            found = [o for o in roster.named(entry.name) if not (entry.id and o in with_an_id)]
+        return found if len(found) == 1 else []
 
     return [place(entry) for entry in entries]
 
 
-def _not_totals(entries: list[_Entry], points: dict[str, float]) -> list[str]:
-    """Those whose score is not the total of their marks, if most scores are."""
-    differing = [
-        entry.label
-        for entry in entries
-        if isinstance(entry.score, float)
-        and abs(sum(points.get(t, 1) for t, right in entry.rights.items() if right) - entry.score)
-        > 1e-6
+def _claims(entries: list[_Entry], export: _Export) -> tuple[dict[Student, _Entry], list[_Entry]]:
+    """Each student's one entry, and the entries that have no place."""
+    rivals: dict[Student, list[_Entry]] = defaultdict(list)
+    claims, unplaced = {}, []
+    for entry, students in zip(entries, _places(entries, export), strict=True):
+        if not students:
+            unplaced.append(entry)
+        for student in students:
+            rivals[student].append(entry)
+    if not rivals:
+        headings = listed_headings(export.header)
+        raise ValueError(f"has none of these students' ids or names, under {headings}")
+    for student, own in rivals.items():
+        # The row of a stranger whom the instructor has named takes the place of a missing one.
+        present = [one for one in own if "missing" not in one.statuses or one.score] or own[:1]
+        best = [one for one in present if "not listed" not in one.statuses] or present
+        if len(best) == 1:
+            claims[student] = best[0]
+        unplaced += [one for one in present if one is not claims.get(student)]
+    return claims, unplaced
+
+
+def _contested(entries: list[_Entry]) -> list[_Entry]:
+    """Those under one typed name, where nothing tells which of them did the work."""
+    doubtful = [
+        one
+        for one in entries
+        if "wrong name" in one.statuses
+        or ("duplicate" in one.statuses and alike(one.name, one.typed))
     ]
-    return differing if points or 4 * len(differing) < len(entries) else []
+    counts = Counter(folded(one.typed) for one in doubtful)
+    return [one for one in doubtful if one.typed and counts[folded(one.typed)] > 1]
+
+
+def _why_left(entry: _Entry, cell: str, export: _Export, contested: bool, all_placed: bool) -> str:
+    """Why a student's cell must stay as it is, or ``""`` if their score goes there."""
+    if cell.lower() in _EXCUSED:
+        return "the site has excused them"
+    if entry.excused:
+        return "" if export.is_canvas else "this site cannot import EX: excuse them there"
+    if entry.score is None:
+        return "their score is blank"
+    if entry.edited:
+        return ""
+    advice = "set the status to ok to write the score"
+    if "missing" in entry.statuses and not entry.score:
+        if cell:
+            return "they are missing, and have a grade already"
+        if not all_placed or UNLESS_SKIPPED in entry.note:
+            return f"they are missing, but a group's or a stray upload may be theirs; {advice}"
+    if {*entry.statuses} & {*_UNMARKED} or ("empty" in entry.statuses and not entry.score):
+        return f"their work was not marked ({', '.join(entry.statuses)}); {advice}"
+    if contested:
+        return f"it cannot be told whose work it is; {advice}"
+    return ""
+
+
+def _scaled(entry: _Entry, total: float | None, maximum: float, export: _Export) -> float:
+    """A score on the site's scale. ``maximum`` is 0 where the export does not state it."""
+    if not entry.score or not maximum:
+        return entry.score or 0
+    if not total:
+        raise ValueError(
+            f"the site marks out of {maximum:g}, and the table of marks does not say what its "
+            "scores are out of: pass that as out_of="
+        )
+    if entry.score > total and (total != maximum or export.is_worksheet):
+        raise ValueError(
+            f"{entry.label} scores {entry.score:g} out of {total:g}, which is past the site's "
+            "maximum. If you have rescaled the scores, pass their total as out_of="
+        )
+    return entry.score / total * maximum
+
+
+def _check_target(target: Path, sources: list[object]) -> None:
+    for source in sources:
+        path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+        if path and target.exists() and target.samefile(path):
+            raise ValueError(f"give the upload another name than {path.name}, to keep both")
+    if target.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise ValueError(f"the upload is CSV, which every site takes: call it {target.stem}.csv")
 
 
 def gradebook(
-    marks: pd.DataFrame | PathLike, export: PathLike, upload: PathLike, *, column: str
+    marks: pd.DataFrame | PathLike,
+    export: PathLike,
+    upload: PathLike,
+    *,
+    column: str,
+    out_of: float | None = None,
+    maximum: float | None = None,
 ) -> list[str]:
-    """Copy a course site's export with the scores in one column, and every other cell as it was.
+    """Write the CSV file that takes one assignment's marks to a course site.
 
-    Students are found by their ids, or else their names. A warning names those who could not be
-    placed, and any whose score needs a look. A blank score leaves its cell alone, and so does the 0
-    of a ``missing`` student whose cell is filled already.
+    Each score is scaled to the maximum that the export states. A cell is written only from a mark
+    of that student's own work. A warning says what was scaled, and who was left as they were.
 
     Args:
         marks: the table from ``grade``, as you have edited it, or a CSV or ``.xlsx`` file of that.
         export: the gradebook that the site gave you.
-        upload: the file to write, which has the export's format.
+        upload: the file to write.
         column: the assignment's title, such as ``"Lab 1"``, or its whole heading. If the export has
             no such column, one is added.
+        out_of: what the scores are out of, in place of the table's own column ``out_of``.
+        maximum: what the site marks out of, where its export does not say.
 
     Returns:
         The students of ``marks`` who could not be placed.
     """
     if not isinstance(column, str) or not column.strip():
         raise TypeError(f"column is the assignment's title, such as 'Lab 1', not {quote(column)}")
+    for name, value in (("out_of", out_of), ("maximum", maximum)):
+        if value is not None and not amount(name, value):
+            raise ValueError(f"{name} must be more than 0")
     source, target = Path(export).expanduser(), Path(upload).expanduser()
-    if target.exists() and target.samefile(source):
-        raise ValueError("give the upload another name than the export, so that you keep both")
-    attrs = getattr(marks, "attrs", {})
+    _check_target(target, [source, marks])
     try:
         entries = _entries(marks)
     except ValueError as error:
         raise ValueError(f"the table of marks {error}") from None
     try:
-        data = file_data(source)
-        tests = name_columns, id_columns, lambda cells: _matching(cells, column), any
-        if (table := first_table(data, *tests)) is None:
-            raise ValueError("is empty")
-        if (target.suffix.lower() == ".xlsx") == bool(table.delimiter):
-            kind = "text" if table.delimiter else "a workbook"
-            raise ValueError(f"is {kind}, and so the upload is: end its name {source.suffix}")
-        rows = rows_of(table)
-        index, heading = _target(table.header.cells, column.strip())
-        places = _places(entries, table, rows, -1 if heading else index)
-        if not any(places):
-            headings = listed_headings(table.header.cells)
-            raise ValueError(f"has none of these students' ids or names, under {headings}")
-        scores, problems = _scores(entries, places, None if heading else index)
-        if heading:
-            scores = {row.line: "" for row in rows if any(row.cells)} | scores
-            scores[table.header.line] = as_cell(heading)
-            for row in rows:  # Canvas takes a new assignment's maximum from this row
-                if "points possible" in map(folded, row.cells[:2]):
-                    scores[row.line] = attrs.get("out_of") or ""
-            problems["a new column was added"] = [heading]
-        written = with_column(data, table, index, scores, insert=bool(heading))
+        site = _Export(source, column.strip())
+        claims, unplaced = _claims(entries, site)
     except ValueError as error:
         raise ValueError(f"the export {source.name} {error}") from None
-    write_atomically(target, written)
-    points = attrs.get("points", {})
-    problems["written, though not the total of their marks"] = _not_totals(entries, points)
-    if lines := [
-        f"{what}: {'; '.join(names) if what == _UNPLACED else a_few(names)}"
-        for what, names in problems.items()
-        if names
-    ]:
+
+    total = out_of or next((entry.out_of for entry in entries if entry.out_of), None)
+    top = _top_mark(site, total, maximum)
+    decimal_mark, contested = site.decimal_mark(), _contested(entries)
+    all_placed = all("missing" in one.statuses for one in unplaced)
+    all_placed &= not any("group" in one.statuses for one in entries)
+
+    def written(number: float) -> str:
+        return f"{number:.5f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+
+    cells, listed = {}, defaultdict(list)
+    for student, entry in claims.items():
+        cell = site.grade_of(student)
+        if why := _why_left(entry, cell, site, entry in contested, all_placed):
+            listed[f"left as they were, as {why}"].append(entry.label)
+            if site.is_canvas and cell == "EX":
+                cells[student] = cell
+            continue
+        score = _scaled(entry, out_of or entry.out_of or total, top, site)
+        cells[student] = "EX" if entry.excused else written(score)
+        if entry.statuses not in (["ok"], [""]):
+            listed[f"written with the status {', '.join(entry.statuses)!r}"].append(entry.label)
+        elif entry.edited and entry.out_of and not entry.excused:
+            listed["written, though not the total of their marks"].append(entry.label)
+    stated = site.stated or (written(top) if top else "")
+    write_atomically(target, site.upload(cells, stated), site.encoding)
+
+    lines = []
+    if site.index is None:
+        lines.append(f"a new column was added: {site.heading}")
+    if not top:
+        lines.append("the export states no maximum, so nothing was scaled: maximum= gives one")
+    elif total and top != total:
+        lines.append(f"scores out of {total:g} were scaled to the site's maximum of {top:g}")
+    if unplaced:
+        lines.append(f"{_UNPLACED}: {'; '.join(entry.label for entry in unplaced)}")
+    for what, who in listed.items():
+        lines.append(f"{what}: {'; '.join(who) if what.startswith('left') else a_few(who)}")
+    if lines:
         warn("\n- ".join([f"look at these before you upload {target.name}:", *lines]))
-    return problems[_UNPLACED]
+    return [entry.label for entry in unplaced]
 
 
-def _scores(
-    entries: list[_Entry], places: list[list[Student]], index: int | None
-) -> tuple[dict[int, float | str], dict[str, list[str]]]:
-    """The score for each line of the export, and who needs a look for each reason."""
-    problems: dict[str, list[str]] = defaultdict(list, {_UNPLACED: []})
-    claims: dict[Student, list[_Entry]] = defaultdict(list)
-    for entry, found in zip(entries, places, strict=True):
-        if len(found) == 1:
-            claims[found[0]].append(entry)
-        else:
-            problems[_UNPLACED].append(entry.label)
-    scores: dict[int, float | str] = {}
-    for student, rivals in claims.items():
-        # The row of a stranger whom the instructor has named takes the place of a missing one.
-        present = [one for one in rivals if one.status != "missing" or one.score] or rivals[:1]
-        listed = [one for one in present if "not listed" not in one.status]
-        entry, *others = listed or present
-        problems[_UNPLACED] += [one.label for one in present if others or one is not entry]
-        if others or not student.row:
-            continue
-        filled = index is not None and student.row.cells[index] not in ("", "-")
-        if entry.score == "" or (entry.status == "missing" and not entry.score and filled):
-            problems["left as they were"].append(entry.label)
-            continue
-        scores[student.row.line] = entry.score
-        if entry.status not in ("ok", ""):
-            problems[f"written with the status {quote(entry.status)}"].append(entry.label)
-    return scores, problems
+def _top_mark(site: _Export, total: float | None, maximum: float | None) -> float:
+    """What the site marks out of, or 0 if that is not known."""
+    stated = _value(site.stated or "0")
+    if stated and maximum not in (None, stated):
+        raise ValueError(f"the export marks out of {stated:g}, not {maximum:g}: leave out maximum=")
+    if stated or maximum:
+        return stated or maximum or 0
+    if site.is_canvas and site.index is None:
+        if not total:
+            raise ValueError("Canvas needs a new assignment's maximum: pass it as out_of=")
+        return total
+    given = [_value(cell) for cell in map(site.grade_of, site.students) if _NUMBER.fullmatch(cell)]
+    if total and max(given, default=0) > total:
+        raise ValueError(
+            f"the scores are out of {total:g}, but {quote(site.heading)} holds {max(given):g} "
+            "already: pass what the site marks out of as maximum="
+        )
+    return 0

@@ -1,19 +1,81 @@
-"""The labs by number: a student's checks and positions, and the instructor's answers."""
+"""The labs by number: their exercises, a student's checks and the instructor's answers."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .catalog import built_in, of_lab
-from .checking import Feedback
-from .class_lists import ClassList, read_class
+from ..common.messages import quote
+from .checking import Feedback, record_later
 from .exercises import Exercise, key_table
-from .names import LABS, NO_NAME, NOBODY, is_named, seed_for, tidy
-from .recording import record_later
+from .students import (
+    LABS,
+    NO_NAME,
+    NOBODY,
+    ClassList,
+    is_named,
+    lab_title,
+    read_class,
+    seed_for,
+    tidy,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
+
+#: One's own exercises, the names or numbers of the labs', or the numbers of whole labs.
+Exercises = Exercise | str | int | Iterable[Exercise | str | int]
+
+#: By name, such as ``"1e"``. Importing ``labs`` fills this and ``NUMBERS``.
+EXERCISES: dict[str, Exercise] = {}
+#: From each exercise's name to its number in the notebook, such as ``"1.2"``.
+NUMBERS: dict[str, str] = {}
+
+
+def asks(lab: int, names: str) -> None:
+    """Declare a lab, and number the exercises that its notebook asks, in its order."""
+    LABS.add(lab)
+    NUMBERS.update({name: f"{lab}.{n}" for n, name in enumerate(names.split(), 1)})
+
+
+def built_in(name: str) -> Exercise:
+    """One of the labs' exercises, by its name or its number."""
+    named = next((known for known, number in NUMBERS.items() if number == name), name)
+    if named not in EXERCISES:
+        known = ", ".join(one.name for lab in sorted(LABS) for one in of_lab(lab))
+        raise ValueError(
+            f"there is no exercise {quote(name)}: they are {known}. "
+            "A notebook's number, in quotes as in '1.2', will also do"
+        )
+    return EXERCISES[named]
+
+
+def of_lab(lab: int) -> list[Exercise]:
+    """One lab's exercises, in the order of its notebook."""
+    title = lab_title(lab)
+    found = [EXERCISES[name] for name in NUMBERS if EXERCISES[name].lab == title]
+    if not found:
+        raise ValueError(f"the labs are 1 to {max(LABS)}, not {quote(lab)}")
+    return found
+
+
+def by_name(exercises: Exercises) -> dict[str, Exercise]:
+    """The exercises that a caller means, in their order."""
+    found: dict[str, Exercise] = {}
+    if isinstance(exercises, str) or not isinstance(exercises, Iterable):
+        exercises = [exercises]
+    for given in exercises:
+        if isinstance(given, Exercise):
+            meant = [given]
+        elif isinstance(given, str):
+            meant = [built_in(given)]
+        else:
+            meant = of_lab(given)
+        for one in meant:
+            if found.setdefault(one.name, one) is not one:
+                raise ValueError(f"two columns would be called {quote(one.name)}: rename one")
+    return found
 
 
 def check(
@@ -29,8 +91,8 @@ def check(
         name: the student, if ``about`` does not tell.
     """
     found = exercise if isinstance(exercise, Exercise) else built_in(exercise)
-    feedback = found.__verdict__(answer, about, name)
-    feedback = replace(feedback, _label=exercise if isinstance(exercise, str) else "")
+    label = exercise if isinstance(exercise, str) else ""
+    feedback = replace(found.check(answer, about, name), _label=label)
     record_later(found.name, feedback)
     return feedback
 

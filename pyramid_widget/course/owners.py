@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..common.messages import quote
-from .class_lists import Roster, Student
-from .names import alike, folded, id_key, words_of
-from .recorded_answers import Notebook
-from .uploads import Upload, Uploader, read_uploads
+from .hand_ins import Notebook, Upload, Uploader, read_uploads
+from .students import Roster, Student, alike, folded, id_key, words_of
 
 
 class Remark(NamedTuple):
@@ -57,8 +55,14 @@ class Owner:
     remarks: list[Remark] = field(default_factory=list)
 
 
-def _by_id(uploader: Uploader, roster: Roster) -> list[Student]:
-    found = (roster.numbered(uploader.site, uploader.number), *map(roster.with_id, uploader.ids))
+def _by_id(uploader: Uploader, roster: Roster, typed: str) -> list[Student]:
+    """A group's number may equal a stranger's, so the file's or the typed name must agree."""
+    numbered = [
+        one
+        for one in roster.numbered(uploader.site, uploader.number)
+        if one.bears(uploader.name) or alike(typed, one.name) or alike(typed, one.types)
+    ]
+    found = (numbered, *map(roster.with_id, uploader.ids))
     return next((students for students in found if len(students) == 1), [])
 
 
@@ -73,14 +77,31 @@ def _uploads(
     """``lab_1_2_final.ipynb`` has Canvas's form too, so most such names must name a student."""
     paths = [file.path for file in files]
     uploads, votes = read_uploads(paths, lists), []
+    from_canvas = any("Canvas" in one.numbers for one in roster.students)
     for file in files:
         upload = uploads.get(file.path)
         if upload and file.notebook and (uploader := upload.uploaders[0]).site == "Canvas":
             is_named = alike(uploader.name, file.typed) or bool(roster.named(uploader.name))
-            is_listed = upload.attempt >= 100 and bool(_by_id(uploader, roster))
-            is_like_canvas = upload.attempt >= 10_000 and uploader.name.isalpha()
-            votes.append(is_named or is_listed or (is_like_canvas and len(uploader.name) > 6))
-    return uploads if 2 * sum(votes) >= len(votes) else read_uploads(paths, lists, canvas=False)
+            is_listed = upload.attempt >= 100 and bool(roster.numbered("Canvas", uploader.number))
+            is_a_name = uploader.name.isalpha() and len(uploader.name) > 6
+            is_a_group = from_canvas and not uploader.name.lower().startswith("lab")
+            is_like_canvas = upload.attempt >= 10_000 and (is_a_name or is_a_group)
+            votes.append(is_named or is_listed or is_like_canvas)
+    if 2 * sum(votes) < len(votes):
+        uploads = read_uploads(paths, lists, canvas=False)
+    return {path: _by_its_members(upload, roster) for path, upload in uploads.items()}
+
+
+def _by_its_members(upload: Upload, roster: Roster) -> Upload:
+    """Moodle names a group's files after the group, and its worksheet says who is in it."""
+    site, number, _, name = upload.uploaders[0]
+    if site != "Moodle" or any(alike(one.name, name) for one in roster.numbered(site, number)):
+        return upload
+    members = [
+        Uploader(site, one.numbers.get(site, ""), one.ids, one.name)
+        for one in roster.in_group(name)
+    ]
+    return upload._replace(uploaders=tuple(members)) if members else upload
 
 
 class _Register:
@@ -95,13 +116,16 @@ class _Register:
 
     def stranger(self, label: str, why: str, id: str = "") -> Owner:
         """A row for someone who is not on the list, or for anyone if there is no list."""
-        remarks = [Remark("not listed", f"{why} the class list")] * self.has_list
-        self.others.append(owner := Owner(label, None, id, remarks=remarks))
+        owner = Owner(label, None, id)
+        if self.has_list:
+            owner.remarks.append(Remark("not listed", f"{why} the class list"))
+        self.others.append(owner)
         return owner
 
     def owners_of(self, sent: Mapping[Uploader, list[File]]) -> Iterator[tuple[Uploader, Owner]]:
         """By the list's ids, then by the site's name, and only then by the name that was typed."""
-        by_id = {uploader: _by_id(uploader, self.roster) for uploader in sent}
+        typed = {u: next((f.typed for f in files if f.typed), "") for u, files in sent.items()}
+        by_id = {uploader: _by_id(uploader, self.roster, typed[uploader]) for uploader in sent}
         taken = {one for found in by_id.values() for one in found}
         by_name = {
             uploader: [
@@ -114,7 +138,6 @@ class _Register:
             if not by_id[uploader]
         }
         claims = Counter(found[0] for found in by_name.values() if len(found) == 1)
-        typed = {u: next((f.typed for f in files if f.typed), "") for u, files in sent.items()}
         typists = Counter(folded(typed[u]) for u, found in by_name.items() if len(found) != 1)
         for uploader, name in typed.items():
             found = by_id[uploader] or by_name[uploader]
@@ -156,6 +179,14 @@ class _Register:
             for file in own:
                 typed_by[folded(file.typed)].add(owners[uploader])
         for uploader, owner in owners.items():
+            student = owner.student
+            if (
+                student
+                and uploader.site in ("Canvas", "Moodle")
+                and not student.bears(uploader.name)
+            ):
+                words = f"the site names it after {quote(uploader.name)}, which may be a group"
+                owner.remarks.append(Remark("group", f"{words}: give its members this score"))
             for file in sent[uploader]:
                 group = {owners[one] for one in uploads[file.path].uploaders}
                 fits = self.roster.named(file.typed) or known.named(file.typed)
@@ -163,7 +194,8 @@ class _Register:
                 whose = {everyone[one] for one in fits if file.typed}
                 shared = bool(typed_by[folded(file.typed)] - group) and not whose
                 anothers = bool(whose) and not whose & group
-                deal, remarks = self.deal(owner, file.typed, uploader, anothers)
+                typist = owner if owner in whose else next(iter(whose & group), owner)
+                deal, remarks = self.deal(typist, file.typed, uploader, anothers)
                 if shared and file.typed and self.by is None:
                     words = f"another student's notebook is also under {quote(file.typed)}"
                     remarks.append(Remark("wrong name", words))
@@ -176,8 +208,8 @@ class _Register:
             name = file.typed
             found = name and (self.roster.named(name) or (self.by and self.roster.with_id(name)))
             if not name:
-                self.others.append(owner := Owner(file.path))
-                owners = [owner]
+                owners = [Owner(file.path)]
+                self.others += owners
             elif found and len({folded(one.types) for one in found}) == 1:
                 owners = [self.listed[one] for one in found]
             else:
@@ -209,7 +241,7 @@ class _Register:
         if student and self.by is not None:
             how = "is spelt otherwise than" if id_key(typed) == id_key(own) else "is not"
             return own, [Remark("wrong name", f"{quote(typed)} {how} their {self.by}, {marked}")]
-        if student:
+        if student and student.name:
             words = f"typed {quote(typed)} and not {quote(own)}, which gives other deals"
             return typed, [Remark("", words)]
         return typed, []

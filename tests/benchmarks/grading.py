@@ -10,8 +10,8 @@ import pyramid_widget as pw
 from tests.course.hand_ins import hand_in
 from tests.helpers import run_python
 
-#: 5c needs a student's own comparison. The others are only in earlier copies of the labs.
-LEFT_OUT = {"5a", "5b", "5c", "6c"}
+#: 5c needs a student's own comparison.
+LEFT_OUT = {"5c"}
 GRADE = """
     import time
     start = time.perf_counter()

@@ -8,7 +8,8 @@ from functools import cache
 from IPython.core.formatters import DisplayFormatter
 
 import pyramid_widget as pw
-from pyramid_widget.course.catalog import EXERCISES
+from pyramid_widget.course.exercises import solved
+from pyramid_widget.course.keys import EXERCISES
 
 SHOW = DisplayFormatter()
 
@@ -41,14 +42,14 @@ def hand_in(path, *feedback, **sources):
 
 def answers(name, *exercises, lab=1):
     """A student's checks of the right answers."""
-    keys = {one: EXERCISES[one].__solved__(name).key.answer for one in exercises}
+    keys = {one: solved(EXERCISES[one], name).key.answer for one in exercises}
     return [pw.Lab(lab, name).check(float(key), one) for one, key in keys.items()]
 
 
 @cache
 def work(name, right):
-    """Lab 1 under a typed name, with so many of three exercises right."""
-    asked = "1a", "1e", "1h"
+    """Lab 1 under a typed name, with so many right. Only those past three are left undone."""
+    asked = ("1a", "1e", "1h", "1f", "1g")[: max(3, right)]
     wrong = [pw.Lab(1, name).check(9, one) for one in asked[right:]]
     return notebook(*answers(name, *asked[:right]), *wrong, source=f"name = {name!r}")
 

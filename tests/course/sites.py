@@ -1,6 +1,7 @@
 """Five course sites' files, for a made-up class. None was tried on a live site."""
 
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from tests.course.hand_ins import zipped
@@ -76,11 +77,11 @@ def _csv(*lines):
     return "".join(f"{line}\r\n" for line in lines).encode()
 
 
-def canvas(people, marks=None):
+def canvas(people, marks=None, top=5):
     return _csv(
         "Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5521),Lab 10 (5530),Current Score",
         ",,,,,Manual Posting,,",
-        "    Points Possible,,,,,5.00,5.00,(read only)",
+        f"    Points Possible,,,,,{top:.2f},5.00,(read only)",
         *(
             f'"{p.last}, {p.first}",{p.number},00{p.number}9,{p.login},Stats 1,{mark},4.50,90.00'
             for p, mark in _with(people, marks)
@@ -89,19 +90,19 @@ def canvas(people, marks=None):
     )
 
 
-def moodle_worksheet(people, marks=None):
+def moodle_worksheet(people, marks=None, top=5):
     return b"\xef\xbb\xbf" + _csv(
         'Identifier,"Full name","Email address",Status,Grade,"Maximum grade",'
         '"Grade can be changed","Last modified (submission)","Last modified (grade)"',
         *(
-            f'"Participant {p.number}","{p.name}",{p.email},"Submitted for grading",{mark},5.00,'
-            'Yes,"Friday, 2 October 2026, 1:40 PM",-'
+            f'"Participant {p.number}","{p.name}",{p.email},"Submitted for grading",{mark},'
+            f'{top:.2f},Yes,"Friday, 2 October 2026, 1:40 PM",-'
             for p, mark in _with(people, marks)
         ),
     )
 
 
-def moodle_gradebook(people, marks=None):
+def moodle_gradebook(people, marks=None, top=5):
     return _csv(
         '"First name",Surname,"ID number",Institution,Department,"Email address",'
         '"Assignment: Lab 1 (Real)","Course total (Real)"',
@@ -109,10 +110,10 @@ def moodle_gradebook(people, marks=None):
     )
 
 
-def brightspace(people, marks=None):
+def brightspace(people, marks=None, top=5):
     return _csv(
         "OrgDefinedId,Username,Last Name,First Name,Email,"
-        "Lab 1 Points Grade <Numeric MaxPoints:5>,End-of-Line Indicator",
+        f"Lab 1 Points Grade <Numeric MaxPoints:{top}>,End-of-Line Indicator",
         *(
             f"#00{p.number},#{p.login},{p.last},{p.first},{p.email},{mark},#"
             for p, mark in _with(people, marks)
@@ -120,22 +121,22 @@ def brightspace(people, marks=None):
     )
 
 
-def blackboard(people, marks=None, delimiter=",", encoding="utf-8-sig"):
+def blackboard(people, marks=None, top=5, delimiter=",", encoding="utf-8-sig"):
     rows = [
         ["Last Name", "First Name", "Username", "Student ID", "Availability"],
         *([p.last, p.first, p.login, f"0{p.number}", "Yes", m] for p, m in _with(people, marks)),
         ["Reed_PreviewUser", "Sam", "sreed_previewuser", "", "Yes", ""],
     ]
-    rows[0].append("Lab 1 [Total Pts: 5 Score] |4402")
+    rows[0].append(f"Lab 1 [Total Pts: {top} Score] |4402")
     lines = (delimiter.join(f'"{cell}"' for cell in row) + "\r\n" for row in rows)
     return "".join(lines).encode(encoding)
 
 
-def gradescope(people, marks=None):
+def gradescope(people, marks=None, top=5):
     return _csv(
         "First Name,Last Name,SID,Email,Lab 1,Max Points,Status",
         *(
-            f"{p.first},{p.last},0{p.number},{p.email},{mark},5.0,Graded"
+            f"{p.first},{p.last},0{p.number},{p.email},{mark},{top:.1f},Graded"
             for p, mark in _with(people, marks)
         ),
     )
@@ -154,7 +155,7 @@ SITES = {
     "Brightspace": (brightspace_files, brightspace),
     "Brightspace, folders": (lambda sent: brightspace_files(sent, False, "/"), brightspace),
     "Blackboard": (blackboard_files, blackboard),
-    "Blackboard, tabs": (blackboard_files, lambda *given: blackboard(*given, "\t", "utf-16")),
+    "Blackboard, tabs": (blackboard_files, partial(blackboard, delimiter="\t", encoding="utf-16")),
     "Gradescope": (gradescope_files, gradescope),
 }
 

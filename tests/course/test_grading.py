@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.course.recording import RECORD
+from pyramid_widget.course.checking import RECORD
 from tests.course.hand_ins import answers, hand_in
+
+LAB_1 = ["1a", "1e", "1f", "1g", "1h"]
 
 
 def test_a_class_is_graded_and_what_is_amiss_is_named(tmp_path):
@@ -24,7 +26,7 @@ def test_a_class_is_graded_and_what_is_amiss_is_named(tmp_path):
     listed = ["Ada", "O’Brien, José", "Cy", "Dee", "Eve"]
     with pytest.warns(UserWarning, match=r"(?s)missing: Dee.*unreadable: g.ipynb.*h\.pdf"):
         table = pw.grade(folder, listed)
-    assert list(table) == ["1a", "1e", "1f", "score", "status", "typed", "file", "note"]
+    assert list(table) == [*LAB_1, "score", "status", "out_of", "typed", "file", "note"]
     assert table[["score", "status"]].T.to_dict("list") == {
         "Ada": [1, "ok"],
         "O’Brien, José": [2, "ok"],

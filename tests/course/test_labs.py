@@ -8,24 +8,15 @@ import pytest
 from scipy.stats import norm
 
 import pyramid_widget as pw
-from pyramid_widget.course.catalog import NUMBERS, of_lab
 from pyramid_widget.course.checking import unnoticed
-from pyramid_widget.course.names import LABS
+from pyramid_widget.course.exercises import solved
+from pyramid_widget.course.keys import of_lab
+from pyramid_widget.course.students import LABS
 from tests.helpers import play_randomly
 
 GREEDY = pw.strategies.greedy
-RED, SECOND_RED = pw.next_card(color="red"), pw.next_card(color="red", at=2)
-FIVE = pw.count(color="red", in_next=5)
 BY_THE_ODDS = {
     "1a": lambda game: pw.probability(pw.next_card(rank="K"), game),
-    "1b": lambda game: pw.probability(RED, game),
-    "1c": lambda game: pw.probability(SECOND_RED, game, given=RED),
-    "1d": lambda game: pw.probability(SECOND_RED, game),
-    "2a": lambda game: pw.probability(FIVE == 2, game),
-    "2b": lambda game: pw.distribution(FIVE, game).binomial[2],
-    "2c": lambda game: pw.probability(pw.count(color="red", in_next=3) >= 1, game),
-    "2d": lambda game: pw.expectation(pw.draws_until(color="red"), game),
-    "3a": lambda game: pw.expectation(pw.open_removals(), pw.Game(game.seed)),
     "3b": lambda game: pw.expectation(pw.count(rank="K", exposed=True)),
     "3c": lambda game: pw.probability(pw.next_rank(1) + pw.next_rank(2) == 13),
     "3d": lambda game: pw.expectation(pw.open_removals()),
@@ -195,7 +186,7 @@ def test_lab_8s_keys_agree_with_a_recurrence_and_with_riffling():
 
 
 def asked_in(lab):
-    return [one for one in of_lab(lab) if one.name in NUMBERS and one.has_key]
+    return [one for one in of_lab(lab) if one.has_key]
 
 
 @pytest.mark.slow
@@ -213,7 +204,7 @@ def test_no_lab_marks_its_target_mistake_right(lab):
     asked = asked_in(lab)
     for name in CLASS:
         for exercise in asked:
-            key = exercise.__solved__(name).key
+            key = solved(exercise, name).key
             # These two are on deals taken as they come, where a lesser slip may do no harm.
             as_dealt = exercise.name in ("1a", "6e")
             assert not {*unnoticed(key)} & {*list(key.mistakes)[: 1 if as_dealt else None]}
@@ -292,7 +283,7 @@ def test_positions_that_have_been_handed_out_never_change(lab):
 def test_the_solver_may_be_on_either_side():
     study = pw.winnability(100, "casual", seed=1)
     for result in (pw.compare(GREEDY, study), pw.compare(study, GREEDY)):
-        assert pw.check(pw.simulate(GREEDY, 100, "casual", 1).wins / study.wins, "6c", result)
+        assert pw.check(pw.simulate(GREEDY, 100, "casual", 1).wins / study.wins, "6e", result)
 
 
 def test_a_position_with_no_answer_says_so():
@@ -301,7 +292,7 @@ def test_a_position_with_no_answer_says_so():
     assert "undo some draws" in pw.check(0, "1a", game).message
     with pytest.raises(TypeError, match="about your Game"):
         pw.check(0, "1a")
-    with pytest.raises(ValueError, match="they are 1a, 1b"):
+    with pytest.raises(ValueError, match="they are 1a, 1e"):
         pw.check(0, "9z")
     with pytest.raises(ValueError, match=f"labs are 1 to {max(LABS)}"):
         pw.Lab(99, "Ada")
@@ -314,13 +305,12 @@ def test_the_check_agrees_with_the_key_wherever_the_board_is(draws):
         game = pw.Game(pw.lab_seed(1, name))
         while len(game.stock) > 24 - draws:
             game.play(game.legal_moves[0])
-        for exercise in ("1a", "1b", "1c", "1d"):
-            assert pw.check(key[exercise], exercise, game)
-            if draws < 24 and (shown := BY_THE_ODDS[exercise](game)) != key[exercise]:
-                said = pw.check(shown, exercise, game)
-                assert not said
-                assert "right for where your board has got to" in said.message
-                assert "stop at 18" in said.message
+        assert pw.check(key["1a"], "1a", game)
+        if draws < 24 and (shown := BY_THE_ODDS["1a"](game)) != key["1a"]:
+            said = pw.check(shown, "1a", game)
+            assert not said
+            assert "right for where your board has got to" in said.message
+            assert "stop at 18" in said.message
 
 
 def test_a_new_deal_does_not_change_whose_exercise_it_is():

@@ -14,7 +14,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import pyramid_widget as pw
-from pyramid_widget.course.recording import RECORD
+from pyramid_widget.course.checking import RECORD
 from tests.course.hand_ins import answers, cell, hand_in, notebook_of
 
 KINGS = pw.Exercise("kings", pw.count(rank="K", in_next=5), position=4)

@@ -7,8 +7,9 @@ import pytest
 from nbclient import NotebookClient
 
 import pyramid_widget as pw
-from pyramid_widget.course.catalog import EXERCISES, NUMBERS
-from pyramid_widget.course.handouts import NOTEBOOKS, copy_notebooks, questions
+from pyramid_widget.course.exercises import solved
+from pyramid_widget.course.keys import EXERCISES, NUMBERS
+from pyramid_widget.course.notebooks import NOTEBOOKS, copy_notebooks, questions
 
 NAMES = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
 LABS = [name for name in NAMES if name.startswith("lab")]
@@ -55,7 +56,7 @@ def test_how_exact_to_be_is_what_the_check_needs():
     for name, question in questions().items():
         if EXERCISES[name].has_key:
             (kind,) = (kind for words, kind in HOW_EXACT.items() if question.endswith(words))
-            assert isinstance(EXERCISES[name].__solved__("Ada").key.answer, kind), name
+            assert isinstance(solved(EXERCISES[name], "Ada").key.answer, kind), name
 
 
 def test_the_notebooks_are_clean_and_their_cells_short():

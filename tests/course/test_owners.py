@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 import pyramid_widget as pw
-from tests.course.hand_ins import hand_in, notebook, work
+from tests.course.hand_ins import hand_in, notebook, work, zipped
 from tests.course.sites import ADA, CARA, CLASS, OTTO, SITES, Person, Sent, download
 
 pytestmark = pytest.mark.filterwarnings("ignore:some hand-ins need a look")
@@ -159,6 +159,17 @@ def test_an_unzipped_download_is_marked_as_its_zip_is(site, tmp_path):
     hand_ins, export = download(tmp_path, site, [Sent(CARA, work("Caz", 2))])
     shutil.unpack_archive(hand_ins, tmp_path / "in")
     assert results(pw.grade(tmp_path / "in", export))[1] == (2, "ok")
+
+
+@pytest.mark.slow
+def test_one_students_virtual_environment_spoils_nobodys_work(tmp_path):
+    files = {f"venv/lib/site-packages/{number}.py": "" for number in range(10_001)}
+    files |= {"venv/lib/site-packages/lab.ipynb": notebook(), "lab.ipynb": work(ADA.name, 3)}
+    cara = zipped({"lab.ipynb": work(CARA.name, 2)})
+    uploads = {"ngada_107_88412_lab.zip": zipped(files), "smithcara_108_88413_lab.zip": cara}
+    hand_ins, export = download(tmp_path, "Canvas", [])
+    hand_ins.write_bytes(zipped(uploads))
+    assert results(pw.grade(hand_ins, export))[:2] == [(3, "ok"), (2, "ok")]
 
 
 def test_canvas_says_who_was_late(tmp_path):

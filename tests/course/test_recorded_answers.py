@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.course.recording import RECORD
+from pyramid_widget.course.checking import RECORD
 from tests.course.hand_ins import answers, cell, hand_in, notebook, notebook_of, work, zipped
 
 pytestmark = pytest.mark.filterwarnings("ignore:some hand-ins need a look")

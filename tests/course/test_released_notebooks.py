@@ -18,37 +18,29 @@ def load(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-LABS = load(FIXTURES / "first-release-labs.json")
 KEY = load(FIXTURES / "first-release-key.json")
+#: Only the first release's labs asked these.
+DELETED = {"1b", "1c", "1d", "2a", "2b", "2c", "2d", "3a", "5a", "5b", "6c"}
 SECOND_KEYS = load(SECOND / "keys.json")
 
 
-def run(sources, after_the_first=lambda names: None):
+def run(sources):
     """The feedback that a notebook's code cells show."""
     names, said = {}, []
-    for number, source in enumerate(sources):
+    for source in sources:
         source = source.replace("your name", NAME).replace("1_000_000", "10_000")
         *body, last = ast.parse(source.replace("200_000", "2_000")).body
         shows = isinstance(last, ast.Expr)
         exec(ast.unparse(body if shows else [*body, last]), names)
         if shows and isinstance(shown := eval(ast.unparse(last), names), pw.Feedback):
             said.append(shown)
-        if not number:
-            after_the_first(names)
     return said
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lab", LABS)
-def test_the_first_releases_labs_run_and_have_the_same_answers(lab, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    draws = ["draw"] * {"lab-1": 6, "lab-2": 5}.get(lab, 0)
-    said = run(LABS[lab], lambda names: names["game"].play(draws))
-    assert {repr(feedback) for feedback in said} == {"✓ Right."}
-    assert NAME in {feedback.name for feedback in said}
-    released = {exercise: answer for exercise, answer in KEY.items() if exercise[0] == lab[-1]}
-    assert {feedback.exercise for feedback in said} - {"5c"} == released.keys()
-    assert pw.answer_key(NAME, int(lab[-1])).iloc[0][[*released]].map(str).to_dict() == released
+def test_the_first_releases_keys_stay():
+    kept = {exercise: answer for exercise, answer in KEY.items() if exercise not in DELETED}
+    assert pw.answer_key(NAME).iloc[0][[*kept]].map(str).to_dict() == kept
 
 
 @pytest.mark.slow
@@ -83,19 +75,20 @@ def test_records_that_say_what_was_asked_are_marked_as_they_were_ticked():
 @pytest.mark.parametrize("name", SECOND_KEYS)
 def test_seeds_positions_and_keys_never_change(name):
     found = pw.answer_key(name, seeds=True).loc[name].map(str).to_dict()
-    for column in SECOND_KEYS[name]:
+    kept = {title: key for title, key in SECOND_KEYS[name].items() if title[:2] not in DELETED}
+    for column in kept:
         if column.endswith(" position"):
             game = pw.Lab(int(column[0]), name).position(column[:2])
             cards = [*map(str, sum(game.pyramid, ())), *game.waste, *game.view.unseen]
             text = " ".join([*cards, *game.history, *(game.deal or ())])
             found[column] = hashlib.sha256(text.encode()).hexdigest()[:8]
-    assert {column: found[column] for column in SECOND_KEYS[name]} == SECOND_KEYS[name]
+    assert {column: found[column] for column in kept} == kept
 
 
 def test_a_new_deal_is_forgiven():
     game = pw.Game(pw.lab_seed(1, NAME))
     game.new_deal(7)
-    assert pw.check(KEY["1c"], "1c", game)
+    assert pw.check(KEY["1a"], "1a", game)
     assert "where your board has got to" in pw.check(2 / 24, "1a", game).message
 
 

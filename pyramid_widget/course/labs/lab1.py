@@ -7,10 +7,21 @@ from functools import lru_cache
 
 from ...game import FULL, Game
 from ...odds import ranks_that_pair
-from ..catalog import asks
 from ..checking import Key, Value
-from .common import OPPOSITE, SEEN, counts, exercise, kings, partners, reds
-from .positions import endgame_stock, padded_endgame, pick, stuck, telling
+from ..keys import asks
+from .common import (
+    OPPOSITE,
+    SEEN,
+    counts,
+    endgame_stock,
+    exercise,
+    kings,
+    padded_endgame,
+    partners,
+    pick,
+    stuck,
+    telling,
+)
 
 asks(1, "1a 1e 1f 1g 1h")
 
@@ -33,40 +44,6 @@ def _next_card(good: int, n: int, in_deck: int) -> Key:
 @exercise("1a", 6)
 def _king_next(game: Game) -> Key:
     return _next_card(*counts(game, kings(game.view), 1), FULL.suits)
-
-
-@exercise("1b", 6)
-def _red_next(game: Game) -> Key:
-    return _next_card(*reds(game, 1), FULL.cards // 2)
-
-
-@exercise("1c", 6)
-def _red_after_red(game: Game) -> Key:
-    r, n = reds(game, 2, 1)
-    return Key(
-        F(r - 1, n - 1),
-        {
-            "that ignores the condition: one red card has gone": F(r, n),
-            "one card fewer is left in the stock, too": F(r - 1, n),
-            "the card that has gone was a red one": F(r, n - 1),
-            "that is the chance of both, not of one given the other": F(r * (r - 1), n * (n - 1)),
-            SEEN: F(FULL.cards // 2 - 1, FULL.cards - 1),
-        },
-    )
-
-
-@exercise("1d", 6)
-def _red_second(game: Game) -> Key:
-    r, n = reds(game, 2)
-    return Key(
-        F(r, n),
-        {
-            "that assumes that the first card is red": F(r - 1, n - 1),
-            "that assumes that the first card is black": F(r, n - 1),
-            "that is only the case where both are red": F(r * (r - 1), n * (n - 1)),
-            SEEN: F(1, 2),
-        },
-    )
 
 
 @lru_cache(4)

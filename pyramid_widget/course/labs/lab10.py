@@ -10,11 +10,10 @@ from math import comb, exp, prod, sqrt
 from statistics import NormalDist, pvariance
 
 from ...game import FULL, Game
-from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
-from .common import OPPOSITE, REPLACED, SEEN, counts, exercise
-from .positions import pick, stuck, telling
+from ..keys import asks
+from .common import OPPOSITE, REPLACED, SEEN, counts, exercise, pick, stuck, telling
 
 asks(10, "10a 10b 10c 10d 10e 10f")
 

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction as F
 from functools import lru_cache
 from math import comb
 
 from ...game import FULL, Game
 from ...odds import ranks_that_pair
-from ..catalog import asks
 from ..checking import Key
-from .common import OPPOSITE, REPLACED, SEEN, counts, exercise, partners, reds
-from .positions import endgame_stock, pick, stuck, telling, which_six
+from ..keys import asks
+from .common import (
+    OPPOSITE,
+    REPLACED,
+    SEEN,
+    counts,
+    endgame_stock,
+    exercise,
+    partners,
+    pick,
+    stuck,
+    telling,
+    which_six,
+)
 
 asks(2, "2e 2f 2g 2h 2i")
 
@@ -24,7 +34,20 @@ def _two_of_five(g: int, n: int) -> tuple[F, F]:
     return F(comb(g, 2) * comb(n - g, 3), comb(n, 5)), 10 * F(g, n) ** 2 * F(n - g, n) ** 3
 
 
-def _hypergeometric(g: int, n: int, in_deck: int) -> Key:
+@lru_cache(4)
+def _position(seed: str) -> Game:
+    return stuck(seed, telling(_hypergeometric, _binomial, _at_least_one, _wait))
+
+
+def _partners(game: Game, needed: int) -> tuple[int, int, int]:
+    """The unseen partners, all the unseen cards, and the partners that a whole deck holds."""
+    in_deck = FULL.suits * len(ranks_that_pair(game.view) - {0})
+    return *counts(game, partners(game.view), needed, 2), in_deck
+
+
+@exercise("2e", _position)
+def _hypergeometric(game: Game) -> Key:
+    g, n, in_deck = _partners(game, 5)
     exact, binomial = _two_of_five(g, n)
     mistakes = {
         REPLACED: binomial,
@@ -34,7 +57,9 @@ def _hypergeometric(g: int, n: int, in_deck: int) -> Key:
     return Key(exact, mistakes, f"comb({g}, 2) × comb({n - g}, 3) / comb({n}, 5)")
 
 
-def _binomial(g: int, n: int, in_deck: int) -> Key:
+@exercise("2f", _position)
+def _binomial(game: Game) -> Key:
+    g, n, in_deck = _partners(game, 5)
     exact, binomial = _two_of_five(g, n)
     return Key(
         binomial,
@@ -47,7 +72,9 @@ def _binomial(g: int, n: int, in_deck: int) -> Key:
     )
 
 
-def _at_least_one(g: int, n: int, _: int) -> Key:
+@exercise("2g", _position)
+def _at_least_one(game: Game) -> Key:
+    g, n, _ = _partners(game, 3)
     none = F(comb(n - g, 3), comb(n, 3))
     return Key(
         1 - none,
@@ -61,7 +88,9 @@ def _at_least_one(g: int, n: int, _: int) -> Key:
     )
 
 
-def _wait(g: int, n: int, in_deck: int) -> Key:
+@exercise("2h", _position)
+def _wait(game: Game) -> Key:
+    g, n, in_deck = _partners(game, 1)
     return Key(
         F(n + 1, g + 1),
         {
@@ -71,32 +100,6 @@ def _wait(g: int, n: int, in_deck: int) -> Key:
         },
         f"{n - g}/({g} + 1) + 1",
     )
-
-
-@lru_cache(4)
-def _position(seed: str) -> Game:
-    return stuck(seed, telling(*_ABOUT_PARTNERS))
-
-
-def _ask_twice(
-    of_reds: str, of_partners: str, key: Callable[[int, int, int], Key], cards: int, good: int
-) -> Callable[[Game], Key]:
-    """One question about the red cards, and the same about the partners of the exposed cards."""
-
-    def about_partners(game: Game) -> Key:
-        in_deck = FULL.suits * len(ranks_that_pair(game.view) - {0})
-        return key(*counts(game, partners(game.view), cards, 2), in_deck)
-
-    exercise(of_reds, 5)(lambda game: key(*reds(game, cards, good), FULL.cards // 2))
-    return exercise(of_partners, _position)(about_partners)
-
-
-_ABOUT_PARTNERS = (
-    _ask_twice("2a", "2e", _hypergeometric, 5, 0),
-    _ask_twice("2b", "2f", _binomial, 5, 0),
-    _ask_twice("2c", "2g", _at_least_one, 3, 0),
-    _ask_twice("2d", "2h", _wait, 1, 1),
-)
 
 
 @exercise("2i", lambda seed: which_six(seed, pick(seed, (2, 3, 4)), 2))

@@ -6,10 +6,9 @@ from fractions import Fraction as F
 from math import comb
 
 from ...game import FULL, Game
-from ..catalog import asks
 from ..checking import Key
-from .common import REPLACED, exercise, partners
-from .positions import fork, opening, telling, two_removals
+from ..keys import asks
+from .common import REPLACED, exercise, fork, opening, partners, telling, two_removals
 
 asks(3, "3f 3b 3c 3d 3e")
 
@@ -23,7 +22,6 @@ def _with_a_king_and_a_pair(seed: str) -> Game:
     return opening(seed, telling(_open_at_the_start))
 
 
-@exercise("3a", 0)
 @exercise("3f", _with_a_king_and_a_pair)
 def _open_at_the_start(game: Game) -> Key:
     start = game.views[0]

@@ -10,11 +10,10 @@ from ...coach import strategies
 from ...game import Game
 from ...odds import sample
 from ...simulation import Runs, simulate, wins
-from ..catalog import EXERCISES, asks
 from ..checking import Key
 from ..exercises import LabExercise
-from .common import OPPOSITE, exercise
-from .positions import fork, two_removals
+from ..keys import EXERCISES, asks
+from .common import OPPOSITE, exercise, fork, two_removals
 
 asks(4, "4a 4b 4c 4d 4e")
 

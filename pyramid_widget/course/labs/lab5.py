@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 from fractions import Fraction as F
-from functools import lru_cache
+from functools import cache
 
 from ...coach import strategies
 from ...game import Game, View
 from ...simulation import Comparison, compare
-from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
-from .common import exercise, table
-from .positions import fork, telling, two_removals
+from ..keys import asks
+from .common import exercise, fork, table, telling, two_removals
 
 asks(5, "5d 5e 5f 5c")
 
 
-@lru_cache(4)
-def _starter(seed: str) -> Comparison:
+@cache
+def _starter() -> Comparison:
     return compare(
-        lambda view: view.legal_moves[0], strategies.greedy, 1000, "casual", seed, progress=False
+        lambda view: view.legal_moves[0], strategies.greedy, 1000, "casual", "lab5", progress=False
     )
 
 
 def _on_the_class_deals(_: str) -> Comparison:
-    return _starter("lab5")
+    return _starter()
 
 
-@exercise("5a", _starter, Comparison)
 @exercise("5d", _on_the_class_deals, Comparison)
 def _difference(result: Comparison) -> Key:
     _, first, second, _ = table(result)
@@ -43,7 +41,6 @@ def _difference(result: Comparison) -> Key:
     )
 
 
-@exercise("5b", _starter, Comparison)
 @exercise("5e", _on_the_class_deals, Comparison)
 def _informative(result: Comparison) -> Key:
     both, first, second, neither = table(result)

@@ -9,11 +9,10 @@ from ...coach import strategies
 from ...common.seeds import first_state, shuffled
 from ...game import FULL, Game
 from ...simulation import SOLVER, Comparison, compare, winnability
-from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
-from .common import OPPOSITE, exercise, table
-from .positions import pick
+from ..keys import asks
+from .common import OPPOSITE, exercise, pick, table
 
 asks(6, "6a 6d 6b 6e")
 
@@ -35,12 +34,13 @@ def _fair_chance(_: None) -> Key:
     )
 
 
-def _against_the_solver(seed: str, n: int, rules: str) -> Comparison:
-    return compare(strategies.greedy, winnability(n, rules, seed, progress=False), progress=False)
+@lru_cache(4)
+def _against_the_solver(seed: str) -> Comparison:
+    study = winnability(100, "casual", seed, progress=False)
+    return compare(strategies.greedy, study, progress=False)
 
 
-@exercise("6c", lru_cache(4)(lambda seed: _against_the_solver(seed, 5000, "classic")), Comparison)
-@exercise("6e", lru_cache(4)(lambda seed: _against_the_solver(seed, 100, "casual")), Comparison)
+@exercise("6e", _against_the_solver, Comparison)
 def _given_winnable(result: Comparison) -> Key:
     if SOLVER not in (result.first.name, result.second.name):
         raise UnsuitableError("one side of the comparison must be a winnability study")

@@ -7,11 +7,22 @@ from functools import lru_cache
 from math import comb
 
 from ...game import Game
-from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
-from .common import OPPOSITE, REPLACED, counts, exercise, kings, partners
-from .positions import endgame_stock, pick, stuck, telling, which_six
+from ..keys import asks
+from .common import (
+    OPPOSITE,
+    REPLACED,
+    counts,
+    endgame_stock,
+    exercise,
+    kings,
+    partners,
+    pick,
+    stuck,
+    telling,
+    which_six,
+)
 
 asks(7, "7a 7b 7c 7d 7e")
 

@@ -9,11 +9,10 @@ from math import comb, factorial
 
 from ...game import FULL, Game
 from ...simulation import riffle
-from ..catalog import asks
 from ..checking import Key
 from ..exercises import UnsuitableError
-from .common import exercise
-from .positions import pick
+from ..keys import asks
+from .common import exercise, pick
 
 asks(8, "8a 8b 8c 8d")
 

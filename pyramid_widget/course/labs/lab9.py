@@ -13,11 +13,10 @@ from ...game import DRAW, Game, Rules, View
 from ...odds import probability
 from ...simulation import can_be_won, wins
 from ...solver import best_chance
-from ..catalog import asks
 from ..checking import Key, Value
 from ..exercises import UnsuitableError
-from .common import OPPOSITE, exercise
-from .positions import pick
+from ..keys import asks
+from .common import OPPOSITE, exercise, pick
 
 asks(9, "9a 9b 9c 9d 9e")
 

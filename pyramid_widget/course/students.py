@@ -1,9 +1,10 @@
-"""A class list, from names, a file or a table, and which of its students a name or an id is."""
+"""Students: the seeds that their names give, class lists, and which student a name or an id is."""
 
 from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,11 +14,120 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ..common.files import PathLike
 from ..common.messages import quote, warn
+from ..common.seeds import as_seed
 from ..common.tables import Row, Table, cell_text, from_cell, read_table
-from .names import as_typed, folded, id_key, spellings, tidy, words_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+#: The labs' numbers. Importing ``labs`` fills this.
+LABS: set[int] = set()
+#: What a notebook holds until a name is typed. Its deals are for practice.
+NOBODY = "your name"
+NO_NAME = "Type your name between the quotes in the first cell, and run the cells again from there."
+
+#: Marks that come along with pasted text. The joiners are left, since some scripts spell with them.
+_PASTED = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
+_ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'`\u00b4\u2018\u2019\u02bb\u02bc\u200c\u200d]")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+_SUFFIX = re.compile(r"(?i:[js]n?r)\.?|II|III|IV")
+#: The names given to ``lab_seed``, by seed, since a seed has lost its capitals.
+_typed: dict[str, str] = {}
+
+
+def tidy(name: object) -> str:
+    """A name without invisible marks or extra spaces."""
+    return " ".join(_PASTED.sub("", str(name)).split())
+
+
+def folded(name: object) -> str:
+    """A name as a seed holds it. Turkish has two i's, which only the language can tell apart."""
+    lower = tidy(name).casefold().replace("i\u0307", "i").replace("\u0131", "i")
+    return unicodedata.normalize("NFC", lower)
+
+
+def is_named(name: str | None) -> bool:
+    """Whether a student has typed a name."""
+    return folded(name or "") not in ("", NOBODY)
+
+
+def words_of(name: str) -> list[str]:
+    """A name's words, without their capitals, accents and punctuation."""
+    bare = unicodedata.normalize("NFKD", folded(name).replace("\u00b4", ""))
+    bare = _ACCENTS_AND_APOSTROPHES.sub("", bare).translate(_STROKES)
+    return re.sub(r"[-\u2010-\u2015.,/_]", " ", bare).split()
+
+
+def spellings(name: str) -> set[str]:
+    """Two names share one of these if they differ only in accents, punctuation or word order."""
+    words = words_of(name)
+    run_together = ("".join(words[start:] + words[:start]) for start in range(len(words[:8])))
+    return {*run_together, " ".join(sorted(words))}
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two names differ at most in their spelling."""
+    return bool(one and other and spellings(one) & spellings(other))
+
+
+def as_typed(listed: str) -> str:
+    """A name from a list, as its owner would type it.
+
+    >>> as_typed("Ng, Ada"), as_typed("Sam Reed, Jr."), as_typed("Reed, Jr., Sam")
+    ('Ada Ng', 'Sam Reed, Jr.', 'Sam Reed Jr.')
+    """
+    parts = [part.strip() for part in listed.split(",")]
+    names = [part for part in parts if not _SUFFIX.fullmatch(part)]
+    if len(names) != 2:
+        return listed
+    return tidy(" ".join([names[1], names[0], *(part for part in parts if part not in names)]))
+
+
+def id_key(text: str) -> str:
+    """An id without what a site or a spreadsheet may add or drop: capitals, "#" and zeros."""
+    key = folded(text).lstrip("#'")
+    return key.lstrip("0") or key if key.isdigit() else key
+
+
+def lab_title(lab: int | str) -> str:
+    """What a lab's seeds start with: ``"lab1"``, or the name of an instructor's own."""
+    if isinstance(lab, str) and lab.strip() and not lab.strip().isdigit():
+        return unicodedata.normalize("NFC", lab.strip())
+    if lab not in tuple(LABS):
+        raise ValueError(f"the labs are 1 to {max(LABS)}, not {quote(lab)}")
+    return f"lab{int(lab)}"
+
+
+def seed_for(lab: int | str, name: object) -> str:
+    """``lab_seed``, for a name that need not be the user's own."""
+    if not folded(name):
+        raise ValueError("type your name between the quotes")
+    return str(as_seed(f"{lab_title(lab)}/{folded(name)}"))
+
+
+def lab_seed(lab: int | str, name: str) -> str:
+    """A student's seed for one of the labs, by its number, or for a lab of your own, named by text.
+
+    Capitals and extra spaces in the student's name make no difference.
+
+    >>> lab_seed(1, " Ada ")
+    'lab1/ada'
+    """
+    seed = seed_for(lab, name)
+    if not is_named(name):
+        warn(f"This deal is nobody's, so work on it cannot be handed in. {NO_NAME}")
+    _typed[seed] = tidy(name)
+    return seed
+
+
+def owner(lab: int | str, seed: object) -> str | None:
+    """The student whose seed for this lab it is, if anyone's."""
+    name = str(seed).removeprefix(f"{lab_title(lab)}/")
+    if not folded(name) or seed != seed_for(lab, name):
+        return None
+    derived = re.search(r"#\d+$|/", name)  # as are the seeds of a student's simulations
+    return _typed.get(str(seed), None if derived else name)
+
 
 ClassList: TypeAlias = "Iterable[str] | PathLike | pd.DataFrame"
 
@@ -43,6 +153,9 @@ _IDS = (
     "id",
     "integrationid|githubusername",
 )
+_GROUP = "groups?|gruppe|groupe|grupp?[oa]?|groep|ryhma|группа"
+#: "Participant 107", in the site's language.
+_PARTICIPANT = re.compile(r"(\D{8,}|[^\0-\x7f]+ ?)(\d+)")
 _NOT_A_STUDENT = re.compile(
     r"points possible|student, test|test student|.*_previewuser\b.*|(grand )?total:?|average:?"
 )
@@ -59,7 +172,8 @@ class Student:
         name: the name as listed, if any.
         ids: their logins, addresses and numbers, the most lasting first.
         numbers: from a course site to the number that its files know them by.
-        row: where they stand in the list.
+        cells: their row of the list.
+        group: the group that they hand in with.
     """
 
     label: str
@@ -67,7 +181,22 @@ class Student:
     name: str = ""
     ids: tuple[str, ...] = ()
     numbers: dict[str, str] = field(default_factory=dict)
-    row: Row | None = None
+    cells: list[str] = field(default_factory=list)
+    group: str = ""
+
+    def bears(self, name: str) -> bool:
+        """Whether the name on a site's file can be theirs. A group's number may equal theirs."""
+        theirs, own = heading_key(name), self.name
+        if not own and "Moodle" in self.numbers:
+            # An anonymous file is named as its row is. A name under an unknown heading is next.
+            if name.startswith("Participant") or heading_key(self.cells[0]).startswith(theirs):
+                return True
+            own = "".join(self.cells[1:2])
+        # Canvas runs the words together, and may drop each letter that has an accent.
+        plain = [re.sub("[^a-z]", "", word) for word in folded(own).split()]
+        forms = [word for word in words_of(own) if word.isalpha()], [*filter(None, plain)]
+        found = max(sum(word in theirs for word in words) for words in forms)
+        return not theirs or found >= min(2, len(forms[0]))
 
 
 class Roster:
@@ -83,6 +212,8 @@ class Roster:
             keys += [("word", word) for word in words_of(one.name)]
             keys += [("id", id_key(each)) for each in (*one.ids, one.types)]
             keys += [("mailbox", id_key(each.split("@")[0])) for each in one.ids if "@" in each]
+            if one.group:
+                keys.append(("group", heading_key(one.group)))
             for key in [*keys, *one.numbers.items()]:
                 self._index[key][one] = None
 
@@ -105,6 +236,10 @@ class Roster:
         """Those with this login, address or number."""
         return self._find("id", [id_key(text)]) or self._find("mailbox", [id_key(text)])
 
+    def in_group(self, name: str) -> list[Student]:
+        """The members of a group, where the list says who they are."""
+        return self._find("group", [heading_key(name)])
+
     def numbered(self, site: str, number: str) -> list[Student]:
         """Those whom a site's files know by this number."""
         return self._find(site, [id_key(number)])
@@ -115,7 +250,8 @@ def heading_key(heading: object) -> str:
     return re.sub(r"[\W_]", "", "".join(words_of(str(heading))))
 
 
-def _columns(header: Sequence[object], pattern: str) -> list[int]:
+def columns_headed(header: Sequence[object], pattern: str) -> list[int]:
+    """The columns whose ``heading_key`` fits a pattern."""
     return [i for i, heading in enumerate(header) if re.fullmatch(pattern, heading_key(heading))]
 
 
@@ -124,20 +260,32 @@ def name_columns(header: Sequence[object]) -> list[int]:
     if _NOT_A_STUDENT.fullmatch(folded(", ".join(map(str, header[:2])))):
         return []
     for patterns in _NAMES:
-        if all(found := [_columns(header, pattern) for pattern in patterns]):
+        if all(found := [columns_headed(header, pattern) for pattern in patterns]):
             return [places[0] for places in found]
     return []
 
 
 def id_columns(header: Sequence[object]) -> list[int]:
     """The columns that hold logins, addresses and numbers."""
-    return [column for pattern in _IDS for column in _columns(header, pattern)]
+    return [column for pattern in _IDS for column in columns_headed(header, pattern)]
 
 
 def listed_headings(header: Iterable[object]) -> str:
     """Headings, for a message."""
     headings = [quote(heading, 60) for heading in header if heading != ""]
-    return ", ".join(headings[:30]) + ", …" * (len(headings) > 30)
+    if len(headings) > 30:
+        headings[30:] = ["…"]
+    return ", ".join(headings)
+
+
+def is_worksheet(header: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Whether a table is Moodle's grading worksheet, whose rows start "Participant 107"."""
+    is_another_id = 0 in id_columns(header) and heading_key(header[0]) not in ("identifier", "id")
+    if is_another_id or 0 in name_columns(header):
+        return False
+    starts = [_PARTICIPANT.fullmatch(row.cells[0]) for row in rows if any(row.cells)]
+    words = Counter(start[1] for start in starts if start)
+    return 2 * max(words.values(), default=0) > len(starts)
 
 
 def _unknown(header: Iterable[object], by: str | None) -> ValueError:
@@ -160,7 +308,11 @@ def rows_of(table: Table) -> list[Row]:
 def students_in(header: Sequence[str], rows: Sequence[Row], by: int | None) -> Iterator[Student]:
     """The students under a header. One with no name is known by an id, or else by any cell."""
     names, ids = name_columns(header), id_columns(header)
-    numbered = {"Canvas": _columns(header, "id"), "Gradescope": _columns(header, "submissionid")}
+    numbered = {
+        "Canvas": columns_headed(header, "id"),
+        "Gradescope": columns_headed(header, "submissionid"),
+    }
+    worksheet, groups = is_worksheet(header, rows), columns_headed(header, _GROUP)
     # A spreadsheet splits "Ng, Ada" in two, and saves the second part under no heading.
     is_split = not any(header[1:]) and all(
         re.fullmatch(r"[^\d@]+", "".join(row.cells[1:])) for row in rows if any(row.cells)
@@ -185,14 +337,16 @@ def students_in(header: Sequence[str], rows: Sequence[Row], by: int | None) -> I
         ):
             continue
         numbers = {site: cells[i] for site, columns in numbered.items() for i in columns}
-        # "Participant 107", in the site's language.
-        if participant := re.fullmatch(r"\D{8,}(\d+)", cells[0]):
-            numbers["Moodle"] = participant[1]
+        participant = _PARTICIPANT.fullmatch(cells[0])
+        if worksheet and participant:
+            numbers["Moodle"] = participant[2]
+            known.append(cells[0])
         every_id = tuple(dict.fromkeys(filter(None, known + [c for c in cells if "@" in c])))
         label = (by is not None and known[0]) or name or (every_id or filled)[0]
         types = as_typed(name) if label == name and not (by is not None and known[0]) else label
         numbers = {site: id_key(number) for site, number in numbers.items() if number}
-        yield Student(label, types, name, every_id, numbers, row)
+        group = cells[groups[0]] if groups else ""
+        yield Student(label, types, name, every_id, numbers, row.cells, group)
 
 
 def _by_column(header: Sequence[object], by: str | None) -> int | None:
@@ -203,12 +357,12 @@ def _by_column(header: Sequence[object], by: str | None) -> int | None:
 def _under(header: Sequence[str], rows: Sequence[Row], by: str | None) -> list[Student]:
     column = _by_column(header, by)
     if column is None and (by is not None or not name_columns(header)):
+        if by is None and is_worksheet(header, rows):  # as when marking is anonymous
+            return list(students_in(header, rows, None))
         raise _unknown(header, by)
     students = list(students_in(header, rows, column))
     blank = [
-        one.label
-        for one in students
-        if not (one.name if column is None or not one.row else one.row.cells[column])
+        one.label for one in students if not (one.name if by is None else one.cells[column or 0])
     ]
     if blank:
         lack = "name" if by is None else quote(by)
@@ -234,12 +388,17 @@ def _from_file(path: Path, by: str | None) -> list[Student]:
     table = first_table(data, lambda cells: _by_column(cells, by) is not None, name_columns)
     if table:
         return _under(table.header.cells, rows_of(table), by)
-    if (table := read_table(data, any)) is None:
+    table = read_table(data, any)
+    if table is None:
         return []
     rows = [table.header, *rows_of(table)]
+    if is_worksheet(table.header.cells, rows[1:]) and table.header.cells[1:]:
+        return _under(table.header.cells, rows[1:], by)
     commas_divide = path.suffix.lower() != ".txt"  # in a text file, they are part of a name
     divided = any(any(row.cells[1:]) for row in rows) and (table.delimiter != "," or commas_divide)
-    is_headed = id_columns(table.header.cells) or _columns(table.header.cells, f"{_FIRST}|{_LAST}")
+    is_headed = id_columns(table.header.cells) or columns_headed(
+        table.header.cells, f"{_FIRST}|{_LAST}"
+    )
     if divided or by is not None or is_headed:
         raise _unknown(table.header.cells, by)
     return _under(["name"], rows, None)
@@ -260,8 +419,11 @@ def _from_frame(frame: pd.DataFrame, by: str | None) -> list[Student]:
     return _under(header, frame_rows(frame), by)
 
 
-def read_class(students: ClassList, by: str | None = None) -> list[Student]:
-    """The students on a class list, with a warning if two would get the same deals."""
+def read_class(students: ClassList, by: str | None, anonymous: bool = False) -> list[Student]:
+    """The students on a class list, with a warning if two would get the same deals.
+
+    Only a caller that can do without their names allows an ``anonymous`` list.
+    """
     import pandas as pd
 
     if by is not None and not isinstance(by, str):
@@ -279,7 +441,7 @@ def read_class(students: ClassList, by: str | None = None) -> list[Student]:
         elif by is not None:
             raise ValueError("has no columns for by= to choose from: pass a file or a DataFrame")
         elif isinstance(students, str):
-            found = [Student(students, students, students)] * bool(tidy(students))
+            found = [Student(students, students, students)] if tidy(students) else []
         else:
             names = [cell_text(name) for name in students if not pd.isna(name) and tidy(name)]
             found = [
@@ -287,6 +449,8 @@ def read_class(students: ClassList, by: str | None = None) -> list[Student]:
                 for name in names
                 if not _NOT_A_STUDENT.fullmatch(folded(name))
             ]
+        if found and by is None and not anonymous and not any(one.name for one in found):
+            raise ValueError("has no column of names, which choose the deals: pass by=")
     except ValueError as error:
         raise ValueError(f"{what} {error}") from None
     counts = Counter(folded(one.types) for one in found)

@@ -1,15 +1,167 @@
-"""Who uploaded a file and when, from the names that course sites give to hand-ins."""
+"""A hand-in: the answers that its notebook recorded, and who uploaded it, by the file's name."""
 
 from __future__ import annotations
 
+import ast
+import json
 import re
-from collections import Counter
+import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from fractions import Fraction
 from itertools import takewhile
+from operator import add, mul, pow, sub, truediv
 from typing import Any, NamedTuple
 
 from ..common.files import decode
+from .checking import RECORD, TICKS, Asked, as_number, matches
+from .students import is_named, tidy
+
+MAX_NOTEBOOK_BYTES = 20_000_000
+#: Each bracket may open a list or a dict, which takes some 20 times its size in the file.
+_MAX_BRACKETS = 1_000_000
+_MAX_CELLS, _MAX_RECORDS, _MAX_SOURCE = 5000, 5000, 5000
+_NAME_LINE = re.compile(r"^name *=(?!=).{0,400}", re.MULTILINE)
+#: Plain arithmetic in the line ``answer = 3 / 8``, or at the start of a check.
+_FORMULA = r"([-+*/().\d][-+*/().\d ]{0,150})"
+_TYPED_ANSWER = re.compile(rf"(?m)^answer *= *{_FORMULA}(?:#.*)?$|check\({_FORMULA},")
+_SIGNS = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Div: truediv, ast.Pow: pow}
+_PRINTED = re.compile(r"✓ Right\.|✗ Not yet")
+
+
+class Record(NamedTuple):
+    """One check. What the release that ran it did not record is empty.
+
+    Attributes:
+        correct: the tick that the student saw, if any.
+        order: when it was shown; or else its cell's count of runs, and then its place.
+        source: the code of its cell.
+    """
+
+    name: str
+    exercise: str
+    answer: Fraction | float | None
+    correct: bool | None
+    asked: Asked
+    order: tuple[float, ...]
+    source: str
+
+    def cell_holds_answer(self) -> bool | None:
+        """Whether the cell's code still gives the answer, or ``None`` if only running it tells."""
+        found = _TYPED_ANSWER.findall(self.source)
+        if len(found) != 1 or self.answer is None:
+            return None
+        try:
+            return matches(_arithmetic(ast.parse("".join(found[0]), mode="eval").body), self.answer)
+        except (SyntaxError, ValueError, TypeError, KeyError, ArithmeticError):
+            return None
+
+
+def _arithmetic(node: ast.expr) -> float:
+    """The value of a formula of plain numbers. Floats keep a huge power quick."""
+    if isinstance(node, ast.BinOp):
+        return float(_SIGNS[type(node.op)](_arithmetic(node.left), _arithmetic(node.right)))
+    return float(ast.literal_eval(node))
+
+
+class Notebook(NamedTuple):
+    """A notebook's typed name, or ``""``, and each exercise's checks from first to last.
+
+    Attributes:
+        unrecorded: whether a cell shows a tick and holds no record, as printing once left it.
+    """
+
+    name: str
+    records: dict[str, list[Record]]
+    unrecorded: bool
+
+
+def _text(value: object) -> str:
+    """Text that can be a seed or a cell of a table, whatever was in the file."""
+    return tidy(value[:200].encode(errors="replace").decode()) if isinstance(value, str) else ""
+
+
+def _joined(text: Any) -> str:
+    """A notebook may hold any text as a list of its lines."""
+    return "".join(text) if isinstance(text, list) else str(text)
+
+
+def _count(value: object) -> float:
+    return value if isinstance(value, int | float) and value == value else 0
+
+
+def _records(cell: dict[str, Any], place: int) -> Iterator[Record]:
+    source = _joined(cell.get("source", ""))[:_MAX_SOURCE].encode(errors="replace").decode()
+    for output in cell.get("outputs") or ():
+        if RECORD not in (data := output.get("data") or {}):
+            continue
+        found = data[RECORD]
+        try:  # some editors save it as text, as they would any kind that they do not know
+            found = found if isinstance(found, dict) else dict(json.loads(_joined(found)))
+        except (ValueError, TypeError):
+            found = {}
+        tick = _joined(data.get("text/plain", ""))[:1]
+        correct = found.get("correct", next((k for k, mark in TICKS.items() if mark == tick), None))
+        yield Record(
+            _text(found.get("name")),
+            _text(found.get("exercise")),
+            as_number(found.get("answer")),
+            correct if isinstance(correct, bool) else None,
+            Asked(*(_text(found.get(field)) for field in Asked._fields)),
+            (_count(found.get("time")), _count(cell.get("execution_count")), place),
+            source,
+        )
+
+
+def _shows_a_tick(cell: dict[str, Any]) -> bool:
+    outputs = cell.get("outputs") or ()
+    shown = (o.get("text") or (o.get("data") or {}).get("text/plain", "") for o in outputs)
+    return any(_PRINTED.search(_joined(text)) for text in shown)
+
+
+def _typed_name(cell: dict[str, Any]) -> str | None:
+    """The text that a cell's last line ``name = ...`` gives, read as Python reads it."""
+    if not (lines := _NAME_LINE.findall(_joined(cell.get("source", "")))):
+        return None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of a stray backslash
+            (assignment, *_) = ast.parse(lines[-1]).body
+            value = isinstance(assignment, ast.Assign) and ast.literal_eval(assignment.value)
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return None
+    return _text(str(value)) if isinstance(value, str | int) else None
+
+
+def read_notebook(data: bytes) -> Notebook:
+    """Read a notebook without running it, or raise a ``ValueError`` that follows its name."""
+    too_much = ValueError("has far more cells or outputs than a lab: clear those that it can spare")
+    if data.count(b"{") + data.count(b"[") > _MAX_BRACKETS:
+        raise too_much
+    # Not nbformat, which objects to much that Jupyter opens, and needs 180 bytes for each one read.
+    try:
+        cells = [cell for cell in json.loads(decode(data))["cells"] if cell["cell_type"] == "code"]
+        by_cell = [list(_records(cell, place)) for place, cell in enumerate(cells[:_MAX_CELLS])]
+        unrecorded = any(
+            _shows_a_tick(c) for c, own in zip(cells, by_cell, strict=False) if not own
+        )
+        typed = next(
+            (name for name in map(_typed_name, cells[:_MAX_CELLS]) if name is not None), ""
+        )
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise ValueError("is damaged, or is not a notebook") from error
+    found = sorted((one for own in by_cell for one in own), key=lambda one: one.order)
+    if len(cells) > _MAX_CELLS or len(found) > _MAX_RECORDS:
+        raise too_much
+    records = defaultdict(list)
+    for one in found:
+        records[one.exercise].append(one)
+    unrecorded |= bool(records.pop("", None))
+    # The name at the top settles it, so that a copy of a friend's notebook is not the friend's.
+    name = next(filter(is_named, [typed, *(one.name for one in reversed(found))]), "")
+    return Notebook(name, dict(records), unrecorded)
+
 
 GRADESCOPE_LIST, MAX_LIST_BYTES = "submission_metadata.yml", 20_000_000
 _MOST_LINES = 30_000
@@ -23,6 +175,7 @@ _SITES = {
     "Canvas": r"(?P<name>.*?)_(?P<late>late_)?(?P<number>\d+)_(?P<attempt>\d+)_.*\.\w+",
 }
 _PATTERNS = {site: re.compile(pattern, re.IGNORECASE) for site, pattern in _SITES.items()}
+_CANVAS_ANONYMOUS = re.compile(r"(.*/)?(LATE_)?anon_[^\W_]+_\d+_.*")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _SITE_FILES = re.compile(rf"(.*/)?({GRADESCOPE_LIST}|index\.html)|.*_attempt_[\d-]{{19}}\.txt")
 
@@ -145,6 +298,11 @@ def read_uploads(
         lists: Gradescope's lists of submissions, by their paths.
         canvas: whether to read Canvas's form, which an ordinary name can have by chance.
     """
+    if 2 * sum(bool(_CANVAS_ANONYMOUS.fullmatch(path)) for path in paths) > len(paths):
+        raise ValueError(
+            "these are Canvas's anonymous hand-ins, and no export says whose each code is: "
+            "turn off anonymous grading, and download them again"
+        )
     sites = [site for site in _SITES if canvas or site != "Canvas"]
     readings = {path: list(_readings(path, sites)) for path in paths}
     usual = Counter(site for found in readings.values() for site in {r[1] for r in found})

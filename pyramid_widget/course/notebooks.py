@@ -18,13 +18,14 @@ NOTEBOOKS = next(
     _PACKAGE / "notebooks",
 )
 _SOLUTION = re.compile(
-    r"^## [\d.]+ \((\w+)\)\n\n(.*?)\n\n```python\n(.*?)\n```", re.MULTILINE | re.DOTALL
+    r"(?ms)^## [\d.]+ \((\w+)\)\n\n(?:> (.*?)\n\n)?(.*?)\n\n```python\n(.*?)\n```"
 )
 
 
 class Solution(NamedTuple):
-    """An exercise's worked solution."""
+    """An exercise's worked solution, after what its question needs to make sense alone."""
 
+    setting: str
     words: str
     code: str
 
@@ -33,7 +34,7 @@ class Solution(NamedTuple):
 def solutions() -> dict[str, Solution]:
     """The labs' solutions, by the exercise's name."""
     text = (NOTEBOOKS / "solutions.md").read_text(encoding="utf-8")
-    return {name: Solution(words, code) for name, words, code in _SOLUTION.findall(text)}
+    return {name: Solution(*parts) for name, *parts in _SOLUTION.findall(text)}
 
 
 @cache
@@ -58,7 +59,7 @@ def _solved(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     result = []
     for cell in cells:
         if solution := solutions().get(cell["id"].removeprefix("exercise-")):
-            words, code = solution
+            _, words, code = solution
             result.append(_cell("markdown", f"{cell['id']}-working", f"**Solution.** {words}"))
             cell = _cell("code", cell["id"], code)
         result.append(cell)
