@@ -48,14 +48,14 @@ def _open_lab(folder: Path, options: list[str]) -> None:
     defaults = {
         "--ServerApp.root_dir": folder,
         "--LabApp.default_url": "/lab/tree/play.ipynb",
-        "--ServerApp.jpserver_extensions": "pyramid_widget.server=True",
     }
     given = {option.partition("=")[0] for option in options}
     ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
-    command = [sys.executable, "-m", "jupyterlab", *ours, *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
-        command.append("--allow-root")
+        print("You are root, so JupyterLab is started with --allow-root.", flush=True)
+        ours.append("--allow-root")
     warm_in_background()
+    command = [sys.executable, "-m", "pyramid_widget.server", *ours, *options]
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that Ctrl+C reaches JupyterLab alone
     sys.exit(subprocess.call(command))

@@ -1,4 +1,4 @@
-"""The Jupyter server extension that the ``pyramid-widget`` command turns on for its own server.
+"""The ``pyramid-widget`` command's JupyterLab server: the user's own, with a few additions.
 
 A board whose kernel has gone could only show an error, so the browser and an export get a picture
 of its last position. That happens on the way out: files, and all that the server does with them,
@@ -9,30 +9,46 @@ and a phone gets the simple interface, since the file browser would fill its scr
 from __future__ import annotations
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import psutil
 from jupyter_server.services.contents.handlers import ContentsHandler
 from jupyter_server.utils import url_path_join
+from jupyterlab.labapp import LabApp
 from nbconvert.preprocessors import Preprocessor
 from tornado.web import Finish
+from traitlets.config import Config
+from traitlets.config.loader import LazyConfigValue
 
 from .widget import update_outputs
 
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 
 
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
+def serve(arguments: list[str]) -> None:
+    """Run JupyterLab. The additions follow the user's settings, and so replace none of them."""
+    server = LabApp.initialize_server(arguments)  # type: ignore[no-untyped-call]
     notebooks = url_path_join(server.base_url, r"api/contents(?P<path>/.+\.ipynb)")
     server.web_app.add_handlers(".*$", [(notebooks, NotebookHandler)])
-    exporter = server.config.Exporter
-    theirs = exporter.get("preprocessors")
-    exporter.preprocessors = [*(theirs if isinstance(theirs, list) else ()), BoardPictures]
+    _add_preprocessor(server.config)
+    _add_page_hook(server)
+    server.start()
+
+
+def _add_preprocessor(config: Config) -> None:
+    """An exporter's own list takes the place of the common one, so each list gets it."""
+    own = [name for name in config if name.endswith("Exporter") and "preprocessors" in config[name]]
+    for name in {"Exporter", *own}:
+        theirs = config[name].preprocessors
+        if isinstance(theirs, LazyConfigValue):  # it is not set, or was set by append()
+            theirs.append(BoardPictures)
+        else:
+            config[name].preprocessors = [*theirs, BoardPictures]
+
+
+def _add_page_hook(server: Any) -> None:
     settings = server.web_app.settings
     their_hook = settings.get("page_config_hook") or (lambda _, config: config)
 
@@ -87,3 +103,7 @@ class BoardPictures(Preprocessor):
         except Exception:  # as above
             self.log.exception("pyramid-widget left a notebook's outputs as they were")
         return nb, resources
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1:])

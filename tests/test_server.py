@@ -56,3 +56,23 @@ def test_opening_listing_duplicating_trusting_and_exporting(tmp_path, monkeypatc
         exported = nbformat.reads(ask("/nbconvert/notebook/mine.ipynb"), 4).cells[0].outputs
         assert [output["data"] for output in exported] == [slider, *boards]
     assert (tmp_path / "mine.ipynb").read_bytes() == saved
+
+
+CONFIG = """
+c.ServerApp.jpserver_extensions = {"jupyter_server_terminals": False}
+c.Exporter.preprocessors.append("nbconvert.preprocessors.ClearOutputPreprocessor")
+c.ClearOutputPreprocessor.enabled = True
+"""
+
+
+def test_the_users_own_extensions_and_preprocessors_stay(tmp_path, monkeypatch):
+    write_two_boards(tmp_path, monkeypatch)
+    (tmp_path / ".JUPYTER_CONFIG").mkdir()
+    (tmp_path / ".JUPYTER_CONFIG" / "jupyter_server_config.py").write_text(CONFIG)
+    with jupyter(tmp_path, command=("pyramid_widget", ".")) as url:
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            urllib.request.urlopen(url("/api/terminals"))
+        with urllib.request.urlopen(url("/nbconvert/notebook/mine.ipynb")) as reply:
+            assert not json.load(reply)["cells"][0]["outputs"]
+        with urllib.request.urlopen(url("/api/contents/mine.ipynb")) as reply:
+            assert "stock: 21" in reply.read().decode()

@@ -15,6 +15,39 @@ export function frame(el: HTMLElement, root: HTMLElement): HTMLElement {
   return host;
 }
 
+/** The board is no shorter than this for the sake of keeping its cell's code in sight too. */
+const COMFORTABLE = 520;
+
+function* ancestors(node: Element): Generator<Element> {
+  const outer = node.parentElement ?? (node.getRootNode() as ShadowRoot).host;
+  if (!outer) return;
+  yield outer;
+  yield* ancestors(outer);
+}
+
+/** Returns a function that tells the styles how tall the host lets the board be. */
+export function roomKeeper(host: HTMLElement) {
+  /** The height of the code above the board. It is measured once, so that typing moves nothing. */
+  let code: number | undefined;
+  return () => {
+    if (!host.offsetWidth || host.matches(":fullscreen")) return;
+    const top = host.getBoundingClientRect().top;
+    code ??= top - (host.closest(".jp-Cell")?.getBoundingClientRect().top ?? top) + 20;
+    const rooms = [...ancestors(host)].map((outer) => {
+      if (outer.matches(".jp-WindowedPanel-outer")) {
+        const height = outer.clientHeight - 4;
+        return Math.min(height, Math.max(height - Math.min(code ?? 0, 130), COMFORTABLE));
+      }
+      // marimo caps an output's height.
+      const { maxHeight, overflowY, paddingTop, paddingBottom } = getComputedStyle(outer);
+      if (overflowY === "visible" || !maxHeight.endsWith("px")) return Infinity;
+      return parseFloat(maxHeight) - parseFloat(paddingTop) - parseFloat(paddingBottom) - 8;
+    });
+    const room = Math.min(...rooms);
+    host.style.setProperty("--room", room < Infinity ? `${Math.round(room)}px` : null);
+  };
+}
+
 /** A double click's second half must not press whatever its first half put under the pointer. */
 function ignoreStrayDoubleClicks(root: HTMLElement) {
   let first: { pressed: Element | null; x: number; y: number } | undefined;

@@ -5,7 +5,8 @@ import { clockText } from "./words";
 
 export function createHeader(link: Link) {
   const [rules, seed] = [h("b"), h("span", { class: "seed" })];
-  const name = h("div", { class: "name" }, rules, " ", seed);
+  const picked = h("span", { class: "picked" }, " (winnable)");
+  const name = h("div", { class: "name" }, rules, picked, " ", seed);
   const unsaved = h("span", { class: "unsaved", role: "alert" }, "Not saved");
   const [left, pass, score, clock] = [h("b"), h("b"), h("b"), h("b")];
   const figures = Object.entries({ Left: left, Pass: pass, Score: score, Time: clock }).map(
@@ -20,13 +21,14 @@ export function createHeader(link: Link) {
 
   function tick() {
     const { seconds, runs } = link.table.clock;
-    const since = link.offline ? 0 : (Date.now() - link.received) / 1000;
+    const since = link.kernel() === "gone" ? 0 : (Date.now() - link.received) / 1000;
     setText(clock, clockText(seconds + Math.min(since, runs)));
   }
 
   function update() {
     const { table } = link;
     setText(rules, table.title);
+    picked.hidden = !table.winnable_only;
     setText(seed, table.seed === null ? "typed deal" : `seed ${table.seed}`);
     attributes(name, { title: table.options });
     attributes(unsaved, { title: table.trouble, hidden: table.trouble ? null : "" });

@@ -77,7 +77,7 @@ export function enableKeys(
     if (key === "escape") return void (close(from) || leave());
     if (held && key === "s") {
       save(event);
-    } else if (from.matches("select, input[type=text]")) {
+    } else if (from.matches("select, textarea, input[type=text]")) {
       return;
     } else if (held) {
       if (key !== "z" && key !== "y") return;

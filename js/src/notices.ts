@@ -9,6 +9,8 @@ const WORRIED_AFTER = 10_000;
 
 export function createNotices(link: Link, root: HTMLElement) {
   const [message, tags] = [h("span", { class: "message" }), h("span", { class: "tags" })];
+  /** The chance to win, for a board whose odds panel lies out of sight beneath it. */
+  const glance = h("b", { class: "glance narrow-only", "aria-hidden": true });
   const voice = h("div", { class: "unseen", role: "status" });
   const back = button("Back to your last game", { "data-offer": "take-back-deal" }, () =>
     link.send({ action: "take-back-deal" }),
@@ -34,19 +36,20 @@ export function createNotices(link: Link, root: HTMLElement) {
     attributes(message, { "data-tone": state === "live" ? tone : "note" });
     rescue.hidden = kernel !== "gone" && (silence < WORRIED_AFTER || kernel === "busy");
     if (rescue.hidden) return;
-    const kept = table.journal && !table.trouble;
     const cause =
       kernel === "gone" ? "The kernel has stopped or restarted." : "If the kernel has gone:";
-    const how =
-      table.seed === null ? "Make the game again from its deal, then run this" : "Run this";
-    setText(trouble, `${cause} ${kept ? "Run the cell again" : `${how} in a cell`} to play on.`);
-    code.hidden = copy.hidden = kept;
+    setText(trouble, `${cause} ${table.how_to_resume}`);
+    code.hidden = copy.hidden = !table.resume;
     setText(code, table.resume);
   }
 
   function update(before: Table) {
     const { table } = link;
-    setText(tags, table.tags.join(" · "));
+    setText(tags, table.tags.join("\n"));
+    const figure = table.odds?.chances?.figure;
+    setText(glance, figure ? `Hints win ${figure}` : "");
+    glance.hidden = !figure;
+    attributes(tags, { title: table.about_tags || null });
     offer.hidden = table.message?.leads_to !== "take-back-deal";
     tags.hidden = !!table.show || !offer.hidden;
     const news = table.message?.id !== before.message?.id ? table.message?.text : "";
@@ -57,5 +60,5 @@ export function createNotices(link: Link, root: HTMLElement) {
     tick();
   }
 
-  return { message, tags, offer, rescue, voice, update, tick };
+  return { message, glance, tags, offer, rescue, voice, update, tick };
 }

@@ -22,7 +22,14 @@ export function createOutcome(link: Link) {
       link.send({ action });
     });
   const steps = [step("‹", "undo", "Back"), play, step("›", "redo", "Forward")];
-  const stepper = h("div", { class: "offers" }, ...steps, offer("Close", { action: "close" }));
+  const retry = offer("Try again", { action: "retry" }, { class: "primary narrow-only" });
+  const stepper = h(
+    "div",
+    { class: "offers" },
+    ...steps,
+    retry,
+    offer("Close", { action: "close" }),
+  );
 
   function run(on: boolean) {
     playing = on;
@@ -46,6 +53,7 @@ export function createOutcome(link: Link) {
     if (show?.kind !== kind || !show) run(show?.kind === "solver" && asked);
     kind = show?.kind;
     stepper.hidden = !show;
+    retry.hidden = show?.kind !== "review";
     words.hidden = offers.hidden = status === "playing" || !!show;
     review.hidden = !controls.includes("review");
     again.hidden = !controls.includes("new");

@@ -4,7 +4,7 @@ import { type Command, createBar } from "./bar";
 import type { Marks } from "./cards";
 import { attributes, h } from "./dom";
 import { cardAt, enablePointer } from "./drag";
-import { frame } from "./frame";
+import { frame, roomKeeper } from "./frame";
 import { createHeader } from "./header";
 import { enableKeys } from "./keys";
 import type { Link } from "./link";
@@ -12,7 +12,7 @@ import { shake } from "./motion";
 import { createNotices } from "./notices";
 import { createOutcome } from "./outcome";
 import { createPanels } from "./panels";
-import type { Action, Card } from "./protocol";
+import type { Action, Card, Table } from "./protocol";
 import { partnersOf, predict } from "./selection";
 import { createTable } from "./table";
 import { watchDarkMode } from "./theme";
@@ -34,7 +34,7 @@ export function mount(el: HTMLElement, link: Link): () => void {
   const panels = createPanels({ link, card, showTable }, redraw);
   const words = h("div", { class: "words" }, outcome.words, notices.message);
   const offers = [notices.offer, ...outcome.buttons];
-  const strip = h("div", { class: "notices" }, words, notices.tags, ...offers);
+  const strip = h("div", { class: "notices" }, words, notices.glance, notices.tags, ...offers);
   const room = (...parts: HTMLElement[]) => h("div", { class: "room" }, ...parts);
   const covered = h(
     "div",
@@ -116,6 +116,10 @@ export function mount(el: HTMLElement, link: Link): () => void {
       notices.update(before);
       panels.update();
     });
+    const news = (t: Table) => `${t.message?.id} ${t.show?.caption} ${t.status}`;
+    const hasNews =
+      news(now) !== news(before) && (now.message || now.show || now.status !== "playing");
+    if (active && hasNews && !panels.open()) strip.scrollIntoView({ block: "nearest" });
     if (now.status === "won" && before.status !== "won") table.cards.celebrate();
     if (now.message?.tone === "refusal" && now.message.id !== before.message?.id) {
       for (const node of clicked.flatMap((card) => table.cards.node(card) ?? [])) shake(node);
@@ -129,7 +133,11 @@ export function mount(el: HTMLElement, link: Link): () => void {
 
   host.addEventListener("fullscreenchange", redraw);
   redraw();
+  const keepRoom = roomKeeper(host);
+  const resizes = new ResizeObserver(() => requestAnimationFrame(keepRoom));
+  resizes.observe(host);
   const ticker = setInterval(() => {
+    keepRoom();
     header.tick();
     notices.tick();
     link.askAgain();
@@ -138,6 +146,7 @@ export function mount(el: HTMLElement, link: Link): () => void {
   const unwatch = watchDarkMode((dark) => root.toggleAttribute("data-dark", dark));
   return () => {
     clearInterval(ticker);
+    resizes.disconnect();
     outcome.pause();
     unsubscribe();
     unwatch();

@@ -1,42 +1,49 @@
-"""The game and its view. Each makes the other, so the two classes share this module."""
+"""The game: one deal after another, played by the rules."""
 
 from __future__ import annotations
 
+import functools
 import os
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ..common.files import PathLike
-from ..common.messages import quote, whole_number
-from ..common.seeds import Seed, SeedLike, as_seed, first_state, reshuffled, shuffled
+from ..common.messages import quote, warn, whole_number
+from ..common.seeds import Seed, SeedLike, as_seed, first_state, shuffled
+from . import saving
+from .areas import Cards, Layout
 from .cards import Card, Pile
 from .errors import IllegalMoveError
-from .layout import Layout
-from .misuse import check_save_path, check_seed, constructor
 from .moves import DRAW, REDEAL, Move, MoveLike, Moves, as_move
-from .observers import Observers
-from .position import PICKED, Position, Status, freshly_dealt, opening
-from .rules import Rules, as_rules
-from .text import codes, saving
+from .names import DealName, read_first_argument
+from .picture import Picture
+from .rules import FULL, PRESETS, Rules, as_rules, rules_source
+from .text.deals import DealLike, read_deal
 from .text.move_lists import MovesLike, read_line
-from .text.picture import Picture
 from .text.positions import CardsLike, RowsLike, read_position
-from .text.typed_deals import DealLike, read_deal
-from .timeline import Timeline
+from .timeline import Observers, Timeline, mark_helped
+from .view import PICKED, Status, View, opening
 
+if TYPE_CHECKING:
+    from builtins import classmethod as constructor
+else:
 
-class View(Position):
-    """A position as a fair player knows it: the table, and the *set* of unseen cards.
+    class constructor(classmethod):
+        """A class method that makes a game, and warns if it is called on one."""
 
-    A view never changes, and holds no seed and no way back to the deal. Strategies take one.
-    """
+        def __get__(self, game: object, kind: type | None = None) -> Callable[..., Any]:
+            make = super().__get__(game, kind)
 
-    __slots__ = ()
+            @functools.wraps(make)
+            def warning(*args: Any, **kwargs: Any) -> Any:
+                warn(
+                    f"{make.__name__} makes a new game, and leaves this one unchanged: "
+                    f"write game = Game.{make.__name__}(...)"
+                )
+                return make(*args, **kwargs)
 
-    def sample_game(self, seed: SeedLike | None = None) -> Game:
-        """A game at this position and score, with the unseen cards reshuffled."""
-        return Game._of(Timeline(freshly_dealt(self), reshuffled(self.unseen, as_seed(seed))))
+            return make if game is None else warning
 
 
 class Line(Protocol):
@@ -51,12 +58,13 @@ class Game:
     """A game of Pyramid, which alone enforces the rules.
 
     Args:
+        name: a seed, a preset such as ``"egypt"``, or a deal's name such as ``"Casual, seed 7"``.
         seed: a whole number or any text, which gives the same deal for ever. With neither
             ``seed`` nor ``deal``, a fresh seed is picked and kept.
         deal: the whole deck as text, a sequence or a ``Path``: the pyramid from its apex, then the
             stock from its top.
-        rules: a ``Rules``, or a preset: ``"classic"``, ``"casual"``, ``"traditional"``,
-            ``"microsoft"``, ``"egypt"``, ``"giza"`` or ``"tut"``.
+        rules: a ``Rules``, or a preset: ``"classic"``, which is the default, ``"casual"``,
+            ``"traditional"``, ``"microsoft"``, ``"egypt"``, ``"giza"`` or ``"tut"``.
 
     Attributes:
         lock: held while the game changes. Hold it to read several things while clicks arrive.
@@ -64,21 +72,23 @@ class Game:
 
     def __init__(
         self,
-        seed: SeedLike | None = None,
+        name: SeedLike | None = None,
+        /,
         *,
+        seed: SeedLike | None = None,
         deal: DealLike | None = None,
-        rules: Rules | str = "classic",
+        rules: Rules | str | None = None,
     ) -> None:
-        self._begin(_timeline_for(seed, deal, as_rules(rules)))
+        self._begin(_timeline_for(name, seed, deal, rules, PRESETS["classic"]))
 
-    def _begin(self, timeline: Timeline[View]) -> None:
+    def _begin(self, timeline: Timeline) -> None:
         self.lock = threading.RLock()
         self._observers = Observers()
         self._timeline = timeline
         self._first_seed = timeline.seed
 
     @classmethod
-    def _of(cls, timeline: Timeline[View]) -> Game:
+    def _of(cls, timeline: Timeline) -> Game:
         game = cls.__new__(cls)
         game._begin(timeline)
         return game
@@ -114,7 +124,7 @@ class Game:
         if shuffle is not None:
             order = shuffled(layout.stock, first_state(as_seed(shuffle)))
             layout = layout._replace(stock=tuple(order))
-        return cls._of(Timeline.of(View, layout, rules))
+        return cls._of(Timeline.of(layout, rules))
 
     # The position
 
@@ -216,7 +226,8 @@ class Game:
     def assisted(self) -> bool:
         """Whether this deal has had an undo, a hint, the solver or a second try.
 
-        It can be set, but not cleared. Looking back over a finished game does not set it.
+        A game that is loaded with moves already made has it too, since no save says how they were
+        found. It can be set, but not cleared. Looking back over a finished game does not set it.
         """
         return self._timeline.assisted
 
@@ -299,15 +310,17 @@ class Game:
 
     def new_deal(
         self,
-        seed: SeedLike | None = None,
+        name: SeedLike | None = None,
+        /,
         *,
+        seed: SeedLike | None = None,
         deal: DealLike | None = None,
         rules: Rules | str | None = None,
     ) -> None:
         """Deal again in place, so boards and variables follow. The rules stay unless given."""
-        self._switch(_timeline_for(seed, deal, self.rules if rules is None else as_rules(rules)))
+        self._switch(_timeline_for(name, seed, deal, rules, self.rules))
 
-    def _switch(self, timeline: Timeline[View]) -> None:
+    def _switch(self, timeline: Timeline) -> None:
         with self.lock:
             old, self._timeline = self._timeline, timeline
             if (old.line or old.assisted) and not timeline.line and old.layout == timeline.layout:
@@ -334,11 +347,10 @@ class Game:
             return saving.to_document(self._timeline)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._begin(saving.from_document(View, state, "the pickled game"))
+        self._begin(saving.from_document(state, "the pickled game"))
 
     def save(self, path: PathLike) -> None:
-        """Write the game as JSON. If that fails, a file already there stays whole."""
-        check_save_path(path)
+        """Write the game as JSON. It replaces only another save, and never in part."""
         saving.write(self.__getstate__(), path)
 
     @constructor
@@ -348,16 +360,16 @@ class Game:
         Raises:
             InvalidSaveError: with what is wrong and where.
         """
-        return cls._of(saving.read(View, path))
+        return cls._of(saving.read(path))
 
     def to_code(self) -> str:
         """The game as one line of letters and digits, for a chat message. It holds the deal."""
-        return codes.to_code(self.__getstate__())
+        return saving.to_code(self.__getstate__())
 
     @constructor
     def from_code(cls, code: str) -> Game:
         """Restore a game from ``to_code``'s text."""
-        return cls._of(codes.from_code(View, code))
+        return cls._of(saving.from_code(code))
 
     def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
         """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
@@ -375,25 +387,63 @@ class Game:
         return self.picture().svg
 
 
-def seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline[View]:
+def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
     layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)
-    return Timeline.of(View, layout, rules, seed, winnable_only)
+    return Timeline.of(layout, rules, seed, winnable_only)
+
+
+def picked_game(
+    seed: Seed, rules: Rules, winnable_only: bool, difficulty: str | None = None
+) -> Game:
+    """A seed's game, marked with what it was chosen for: being winnable, a grade, or both."""
+    timeline = _seeded(seed, rules, winnable_only)
+    timeline.difficulty = difficulty
+    return Game._of(timeline)
+
+
+def game_from(start: View, order: Cards) -> Game:
+    """A game that starts at a view, with its unseen cards in this order."""
+    return Game._of(Timeline(start, order))
 
 
 def first_view(deal: Sequence[Card], rules: Rules) -> View:
     """``Game(deal=deal, rules=rules).view``, quickly, for cards that are known to be the deck."""
-    return opening(View, Layout.of_deal(deal, rules.size), rules)
+    return opening(Layout.of_deal(deal, rules.size), rules)
 
 
-def _timeline_for(seed: SeedLike | None, deal: DealLike | None, rules: Rules) -> Timeline[View]:
+def read_name(name: SeedLike | None, seed: SeedLike | None, rules: Rules | str | None) -> DealName:
+    """What the first argument of a game or a board says, with its ``seed`` and ``rules``."""
+    given = None if rules is None else as_rules(rules)
+    if isinstance(name, os.PathLike) or isinstance(seed, os.PathLike):
+        raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
+    if isinstance(name, str):
+        named = read_first_argument(name, given.size if given else FULL)
+    else:
+        named = DealName(None, None if name is None else as_seed(name))
+    if named.seed is not None and seed is not None:
+        raise ValueError("the seed is given twice")
+    if named.rules and given and named.rules != given:
+        raise ValueError(f"{quote(name)} names other rules than rules={rules_source(given)}")
+    seed = named.seed if seed is None else seed
+    return DealName(
+        named.rules or given, None if seed is None else as_seed(seed), named.winnable_only
+    )
+
+
+def _timeline_for(
+    name: SeedLike | None,
+    seed: SeedLike | None,
+    deal: DealLike | None,
+    rules: Rules | str | None,
+    usual: Rules,
+) -> Timeline:
+    rules, seed, winnable_only = read_name(name, seed, rules)
+    rules = rules or usual
     if deal is not None:
         if seed is not None:
             raise ValueError("give a seed or a deal, not both")
-        return Timeline.of(View, Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
-    if isinstance(seed, os.PathLike):
-        raise TypeError("a file is not a seed: use Game.load(path) for a save, or deal=path")
-    check_seed(seed := as_seed(seed), rules.size)
-    return seeded(seed, rules)
+        return Timeline.of(Layout.of_deal(read_deal(deal, rules.size), rules.size), rules)
+    return _seeded(as_seed(seed), rules, winnable_only)
 
 
 def view_of(game: Game | View) -> View:
@@ -401,4 +451,12 @@ def view_of(game: Game | View) -> View:
     view = game if isinstance(game, View) else getattr(getattr(game, "game", game), "view", None)
     if not isinstance(view, View):
         raise TypeError(f"expected a Game or its view, not {type(game).__name__}")
+    return view
+
+
+def view_for_help(game: Game | View) -> View:
+    """``view_of``, for what shows a chance to win or a best move. A game in play is then helped."""
+    view, game = view_of(game), getattr(game, "game", game)
+    if isinstance(game, Game):
+        mark_helped(game)
     return view

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from .game import Game, View
-from .position import talon_of
-from .talon import Cards
-from .tracking import mark_helped, timeline_of
+from .areas import Cards
+from .game import Game
+from .timeline import mark_helped
+from .view import View, talon_of
 
 
 def peek(game: Game) -> tuple[tuple[View, ...], Cards]:
@@ -16,7 +16,7 @@ def peek(game: Game) -> tuple[tuple[View, ...], Cards]:
             f"the solver needs a Game, not {type(game).__name__}: it looks at the stock's order"
         )
     with game.lock:
-        timeline = timeline_of(game)
+        timeline = game._timeline  # noqa: SLF001
         views = tuple(timeline.views[: timeline.at + 1])
         mark_helped(game)
         return views, timeline.order

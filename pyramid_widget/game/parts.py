@@ -1,42 +1,26 @@
-"""The parts of cards and views, for code that searches, counts or draws. Nothing here peeks."""
+"""Names that are now in the package itself."""
 
-from .cards import INVISIBLE, KING, RANKS, SUIT_WORDS, SUITS, bits_of, rank_label
-from .game import first_view
-from .moves import removal, storing
-from .position import (
-    cropped_svg,
-    dealt_after,
-    pyramid_of,
-    scene_of,
-    still_svg,
-    talon_of,
-    why_unplayable,
+from . import (
+    INVISIBLE as INVISIBLE,
+    KING as KING,
+    RANKS as RANKS,
+    ROW_BONUS as ROW_BONUS,
+    ROWS as ROWS,
+    STYLES as STYLES,
+    SUIT_WORDS as SUIT_WORDS,
+    SUITS as SUITS,
+    bits_of as bits_of,
+    cropped_svg as cropped_svg,
+    dealt_after as dealt_after,
+    first_view as first_view,
+    is_basic as is_basic,
+    pyramid_of as pyramid_of,
+    rank_label as rank_label,
+    removal as removal,
+    replay as replay,
+    scene_of as scene_of,
+    still_svg as still_svg,
+    storing as storing,
+    talon_of as talon_of,
+    why_unplayable as why_unplayable,
 )
-from .pyramid import ROW_BONUS, ROWS
-from .rules import STYLES, is_basic
-from .timeline import replay
-
-__all__ = [
-    "INVISIBLE",
-    "KING",
-    "RANKS",
-    "ROWS",
-    "ROW_BONUS",
-    "STYLES",
-    "SUITS",
-    "SUIT_WORDS",
-    "bits_of",
-    "cropped_svg",
-    "dealt_after",
-    "first_view",
-    "is_basic",
-    "pyramid_of",
-    "rank_label",
-    "removal",
-    "replay",
-    "scene_of",
-    "still_svg",
-    "storing",
-    "talon_of",
-    "why_unplayable",
-]

@@ -1,13 +1,15 @@
 """A player's games, and their totals. It knows no widget.
 
-A game is known by the name that it gets when it is dealt, and a finished game never changes.
+A try at a deal is known by the name that it gets when it begins. A finished one never changes.
 """
 
-from .attempts import Attempt as Attempt
-from .entries import Entry as Entry
-from .folder import Folder as Folder
-from .reading import Journal
-from .recorder import Recorder as Recorder, recorder_for as recorder_for
-from .totalling import Totals as Totals, totals as totals
+from .folder import Entry as Entry, Folder as Folder
+from .recorder import Attempt as Attempt, Recorder as Recorder, recorder_for as recorder_for
+from .totals import (
+    Journal,
+    Totals as Totals,
+    totals_of as totals_of,
+    tries_by_deal as tries_by_deal,
+)
 
 __all__ = ["Journal"]

@@ -7,14 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from ..common.messages import quote
-from ..game import Card, InvalidMoveError, Move
-from ..game.parts import storing
-from ..game.tracking import progress
-from .hints import ask_for_hint
+from ..game import Card, InvalidMoveError, Move, look_back, storing
 from .panels import PANELS
 from .protocol import arguments_for, gesture, gestures_of
-from .selection import click_stock, click_store
-from .state import BoardState
+from .state import BoardState, click_stock, click_store
 
 #: What ``controls=`` chooses from. Cards, piles, Help and full screen are always there.
 CONTROLS = (
@@ -130,10 +126,9 @@ class TableGestures:
         if self.walkthrough:
             self.state.hush()
             self.walkthrough.go(to)
-        elif to >= 0:
+        else:
             self.state.require("undo")
-            steps = to - progress(self.game).played
-            (self.game.redo if steps > 0 else self.game.undo)(abs(steps))
+            look_back(self.game, to)
 
     @gesture
     def close(self) -> None:
@@ -145,19 +140,13 @@ class TableGestures:
     def hint(self) -> None:
         """Ask for a fair hint."""
         self.state.require("hint")
-        self._hint(sees_stock=False)
+        self.state.ask_for_hint(sees_stock=False)
 
     @gesture
     def solver_hint(self) -> None:
         """Ask for a hint that sees the stock."""
         self.state.require("solver-hint")
-        self._hint(sees_stock=True)
-
-    def _hint(self, sees_stock: bool) -> None:
-        state, game = self.state, self.walkthrough.game() if self.walkthrough else self.game
-        state.hint, state.named, words = ask_for_hint(game, sees_stock)
-        state.selected = []
-        state.say(words)
+        self.state.ask_for_hint(sees_stock=True)
 
 
 def _cards(names: list[str]) -> list[Card]:

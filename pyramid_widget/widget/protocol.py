@@ -1,4 +1,4 @@
-"""What passes between Python and the page. ``js/src/protocol.ts`` is generated from these types.
+"""What passes between Python and the page. ``js/src/generated`` is made from these types.
 
 Python sends a ``Table``, with each panel's contents beside it. The page sends gestures: calls of
 the methods that are marked ``@gesture``, whose annotations say what they take.
@@ -117,11 +117,14 @@ class Table(TypedDict):
     #: What to say before the first move.
     opening: str
     seed: str | None
+    winnable_only: bool
     tags: list[str]
-    #: Python that restores the game.
+    #: What the tag "assisted" means.
+    about_tags: str
+    #: What to do if the kernel goes, and the Python that this needs, if any.
+    how_to_resume: str
     resume: str
     clock: Clock
-    journal: bool
     trouble: str | None
     message: Message | None
     hint: Move | None

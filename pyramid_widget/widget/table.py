@@ -6,15 +6,26 @@ from dataclasses import asdict
 from functools import cache
 from typing import cast
 
-from ..game import Card, Game, Move, Rules, View, rules_source
-from ..game.parts import pyramid_of, scene_of
-from ..game.tracking import progress
+from ..game import (
+    Card,
+    Move,
+    Rules,
+    View,
+    progress,
+    pyramid_of,
+    rules_source,
+    scene_of,
+    short_title,
+)
 from . import protocol
-from .rule_names import short_title
 from .state import BoardState
 
 #: How many of the latest moves the page can list.
 _LISTED = 150
+ASSISTED = (
+    "A game is assisted after an undo, a hint or a chance to win, and if it is a second try or "
+    "was loaded with moves made. Its win counts, but not as unassisted, and it sets no best."
+)
 
 
 def playable(view: View) -> list[Card]:
@@ -55,7 +66,12 @@ def describe_table(state: BoardState) -> protocol.Table:
     view, history, size = game.view, game.history, game.rules.size
     pointer, named = walk.pointer() if walk and not state.hint else (state.hint, state.named)
     seconds, runs = attempt.clock()
-    picked = attempt.difficulty or "winnable" * view.winnable_only
+    how_to_resume, resume = _resuming(state)
+    tags = [attempt.difficulty] if attempt.difficulty else []
+    if view.winnable_only:
+        tags.append("winnable")
+    if attempt.assisted:
+        tags.append("assisted")
     return {
         "deal": state.deal,
         "controls": list(state.controls),
@@ -71,10 +87,12 @@ def describe_table(state: BoardState) -> protocol.Table:
         "title": short_title(view.rules),
         "opening": f"Pair exposed cards that total {size.ranks}. A {size.lone_name} goes alone.",
         "seed": None if game.seed is None else str(game.seed),
-        "tags": [tag for tag in (picked, "assisted" * attempt.assisted) if tag],
-        "resume": _resume_line(game),
+        "winnable_only": view.winnable_only,
+        "tags": tags,
+        "about_tags": ASSISTED if attempt.assisted else "",
+        "how_to_resume": how_to_resume,
+        "resume": resume,
         "clock": {"seconds": round(seconds, 1), "runs": round(runs)},
-        "journal": state.recorder.folder is not None,
         "trouble": state.recorder.trouble,
         "message": state.message,
         "hint": describe_move(pointer) if pointer else None,
@@ -83,13 +101,21 @@ def describe_table(state: BoardState) -> protocol.Table:
     }
 
 
-def _resume_line(game: Game) -> str:
-    """Python that restores a game. A typed deal never reaches the browser: only its moves do."""
-    steps = []
-    if game.seed is not None:
+def _resuming(state: BoardState) -> tuple[str, str]:
+    """How to play on in a new kernel. A typed deal never reaches the browser: only its moves do."""
+    game, folder = state.game, state.recorder.folder
+    if state.a_rerun_resumes:
+        return "Run the cell again to play on.", ""
+    how, steps = "Run this in a cell to play on.", ["import pyramid_widget as pw"]
+    if folder and not state.recorder.trouble and not state.attempt.is_unplayed:
+        return how, f"{steps[0]}; pw.PyramidWidget(journal={str(folder.path)!r})"
+    if game.seed is None:
+        how = "Make the game again from its deal, then run this in a cell to play on."
+    else:
         maker = "winnable_game" if game.winnable_only else "Game"
-        made = f"pw.{maker}(seed={game.seed!r}, rules={rules_source(game.rules)})"
-        steps += ["import pyramid_widget as pw", f"game = {made}"]
-    steps += [f'game.play("{history}")'] if (history := game.history) else []
-    steps += ["game.assisted = True"] * game.assisted
-    return "; ".join([*steps, "pw.PyramidWidget(game)"])
+        steps.append(f"game = pw.{maker}(seed={game.seed!r}, rules={rules_source(game.rules)})")
+    if history := game.history:
+        steps.append(f'game.play("{history}")')
+    if game.assisted:
+        steps.append("game.assisted = True")
+    return how, "; ".join([*steps, "pw.PyramidWidget(game)"])

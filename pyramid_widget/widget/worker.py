@@ -1,4 +1,4 @@
-"""All that boards do later, on one thread: slow answers, writes, and the last of a flood."""
+"""All that boards do later: slow answers on one thread, and writes and sends on another."""
 
 from __future__ import annotations
 
@@ -21,15 +21,16 @@ _RETRY_AFTER = 1
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._due: list[tuple[float, int, Callable[[], object]]] = []
         self._numbers, self._news = itertools.count(), threading.Condition()
         self._thread: threading.Thread | None = None
 
-    def add(self, delay: float, call: Callable[[], object]) -> None:
+    def _add(self, delay: float, call: Callable[[], object]) -> None:
         with self._news:
             if not (self._thread and self._thread.is_alive()):
-                self._thread = threading.Thread(None, self._run, "pyramid-widget", daemon=True)
+                self._thread = threading.Thread(None, self._run, self._name, daemon=True)
                 self._thread.start()
             heapq.heappush(self._due, (time.monotonic() + delay, next(self._numbers), call))
             self._news.notify()
@@ -47,19 +48,19 @@ class _Worker:
             except Exception:  # as when a host refuses an update from a thread
                 logging.getLogger(__name__).debug("a board's later work failed", exc_info=True)
 
+    def later(self, delay: float, call: Callable[[], object]) -> None:
+        """Call a function after a delay: on the thread, if there can be one."""
+        try:
+            self._add(delay, call)
+        except RuntimeError:  # Pyodide has no threads; its event loop runs when the cell ends
+            with suppress(RuntimeError):
+                asyncio.get_running_loop().call_later(delay, call)
+                return
+            call()
 
-_worker = _Worker()
 
-
-def later(delay: float, call: Callable[[], object]) -> None:
-    """Call a function after a delay: on the worker, if there can be one."""
-    try:
-        _worker.add(delay, call)
-    except RuntimeError:  # Pyodide has no threads; its event loop runs when the cell ends
-        with suppress(RuntimeError):
-            asyncio.get_running_loop().call_later(delay, call)
-            return
-        call()
+# Two, so that a write never waits behind a review.
+_clerk, _thinker = _Worker("pyramid-widget-clerk"), _Worker("pyramid-widget-thinker")
 
 
 class Once:
@@ -72,7 +73,7 @@ class Once:
         """Make sure that the call follows."""
         if not self.is_due:
             self.is_due = True
-            later(self._delay, self._fire)
+            _clerk.later(self._delay, self._fire)
 
     def _fire(self) -> None:
         self.is_due = False
@@ -112,7 +113,7 @@ class Throttle:
 class SlowAnswer(Generic[T]):
     """The answer to one question at a time. A question that is replaced in time is never worked."""
 
-    def __init__(self, done: Callable[[], object], delay: float = 0, tries: int = 180) -> None:
+    def __init__(self, done: Callable[[], object], delay: float, tries: int) -> None:
         self._done, self._delay, self._tries = done, delay, tries
         self._question: object = None
         #: The question that was last answered, with its answer.
@@ -130,7 +131,7 @@ class SlowAnswer(Generic[T]):
         """
         if question != self._question:
             self._question = question
-            later(self._delay, partial(self._work, question, work, self._tries))
+            _thinker.later(self._delay, partial(self._work, question, work, self._tries))
         answered, answer = self._answered
         return answer if answered is self._question else None
 
@@ -147,7 +148,7 @@ class SlowAnswer(Generic[T]):
         except Exception as error:
             answer = f"Python raised {type(error).__name__}: {error}"
         if answer is None:
-            later(_RETRY_AFTER, partial(self._work, question, work, tries - 1))
+            _thinker.later(_RETRY_AFTER, partial(self._work, question, work, tries - 1))
         elif question is self._question:
             self._answered = question, answer
             self._done()

@@ -27,7 +27,7 @@ def test_reload_export_restart_shut_down_and_come_back(page, tmp_path):
             assert next(tries)
             page.wait_for_timeout(100)
 
-    page.set_viewport_size({"width": 1366, "height": 768})
+    page.set_viewport_size({"width": 1280, "height": 800})
     tries = iter(range(300, -1, -1))
     with command() as url:
         lab = Notebook(page, url(PLAY))

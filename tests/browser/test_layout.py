@@ -15,7 +15,7 @@ SCREENS = {
     "laptop": (1366, 768),
     "small": (1024, 640),
     "phone": (390, 844),
-    "landscape": (844, 390),
+    "landscape": (667, 340),
 }
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 DRAWERS = ("new", "moves", "games", "discard", "options", "help")
@@ -99,7 +99,7 @@ def test_chances_and_a_hint(screen):
     action(board, "draw")
     expect(board.locator(".chance b")).to_contain_text("%", timeout=180_000)
     action(board, "hint")
-    screen.check("chances", ".table", ".message")
+    screen.check("chances", ".table", ".message", ".glance, .chance b")
 
 
 def test_the_end_and_its_review(screen):
@@ -108,7 +108,8 @@ def test_the_end_and_its_review(screen):
     action(board, "games")
     board.locator("[data-offer=review]").click()
     expect(board.locator(".curve")).to_be_visible(timeout=180_000)
-    screen.check("review", ".table", ".message")
+    retry = "[data-offer=retry], [data-action=retry]"
+    screen.check("review", ".table", ".message", retry, "[data-offer=close]")
     board.locator("button[data-verdict]").first.click()
     expect(board.locator(".message")).to_be_in_viewport()
     action(board, "hint")
@@ -153,3 +154,11 @@ def test_the_check_is_able_to_fail(lab):
     ]:
         board.locator(selector).evaluate("(node, style) => { node.style = style }", style)
         assert fault in " ".join(board.evaluate(FAULTS, [".notices"]))
+
+
+def test_the_last_line_is_in_view_in_an_output_of_capped_height(lab):
+    board = lab.show("""
+        board = pw.PyramidWidget(7); board._say("A long hint. " * 18)
+        ipywidgets.Box([board], layout={"max_height": "480px", "overflow": "auto"})
+    """)
+    expect(board.locator(".notices")).to_be_in_viewport(ratio=0.99)

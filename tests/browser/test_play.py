@@ -102,7 +102,7 @@ def test_moves_the_discard_and_starting_a_game(lab):
     board.get_by_text("Other rules").click()
     board.locator("[data-option=overlap]").check()
     seed = "<img src=x> dd"
-    board.locator("[data-option=seed]").press_sequentially(seed + "\n")
+    board.locator("[data-option=seed]").press_sequentially(f'seed "{seed}"\n')
     expect(board.locator(".seed")).to_have_text(f"seed {seed}")
     expect(board.locator("img")).to_have_count(0)
     action(board, "draw")
@@ -269,3 +269,39 @@ def test_new_forgets_a_cancelled_seed_and_reads_a_copied_name(lab):
     action(board, "deal")
     expect(board.locator(".seed")).to_have_text("seed 603997#144")
     assert lab.ask("[game.deal, repr(game.rules)]") == deal
+
+
+def test_new_shows_what_it_understood_and_keeps_a_refused_form(lab):
+    board = lab.show(SEVEN)
+    action(board, "new")
+    box, understood = board.locator("[data-option=seed]"), board.locator(".understood")
+    board.locator("[data-preset=giza]").check()
+    box.fill("Casaul, seed 9")
+    action(board, "deal")
+    expect(board.locator(".message")).to_contain_text("'Casaul' is not a game")
+    expect(understood).to_contain_text("'Casaul' is not a game")
+    expect(box).to_have_value("Casaul, seed 9")
+    expect(board.locator("[data-preset=giza]")).to_be_checked()
+    box.fill("9")
+    expect(understood).to_have_text("This deals Giza, seed 9.")
+    board.get_by_text("Other rules").click()
+    board.locator("[data-option=passes]").select_option("2")
+    action(board, "deal")
+    expect(understood).to_contain_text("columns only 1 pass")
+    assert lab.ask("game.seed") == 7
+    board.locator("[data-option=passes]").select_option("1")
+    action(board, "deal")
+    expect(board.locator(".drawer")).to_be_hidden()
+    assert lab.ask("[game.seed, str(game.rules)]") == [9, "giza"]
+
+
+def test_moves_are_looked_through_by_keyboard_and_that_is_no_help(lab):
+    board = lab.show(SEVEN)
+    click_through(board, ["Kh", "draw", "6c 7h"])
+    expect(figure(board, "score")).to_have_text("10")
+    action(board, "moves")
+    for keys, score in (("Home", "0"), ("ArrowRight", "5"), ("End", "10")):
+        lab.page.keyboard.press(keys)
+        lab.page.keyboard.press("Enter")
+        expect(figure(board, "score")).to_have_text(score)
+    assert lab.ask("game.assisted") is False

@@ -1,4 +1,4 @@
-"""A typed deal's order comes from its labels, numbering and rows, and never from its prose."""
+"""A typed deal's order comes from its labels, numbering and rows, and contrary prose is refused."""
 
 import re
 from pathlib import Path
@@ -64,6 +64,11 @@ READ = [
     {"pyramid": CARDS[:28], "stock": CARDS[28:]},
     {"Stock": STOCK, "Pyramid": [row.split() for row in ROWS], "waste": []},
     {"tableau": DRAWN, "stock": EIGHTS},
+    *(
+        f"{title}\n{DRAWN}\n{STOCK}"
+        for title in ("Top score!", "# last game, won on the last card", "Reversed fortunes")
+    ),
+    f"# stock first\nStock: {STOCK} # top card first\nPyramid: {PYRAMID}",
     GIZA,
     "\n".join(["Columns, each from its bottom card", *COLUMNS[::-1], "Pyramid:", DRAWN]),
 ]
@@ -84,12 +89,17 @@ def test_what_is_understood(deal):
         f"# the stock comes first\n{PYRAMID} {STOCK}",
         f"reversed_deal = {CARDS}",
         "Listed bottom-up\n" + table(n=range(52)),
+        FILES / "deal-comment-stock-reversed.txt",
+        f"{DRAWN}\n# the top of the stock is at the end\n{STOCK}",
+        f"{DRAWN}\nStock: {STOCK} # drawn from the right",
+        f"{DRAWN}\n{STOCK} # reversed",
+        f"{DRAWN}\n{STOCK} # last card is drawn first",
     ],
-    ids=range(6),
+    ids=range(11),
 )
-def test_prose_about_the_order_is_skipped_with_a_warning(deal):
-    with pytest.warns(UserWarning, match="was skipped, as all titles and comments are"):
-        assert list(pw.Game(deal=deal).deal) == CARDS
+def test_prose_that_gives_another_order_is_refused(deal):
+    with pytest.raises(pw.InvalidDealError, match="seems to give the cards another order"):
+        pw.Game(deal=deal)
 
 
 def test_where_zero_is_ten_one_is_an_ace():

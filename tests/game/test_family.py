@@ -70,7 +70,7 @@ def test_refusals_name_the_rule(rules, moves, reason):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ({"stock": "spread", "passes": 2}, "needs passes=1, because three wastes"),
+        ({"stock": "spread", "passes": None}, "allows 1, 2 or 3 passes"),
         ({"stock": "columns", "passes": None}, "there is no stock"),
         ({"stock": "threes", "stock_face_up": True}, "a draw turns three"),
         ({"stock": "fours"}, "'single', 'threes', 'spread', 'columns'"),
@@ -86,3 +86,12 @@ def test_the_known_lines_are_legal():
         game = pw.Game(deal=row["deal"], rules=rules_named(row["rules"]))
         game.play(row["moves"] or [])
         assert str(game.history) == row["moves"]
+
+
+def test_three_wastes_are_redealt_from_the_last_each_from_its_bottom():
+    rules = pw.Rules(stock="spread", passes=2)
+    game = pw.Game.from_position("Qs", piles=" / 2c 3c / 4c 5c", rules=rules)
+    game.redeal()
+    assert (game.stock, game.piles) == (("4c", "5c", "2c", "3c"), ((), (), ()))
+    game.play("draw, draw")
+    assert (game.piles, game.status) == ((("4c", "3c"), ("5c",), ("2c",)), "lost")

@@ -176,28 +176,35 @@ def test_bad_options_list_the_good_ones(make, message):
         make()
 
 
-def test_another_argument_in_the_seeds_place_gets_a_warning():
+def test_a_first_argument_does_what_it_says():
+    for make in (pw.Game, lambda name: pw.PyramidWidget(name).game):
+        assert make(" Egypt").rules == make("Ancient Egypt").rules == pw.Game(rules="egypt").rules
+        assert make("Casual, seed 7").to_code() == pw.Game(7, rules="casual").to_code()
+        assert make("Classic (winnable), seed 7#7").to_code() == pw.winnable_game(seed=7).to_code()
+    assert pw.Game("casual", seed=7).to_code() == pw.Game(7, rules="casual").to_code()
+    with pytest.raises(ValueError, match="names other rules"):
+        pw.Game("Casual, seed 7", rules="tut")
+
+
+def test_a_first_argument_that_is_no_seed_is_refused_but_the_keyword_is_literal():
     game = pw.Game(7)
     for text, meant in [
-        ("casual", "rules="),
-        (" Egypt", "rules='egypt'"),
-        (game.to_code(), "from_code"),
+        (game.to_code()[:20], "from_code"),
         ("try " + pw.Game(7, rules="giza").to_code(), "from_code"),
-        (game.deal, "deal="),
+        (str(game.deal), "deal="),
         (",".join(game.deal), "deal="),
         ("".join(game.deal), "deal="),
         ("mine.json", "Game.load"),
         ("deals/mine.CSV", "deal=Path"),
+        ("Casaul, seed 7", "is not a game"),
+        ("Try Casual seed 7", "is not a game"),
+        ("Casual 7", "not a seed of one word"),
     ]:
         for make in (pw.Game, pw.PyramidWidget, game.copy().new_deal):
-            with pytest.warns(UserWarning, match=meant) as caught:
-                make(str(text))
-            assert caught[0].filename == __file__
-
-
-@pytest.mark.filterwarnings("error")
-def test_an_ordinary_seed_gets_no_warning():
-    for seed in ("lab4/ada#17", "a long sentence that a teacher chose as the seed", "2026-12-25"):
+            with pytest.raises(ValueError, match=meant):
+                make(text)
+        assert pw.Game(seed=text).seed == pw.PyramidWidget(seed=text).game.seed == text
+    for seed in ("lab4/ada#17", "a sentence that a teacher chose as the seed", "egypt#3"):
         assert pw.Game(seed).seed == seed
 
 

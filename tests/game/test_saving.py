@@ -189,3 +189,28 @@ def test_a_workbook_is_called_a_workbook(tmp_path):
     for read in (pw.Game.load, pw.Game.from_position, pw.Game(7).play):
         with pytest.raises(ValueError, match="workbook"):
             read(path)
+
+
+@pytest.mark.parametrize("name", ["lab1.ipynb", "settings.json", "notes"])
+@pytest.mark.parametrize("content", [b'{"cells": ["pyramid-widget game"]}', b"PK\3\4", b"[1"])
+def test_saving_replaces_no_file_of_another_kind(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(FileExistsError, match="is not a saved game"):
+        pw.Game(1).save(tmp_path / name)
+    assert (tmp_path / name).read_bytes() == content
+
+
+def test_saving_replaces_a_save_even_if_it_is_cut_short(tmp_path):
+    path = tmp_path / "game.json"
+    for end in (None, 60, 0):
+        path.write_text((FIXTURES / "version-1.json").read_text()[:end])
+        pw.Game(1).save(path)
+        assert pw.Game.load(path).seed == 1
+
+
+def test_a_game_that_arrives_with_moves_is_assisted():
+    game = pw.Game(7)
+    assert not pw.Game.from_code(game.to_code()).assisted
+    game.draw()
+    assert pw.Game.from_code(game.to_code()).assisted and pickle.loads(pickle.dumps(game)).assisted
+    assert not copy.deepcopy(game).assisted

@@ -8,8 +8,7 @@ from itertools import combinations
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.game import DECK, sizes
-from pyramid_widget.game.parts import scene_of
+from pyramid_widget.game import DECK, scene_of, sizes
 from tests.helpers import SMALL_RULES, expectimax, shared_rows
 
 TEN = pw.Rules(rows=3, suits=2)
@@ -107,7 +106,7 @@ def test_typed_mistakes_are_named():
     ]:
         with pytest.raises(pw.InvalidDealError, match=re.escape(reason)):
             make()
-    with pytest.warns(UserWarning, match="did you mean deal="):
+    with pytest.raises(ValueError, match="give cards as deal="):
         pw.Game(DEAL, rules=TEN)
 
 

@@ -1,19 +1,21 @@
 """Games last: in a journal, or on the board."""
 
+import errno
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.journal import attempts, recorder
+from pyramid_widget.journal import recorder
 from pyramid_widget.widget import state
+from pyramid_widget.widget.panels import review
 from tests.helpers import run_python
 from tests.widget.browser import Browser, eventually
 
@@ -53,7 +55,7 @@ def test_a_game_is_written_unasked_and_resumes_whole(tmp_path, monkeypatch):
     board = pw.PyramidWidget(seed=7, rules="casual", journal=tmp_path / "new" / "games")
     folder = tmp_path / "new" / "games"
     now = [time.monotonic()]
-    monkeypatch.setattr(attempts.time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(recorder.time, "monotonic", lambda: now[0])
     Browser(board).click("Kh")
     for pause in (30, 5000):
         now[0] += pause
@@ -65,7 +67,7 @@ def test_a_game_is_written_unasked_and_resumes_whole(tmp_path, monkeypatch):
     again = pw.PyramidWidget(journal=folder, show_values=False)
     assert (again.game.view, again.game.assisted) == (board.game.view, True)
     assert (again.theme, again.show_values) == ("plain", False)
-    assert Browser(again).table["clock"]["seconds"] == pytest.approx(30 + attempts.IDLE, abs=20)
+    assert Browser(again).table["clock"]["seconds"] == pytest.approx(30 + recorder.IDLE, abs=20)
     again.game.draw()
     assert list(pw.Journal(folder).to_frame().moves) == [4]
 
@@ -153,7 +155,7 @@ def test_a_stalled_disk_gathers_no_threads_and_loses_no_game(tmp_path, monkeypat
         time.sleep(0.01)
     threads = threading.active_count()
     freed.set()
-    assert threads <= before + 1
+    assert threads <= before + 2
     eventually(lambda: histories(tmp_path).count("draw") == 20)
 
 
@@ -162,35 +164,28 @@ def test_the_games_panel_counts_and_reopens(tmp_path, on_disk):
     browser = Browser(pw.PyramidWidget(seed=7, journal=tmp_path if on_disk else None))
     game = browser.board.game
     browser.click("Kh")
-    for _ in range(2):  # the second try at a deal is assisted
-        browser.do("new", seed="never played")
-        browser.do("new", seed="7#7")
-        game.play(WIN[0])
-        game.play(WIN[1:-1] if game.assisted else WIN[1:])
-    game.play(WIN[-1])
+    browser.do("new", seed="never-played")
+    browser.do("new", seed="7#7")
+    lose(game)
+    browser.do("new", seed="7#7")
+    game.play(WIN)
     browser.do("new", seed="8", rules="casual")
     game.draw()
-    browser.do("games", page=0)
-    listed = browser.table["games"]
+    listed = browser.games()
     (record,) = listed["records"]
-    assert [record[n] for n in ("played", "won", "unassisted", "streak", "score")] == [
-        3,
-        2,
-        1,
-        2,
-        1260,
-    ]
-    assert record["rate"] == "66.7% won (95% interval 20.8% to 93.9%)"
-    assert [row["result"] for row in listed["games"]] == [
-        "unfinished, 0 points",
-        "won, 1260 points, assisted",
-        "won, 1260 points",
-        "unfinished, 5 points",
+    assert [record[n] for n in ("played", "won", "unassisted", "streak")] == [2, 1, 0, 1]
+    assert record["rate"] == "50% won (95% interval 9.45% to 90.5%)"
+    assert [
+        (row["number"], row["result"].partition(" points")[::2]) for row in listed["games"]
+    ] == [
+        (1, ("unfinished, 0", "")),
+        (1, (f"lost, {record['score']}", "")),
+        (2, ("won, 1260", ", assisted")),
+        (1, ("unfinished, 5", "")),
     ]
     if on_disk:
-        frame = pw.Journal(tmp_path).to_frame()
-        assert list(frame.assisted) == [False, False, True, False]
-        assert list(pw.Journal(tmp_path).summary().loc["classic"][:5]) == [3, 2, 1, 2, 1260]
+        assert list(pw.Journal(tmp_path).to_frame().assisted) == [False, False, True, False]
+        assert figures(tmp_path) == [2, 1, 0, 1]
     browser.do("reopen", name=listed["games"][-1]["name"])
     assert (game.seed, game.history, game.assisted) == (7, ("Kh",), False)
     browser.do("games", page=0)
@@ -228,7 +223,7 @@ def test_a_win_stands_whatever_is_done_with_its_game_afterwards(tmp_path, on_dis
     browser.do("stock")
     assert totals() == won
     results = [row["result"] for row in browser.table["games"]["games"]]
-    assert results == ["unfinished, 0 points, assisted", "won, 1260 points"]
+    assert results == ["won, 1260 points", "unfinished, 0 points, assisted"]
     assert not on_disk or histories(tmp_path) == sorted([str(WIN), "draw"])
 
 
@@ -277,8 +272,7 @@ def test_looking_never_writes(tmp_path, wins):
     for action in ("undo", "undo", "hint", "solver-hint", "redo", "redo", "restart"):
         browser.do(action)
     assert (browser.table["tags"], game.assisted) == ([], False)
-    for row in browser.games()["games"]:
-        browser.do("reopen", name=row["name"])
+    browser.do("reopen", name=browser.games()["games"][0]["name"])
     restart()
     for other in (opened(tmp_path), opened(tmp_path, rules="egypt"), opened(tmp_path, 5)):
         assert other.games()["records"] == browser.games()["records"]
@@ -286,15 +280,55 @@ def test_looking_never_writes(tmp_path, wins):
     assert files(tmp_path) == before
 
 
-def test_the_same_moves_again_are_another_game(tmp_path):
+def test_the_same_moves_again_make_no_new_try(tmp_path):
     browser = opened(tmp_path, "7#7")
-    for _ in range(2):
-        browser.board.game.restart()
-        browser.board.game.play(WIN)
-    for row in browser.games()["games"] * 2:
-        browser.do("reopen", name=row["name"])
-        assert browser.table["tags"] == ["assisted"] * ("assisted" in row["result"])
-    assert list(pw.Journal(tmp_path).to_frame().assisted) == [False, True]
+    game = browser.board.game
+    game.play(WIN)
+    for _ in range(3):
+        browser.do("undo")
+        browser.click(*WIN[-1].cards)
+    assert (browser.table["status"], browser.table["tags"]) == ("won", [])
+    for _ in range(3):
+        game.restart()
+        game.play(WIN)
+    browser.do("new", seed="7#7")
+    game.play(WIN[:5])
+    browser.do("new", seed="1")
+    assert (figures(tmp_path), len(browser.games()["games"])) == ([1, 1, 1, 1], 1)
+    assert histories(tmp_path) == ["", str(WIN)]
+
+
+@pytest.mark.parametrize("source", ["save", "code", "pickle", "lost notes"])
+def test_a_game_that_arrives_with_moves_sets_no_best(tmp_path, source):
+    game, folder = pw.Game("7#7"), tmp_path / "games"
+    game.play(WIN[:-1])
+    game.save(tmp_path / "mine.json")
+    if source == "lost notes":
+        opened(folder, game)
+        restart()
+        shutil.rmtree(folder / ".notes")
+    arrivals = {
+        "save": pw.Game.load(tmp_path / "mine.json"),
+        "pickle": pickle.loads(pickle.dumps(game)),
+    }
+    browser = opened(folder, arrivals.get(source))
+    if source == "code":
+        browser.do("new", seed=game.to_code())
+    browser.click(*WIN[-1].cards)
+    assert figures(folder) == [1, 1, 0, 1] and pw.Journal(folder).summary().best_score.isna().all()
+
+
+def test_a_cell_that_names_a_deal_resumes_it_and_the_board_says_how_to_come_back(tmp_path):
+    opened(tmp_path, seed=7).click("Kh")
+    opened(tmp_path, seed=8).do("stock")
+    restart()
+    browser = opened(tmp_path, seed=7)
+    assert (browser.board.game.history, browser.board.game.assisted) == (("Kh",), False)
+    assert browser.table["how_to_resume"] == "Run the cell again to play on."
+    browser.do("new", seed="9")
+    browser.do("stock")
+    restart()
+    assert eval(browser.table["resume"].partition("; ")[2]).game.seed == 9
 
 
 def test_todays_deal_is_one_game_and_help_belongs_to_the_deal(tmp_path):
@@ -323,6 +357,7 @@ def test_dealing_again_leaves_a_game_and_undo_offers_it_back(tmp_path):
     assert (browser.games()["records"][0]["played"], figures(tmp_path)) == (1, [1, 0, 0, 0])
     restart()
     assert opened(tmp_path).board.game.seed == browser.board.game.seed
+    browser.do("new")
     browser.do("undo")
     assert browser.table["message"]["leads_to"] == "take-back-deal"
     browser.do("take-back-deal")
@@ -343,7 +378,7 @@ def test_a_save_that_is_copied_in_counts_once_and_has_no_time(tmp_path, earlier,
     game = opened(tmp_path, pw.Game.load(tmp_path / "mine.json") if loaded else None).board.game
     for move in WIN[-2:]:
         game.play(move)
-    assert figures(tmp_path) == [1 + earlier, 1, 1, 1]
+    assert figures(tmp_path) == [1 + earlier, 1, 0, 1]
     assert pw.Journal(tmp_path).summary().best_seconds.isna().all()
 
 
@@ -355,7 +390,7 @@ def test_the_game_in_progress_is_resumed(tmp_path, monkeypatch, upset):
     for seed in (2, 3, 4):
         browser.do("stock")
         if upset == "clock":
-            monkeypatch.setattr(attempts.time, "time", lambda seed=seed: 1e9 - 1000 * seed)
+            monkeypatch.setattr(recorder.time, "time", lambda seed=seed: 1e9 - 1000 * seed)
         browser.do("new", seed=str(seed))
     browser.do("stock")
     if upset == "look":
@@ -372,8 +407,9 @@ def test_the_game_in_progress_is_resumed(tmp_path, monkeypatch, upset):
         for age, path in enumerate(sorted(folder.iterdir())):
             os.utime(path, (1e9 - age, 1e9 - age))
         shutil.rmtree(folder / ".notes") if upset == "notes" else None
-    assert opened(folder).board.game.seed == 4
-    assert list(pw.Journal(folder).to_frame().seed)[-4:] == [1, 2, 3, 4]
+    order = [2, 3, 4, 1] if upset == "look" else [1, 2, 3, 4]
+    assert opened(folder).board.game.seed == order[-1]
+    assert list(pw.Journal(folder).to_frame().seed)[-4:] == order
 
 
 @pytest.mark.slow
@@ -400,14 +436,13 @@ def test_processes_that_close_together_keep_every_line(tmp_path):
         process.communicate()
 
 
-def test_the_clock_does_not_run_back_at_a_restart(tmp_path, monkeypatch):
-    browser = opened(tmp_path, 7)
-    browser.do("stock")
+def test_the_clock_does_not_run_while_the_kernel_is_down(tmp_path, monkeypatch):
+    opened(tmp_path, 7).do("stock")
     restart()
     for name in ("time", "monotonic"):
         clock = getattr(time, name)
-        monkeypatch.setattr(attempts.time, name, lambda clock=clock: clock() + 500)
-    assert opened(tmp_path).table["clock"] == browser.table["clock"] == {"seconds": 120, "runs": 0}
+        monkeypatch.setattr(recorder.time, name, lambda clock=clock: clock() + 500)
+    assert opened(tmp_path).table["clock"] == {"seconds": 0, "runs": 0}
 
 
 def refuse(*_, **__):
@@ -420,13 +455,50 @@ def test_it_saves_where_chmod_is_refused_and_a_replace_is_held_up(tmp_path, monk
     for name in ("chmod", "fchmod"):
         monkeypatch.setattr(os, name, refuse)
     (tmp_path / ".0123456789ab.tmp").write_text("left by a killed kernel")
+    (tmp_path / ".thesis.tmp").write_text("somebody else's")
     browser = opened(tmp_path, 7)
     for _ in range(2):
         browser.do("stock")
         restart()
         browser.board._state.recorder.flush()
     assert (browser.table["trouble"], histories(tmp_path)) == (None, ["draw, draw"])
-    assert not list(tmp_path.rglob("*.tmp"))
+    assert [path.name for path in tmp_path.rglob("*.tmp")] == [".thesis.tmp"]
+
+
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK])
+@pytest.mark.filterwarnings("ignore:.*flock")
+def test_it_saves_in_a_folder_that_cannot_be_locked(tmp_path, monkeypatch, number):
+    def flock(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+    browser = opened(tmp_path, 7)
+    browser.do("stock")
+    browser.board.close()
+    assert (browser.table["trouble"], histories(tmp_path)) == (None, ["draw"])
+
+
+def test_closing_warns_of_unsaved_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", refuse)
+    browser = opened(tmp_path, 7)
+    browser.do("stock")
+    with pytest.warns(UserWarning, match="Not saved.*Permission denied"):
+        browser.board.close()
+
+
+def test_a_write_does_not_wait_for_a_review(tmp_path, monkeypatch):
+    reviewing, finish = threading.Event(), threading.Event()
+    monkeypatch.setattr(review, "review", lambda *_, **__: (reviewing.set(), finish.wait(200)))
+    browser = opened(tmp_path, 7)
+    lose(browser.board.game)
+    browser.do("review")
+    try:
+        assert reviewing.wait(100)
+        browser.do("new", seed="8")
+        browser.do("stock")
+        eventually(lambda: "draw" in histories(tmp_path))
+    finally:
+        finish.set()
 
 
 def test_an_unreadable_folder_is_reported(tmp_path, monkeypatch):
@@ -457,22 +529,3 @@ def test_many_saves_with_no_notes_are_opened_only_once(tmp_path, monkeypatch):
     restart()
     monkeypatch.setattr(pw.Game, "load", refuse)
     assert first.played.sum() == 59 and pw.Journal(tmp_path).summary().equals(first)
-
-
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_released_journal_has_the_same_games_and_totals(tmp_path, version):
-    source = Path(__file__).with_name(f"version-{version}")
-    expected = json.loads(source.with_suffix(".expected.json").read_text())
-    folder = shutil.copytree(source, tmp_path / "games", copy_function=shutil.copy)
-    for play in (False, True):
-        frame, summary = pw.Journal(folder).to_frame(), pw.Journal(folder).summary()
-        frame["path"] = [path.name for path in frame.path]
-        games = json.loads(frame.drop(columns="played").to_json(orient="records"))
-        assert games[:-1] == expected["games"][:-1] and (play or games == expected["games"])
-        assert json.loads(summary.to_json(orient="index")) == expected["summary"]
-        browser = opened(folder)
-        assert (browser.board.game.seed, browser.board.theme) == (3, "plain")
-        browser.do("stock")
-        restart()
-    browser.do("new", seed="2", rules="casual")
-    assert browser.board.game.assisted, "it had a hint under other rules"

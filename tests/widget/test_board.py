@@ -17,7 +17,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import pyramid_widget as pw
 from pyramid_widget.odds import headline
-from pyramid_widget.widget import worker
+from pyramid_widget.widget import state, worker
 from tests.helpers import ALL_RULES, FAMILY_RULES, games, twins
 from tests.widget.browser import Browser, eventually
 
@@ -69,7 +69,7 @@ def test_traits_link_and_see_every_change(browser):
     board.set_state({"_gestures": batch})
     assert seen == [("selected", ["6c"]), ("selected", []), ("score", 5), ("score", 10)]
     assert label.value == 10
-    assert [state.keys() for state in browser.sent] == [{"_table", "selected", "status", "score"}]
+    assert [each.keys() for each in browser.sent] == [{"_table", "selected", "status", "score"}]
 
 
 def test_each_gesture_counts_once_and_only_on_its_deal(browser):
@@ -98,7 +98,7 @@ JSON = st.recursive(
 def test_a_malformed_message_changes_nothing(junk):
     browser = Browser(pw.PyramidWidget(seed=7, selected=["6c"]))
     board, gesture = browser.board, browser.gesture
-    for state in (
+    for each in (
         junk,
         dict.fromkeys(("selected", "status", "score", "_table", "_gestures", "_esm"), junk),
         {
@@ -112,7 +112,7 @@ def test_a_malformed_message_changes_nothing(junk):
         {"_gestures": [gesture("new", rules=[junk]), gesture("new", seed=[junk]), gesture("drop")]},
         {"_gestures": [gesture("stock") | {name: [junk]} for name in ("client", "n", "deal")]},
     ):
-        board.set_state(state)
+        board.set_state(each)
     assert (board.game.seed, board.game.history, board.selected) == (7, (), ["6c"])
     assert (board.status, board.score) == ("playing", 0)
     board.close()
@@ -156,7 +156,7 @@ def test_a_tight_loop_sends_little_and_ends_right(threads, monkeypatch):
         assert len(browser.sent) <= allowed
 
     if not threads:
-        monkeypatch.setattr(worker, "_worker", worker._Worker())
+        monkeypatch.setattr(worker, "_clerk", worker._Worker("pyramid-widget"))
         monkeypatch.setattr(
             threading.Thread,
             "start",
@@ -198,7 +198,7 @@ def test_replay_checks_first_then_shows_each_move(browser):
         board.replay("Kh, Kh")
     board.replay(["Kh", "draw"], delay=0)
     board.replay(delay=0)
-    histories = [state["_table"]["played"] for state in browser.sent]
+    histories = [each["_table"]["played"] for each in browser.sent]
     assert histories == [1, 2, 0, 1, 2]
 
 
@@ -264,7 +264,7 @@ def test_a_review_shows_the_better_move_and_a_retry_keeps_the_finished_game():
     browser.click("4c", "9c")
     browser.do("games", page=0)
     results = [row["result"] for row in browser.table["games"]["games"]]
-    assert results == ["won, 505 points, assisted", "lost, 0 points"]
+    assert results == ["lost, 0 points", "won, 505 points, assisted"]
 
 
 def test_no_word_is_taken_for_a_card():
@@ -322,7 +322,7 @@ def test_starting_a_game(browser):
     for _ in range(2):
         browser.do("new", seed="ada", rules="egypt")
         assert (game.seed, str(game.rules), game.assisted) == ("ada", "egypt", False)
-    assert "only 1 pass" in browser.do("new", rules={"stock": "spread", "passes": 2})
+    assert "only 1 pass" in browser.do("new", rules={"stock": "spread", "passes": 4})
     browser.do("new", rules="casual", today=True)
     seed = time.strftime("%Y-%m-%d-casual", time.gmtime())
     assert game.deal == pw.winnable_game("casual", seed).deal
@@ -457,6 +457,29 @@ def test_it_displays_its_pictures_under_ipywidgets_7_too(monkeypatch):
     monkeypatch.setattr(ipywidgets.Widget, "_ipython_display_", lambda _: None, raising=False)
     data, _ = DisplayFormatter().format(pw.PyramidWidget(seed=7))
     assert {"image/svg+xml", "image/png"} <= data.keys() and "text/html" not in data
+
+
+def test_assigning_an_argument_works_or_raises(browser):
+    board = browser.board
+    for name in ("seed", "rules", "deal", "journal"):
+        with pytest.raises(AttributeError, match=f"{name}="):
+            setattr(board, name, "egypt")
+    board.controls = ["undo"]
+    assert browser.sent[-1]["_table"]["controls"] == ["undo"]
+    assert "no hint control" in browser.do("hint")
+
+
+def test_a_hint_waits_for_the_compile_while_the_board_takes_clicks(browser, monkeypatch):
+    game = browser.board.game
+    monkeypatch.setattr(state, "judge_is_ready", lambda _: False)
+    assert browser.do("hint").startswith("Getting ready")
+    browser.click("Kh")
+    assert (game.history, game.assisted, browser.table["message"]) == (("Kh",), False, None)
+    browser.do("hint")
+    assert browser.click("6c").startswith("Getting ready") and browser.table["hint"] is None
+    monkeypatch.undo()
+    eventually(lambda: browser.sent[-1]["_table"]["hint"])
+    assert game.assisted and browser.table["hint"]["cards"] == list(pw.fair_hint(game).move.cards)
 
 
 def test_bad_arguments():

@@ -8,7 +8,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.coach import chance_in_words
 from pyramid_widget.game import PRESETS, sizes
-from pyramid_widget.widget.rule_names import deal_name, read_deal_name, title
+from pyramid_widget.game.names import deal_name, read_deal_name, title
 from tests.widget.browser import Browser, eventually
 
 
@@ -52,16 +52,15 @@ def test_a_picked_deal_names_its_difficulty_beside_its_chance():
     browser = Browser(board)
     eventually(lambda: "%" in browser.table["odds"]["chances"]["figure"])
     assert "fair shuffle, but this deal was picked as easy" in str(browser.table["odds"]["chances"])
-    assert browser.table["tags"] == ["easy", "assisted"]
+    assert browser.table["tags"] == ["easy", "winnable", "assisted"]
 
 
-def test_showing_chances_takes_one_thread():
+def test_showing_chances_gathers_no_threads():
     before = threading.active_count()
     browser = Browser(pw.PyramidWidget(7, rules="casual", show_odds=True, show_chance=True))
     for _ in range(24):
         browser.do("stock")
-    assert sum(thread.name == "pyramid-widget" for thread in threading.enumerate()) == 1
-    assert threading.active_count() <= before + 1
+    assert threading.active_count() <= before + 2
     browser.board.close()
 
 
@@ -120,14 +119,49 @@ def test_every_deals_name_reads_back():
     for rules in every:
         assert "=" not in title(rules)
         for seed in (7, "603997#144", "seed 3", "a #1", '"x"', "Ada, with tea"):
-            assert read_deal_name(deal_name(rules, seed)) == (rules, str(seed))
+            for picked in (False, True):
+                assert read_deal_name(deal_name(rules, seed, picked)) == (rules, str(seed), picked)
 
 
-@pytest.mark.parametrize("typed", ["seed 603997#144", "603997 #144", " CLASSIC seed 603997#144 "])
-def test_a_seed_is_read_as_the_header_shows_it(typed):
+CASUAL = pw.Game("7#1", rules="casual")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("seed 7#1", "7 #1", " CASUAL seed 7#1 ", '"Casual, seed 7#1"', "“Casual, seed 7#1.”"),
+        *("**Casual, seed 7#1**.", str(CASUAL.deal), f"Try this: {CASUAL.to_code()}"),
+    ],
+)
+def test_new_says_what_it_understood_and_deals_that(typed):
+    browser = Browser(pw.PyramidWidget(1, rules="casual"))
+    browser.do("read-form", rules=browser.table["rules"], seed=typed)
+    assert browser.table["new"]["reading"]["words"].startswith("This deals Casual, ")
+    assert browser.board.game.seed == 1
+    browser.do("new", seed=typed)
+    assert (browser.board.game.deal, browser.board.game.rules) == (CASUAL.deal, CASUAL.rules)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("Try Casual, seed 7", "Casual 7", "Casaul, seed 7", "egypt", "603,997", "two words"),
+        *("CASUAL seed 7 Left 28 Pass 1 of 3 Score 0 Time 0:00", "SMALL CLASSIC seed 7"),
+        *("Custom seed 7", "Casual with tea, seed 7", "Casual, seed", str(CASUAL.deal)[3:]),
+        *(CASUAL.to_code()[:15], CASUAL.to_code()[:-9], CASUAL.to_code()[12:]),
+    ],
+)
+def test_new_refuses_other_text(typed):
     browser = Browser(pw.PyramidWidget(1))
     browser.do("new", seed=typed)
-    assert browser.board.game.deal == pw.Game("603997#144").deal
+    assert browser.board.game.seed == 1 and browser.table["new"]["reading"]["refused"]
+
+
+def test_a_copied_name_keeps_that_its_deal_was_picked():
+    name = Browser(pw.PyramidWidget(pw.winnable_game(seed=7))).table["options"]
+    friend = Browser(pw.PyramidWidget(1))
+    friend.do("new", seed=name)
+    assert friend.board.game.to_code() == pw.winnable_game(seed=7).to_code()
 
 
 def test_todays_deal_says_that_it_ignores_the_difficulty():

@@ -76,10 +76,12 @@ export interface Table {
   title: string;
   opening: string;
   seed: string | null;
+  winnable_only: boolean;
   tags: Array<string>;
+  about_tags: string;
+  how_to_resume: string;
   resume: string;
   clock: Clock;
-  journal: boolean;
   trouble: string | null;
   message: Message | null;
   hint: Move | null;
@@ -111,10 +113,17 @@ export interface SizeChoice {
   suits: number;
 }
 
+/** What the form's choices and text were understood as, or why they are refused. */
+export interface Reading {
+  words: string;
+  refused: boolean;
+}
+
 /** What there is to choose from. */
 export interface Choices {
   presets: Array<Preset>;
   sizes: Array<SizeChoice>;
+  reading: Reading | null;
 }
 
 /** The question. The page learns the exact chance only after the player's answer. */
@@ -172,13 +181,14 @@ export interface RulesTotals {
   seconds: number | null;
 }
 
-/** One game. */
+/** One try. A deal's first has its title, and the later ones are listed beneath it. */
 export interface ListedGame {
   name: string;
   played: number;
   title: string;
   result: string;
   current: boolean;
+  number: number;
 }
 
 /** The totals, those of the rules in force first, and a page of games from the latest. */
@@ -229,6 +239,7 @@ export type Action =
   | { action: "take-back-deal" }
   | { action: "undo" }
   | { action: "new"; rules?: Rules | string | null; seed?: string; today?: boolean }
+  | { action: "read-form"; rules: Rules; seed: string }
   | { action: "predict"; chance: number }
   | { action: "could-win" }
   | { action: "retry" }

@@ -42,8 +42,18 @@ export default {
     function row(game: ListedGame) {
       const when = new Date(game.played * 1000).toLocaleString(undefined, WHEN);
       const detail = h("small", {}, `${game.result} · ${game.current ? "on the board" : when}`);
-      const words = h("span", {}, h("b", {}, game.title), detail);
-      return button(words, { "data-game": game.name }, () => {
+      const words = h(
+        "span",
+        {},
+        h("b", {}, game.number > 1 ? `Try ${game.number}` : game.title),
+        detail,
+      );
+      const values = {
+        "data-game": game.name,
+        class: game.number > 1 ? "again" : null,
+        title: game.title,
+      };
+      return button(words, values, () => {
         if (!game.current) link.send({ action: "reopen", name: game.name });
         close();
       });

@@ -1,7 +1,7 @@
 // The moves so far, or those of the line on show.
 import { attributes, button, changeDetector, h, setText } from "../dom";
 import { moveLabel, plural, spoken } from "../words";
-import { type Panel, panel } from "./panel";
+import { aside, type Panel, panel } from "./panel";
 
 /** How many of the moves taken back are listed. */
 const AHEAD = 150;
@@ -13,6 +13,25 @@ export default {
     const heading = h("p");
     const list = h("div", { class: "move-list" });
     const changed = changeDetector();
+
+    // The list is one tab stop, and these keys go through it.
+    list.addEventListener("keydown", (event) => {
+      const steps = [...list.children] as HTMLElement[];
+      const at = steps.indexOf(event.target as HTMLElement);
+      const columns = getComputedStyle(list).gridTemplateColumns.split(" ").length;
+      const targets: Record<string, number> = {
+        ArrowLeft: at - 1,
+        ArrowRight: at + 1,
+        ArrowUp: at - columns,
+        ArrowDown: at + columns,
+        Home: 0,
+        End: steps.length - 1,
+      };
+      const to = targets[event.key];
+      if (to === undefined) return;
+      event.preventDefault();
+      steps[to]?.focus();
+    });
 
     function update() {
       const { show, moves } = link.table;
@@ -47,6 +66,13 @@ export default {
       list.scrollTop = current.offsetTop - list.clientHeight / 2;
     }
 
-    return { element: panel("Moves", close, heading, list), update };
+    const advice = aside("Looking back is no help. Playing another move from there is.");
+    const toggled = (open: boolean) => {
+      if (open)
+        queueMicrotask(() =>
+          list.querySelector<HTMLElement>("[aria-current]")?.focus({ preventScroll: true }),
+        );
+    };
+    return { element: panel("Moves", close, heading, list, advice), update, toggled };
   },
 } satisfies Panel;

@@ -1,5 +1,5 @@
 // The one place that starts a game: the rules, winnable or not, a seed, or today's deal.
-import { button, changeDetector, checkbox, h, setText } from "../dom";
+import { attributes, button, changeDetector, checkbox, h, setText } from "../dom";
 import type { Rules, Switches } from "../protocol";
 import { type Panel, panel, traitSwitch } from "./panel";
 
@@ -17,6 +17,8 @@ const sizeOf = ({ rows, ranks, suits }: Pick<Rules, "rows" | "ranks" | "suits">)
   suits,
 });
 const same = (a: object, b: object) => JSON.stringify(a) === JSON.stringify(b);
+
+const ACCEPTS = "A seed of one word, a deal's name, a game code or a typed deal";
 
 export default {
   place: "drawer",
@@ -78,11 +80,20 @@ export default {
       link.set("difficulty", (value || null) as Switches["difficulty"]),
     );
     difficulty.ariaLabel = "Difficulty";
-    const typed = h("input", { type: "text", placeholder: "random", "data-option": "seed" });
+    // Not an input, which would run a pasted deal's rows together.
+    const typed = h("textarea", { rows: 1, placeholder: "random", "data-option": "seed" });
+    attributes(typed, { tabindex: 0, spellcheck: false, autocapitalize: "off", title: ACCEPTS });
+    const understood = h("p", { class: "understood", role: "status" });
+    const edited = changeDetector();
+    /** Whether Python has yet to answer Deal. The form closes only once that has dealt. */
+    let dealing = false;
+    /** Whether Python has read the form since it was opened. */
+    let touched = false;
     const start = (today: boolean) => {
-      const seed = typed.value.trim();
-      link.send({ action: "new", rules, today, seed });
-      close();
+      if (dealing) return;
+      dealing = touched = true;
+      edited([rules, typed.value]);
+      link.send({ action: "new", rules, today, seed: typed.value });
     };
     typed.addEventListener("input", update);
     typed.addEventListener("keydown", (event) => {
@@ -113,8 +124,26 @@ export default {
             () => start(true),
           ),
         ),
+        understood,
       ),
     );
+
+    /** Show how Python reads the form, asking again after each change. */
+    function showReading() {
+      if (link.pending.length) return;
+      const { reading } = link.table.new;
+      if (dealing) {
+        dealing = false;
+        if (!reading?.refused) return queueMicrotask(close);
+      }
+      if (edited([rules, typed.value])) {
+        touched = true;
+        return queueMicrotask(() => link.send({ action: "read-form", rules, seed: typed.value }));
+      }
+      if (!touched) return;
+      setText(understood, reading?.words ?? "");
+      understood.classList.toggle("warning", !!reading?.refused);
+    }
 
     function update() {
       const { sizes } = link.table.new;
@@ -136,11 +165,15 @@ export default {
       // A seed names its own deal.
       winnable.input.disabled = !!typed.value.trim();
       difficulty.disabled = winnable.input.disabled || !winnable.input.checked;
+      showReading();
     }
 
     /** It always opens on the rules in force, with no seed left from before. */
     function toggled() {
       [rules, typed.value] = [link.table.rules, ""];
+      dealing = touched = false;
+      edited([rules, ""]);
+      setText(understood, "");
     }
 
     return { element, update, toggled };

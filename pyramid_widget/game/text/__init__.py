@@ -1,1 +1,1 @@
-"""All that reads or writes text: typed deals, positions, move lists, saves and pictures."""
+"""Reading what people type: deals, positions and lines of moves."""

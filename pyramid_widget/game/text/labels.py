@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..size import Size
+from ..rules import Size
 from .scanning import END_MARK, Scan, Token, scan
 
 PLAYED = r"waste|discard(?:s|ed)?|foundations?|stored?|removed"

@@ -8,11 +8,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from ..errors import InvalidMoveError
-from ..moves import Move, MoveLike, as_move, not_a_count, removal
-from ..size import FULL, Size
-from .move_words import read_move
-from .scanning import unquoted
-from .sources import text_of
+from ..moves import Move, MoveLike, as_move, not_a_count, read_move, removal
+from ..rules import FULL, Size
+from .scanning import text_of, unquoted
 
 #: The most moves that a save or a typed line may hold. A real game has under 200.
 MAX_MOVES = 100_000

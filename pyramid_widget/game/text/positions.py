@@ -9,12 +9,10 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from ...common.messages import quote, whole_number
+from ..areas import COVERS, ROWS, Layout
 from ..cards import Card, rank_label
 from ..errors import InvalidDealError, InvalidMoveError
-from ..layout import Layout
-from ..pyramid import COVERS, ROWS
-from ..rules import STYLES, Rules
-from ..size import FULL, Size
+from ..rules import FULL, STYLES, Rules, Size
 from .scanning import (
     END_MARK,
     MAX_TEXT,
@@ -24,10 +22,10 @@ from .scanning import (
     deck_problems,
     refuse,
     scan,
+    text_of,
     tidy,
     unquoted,
 )
-from .sources import text_of
 
 CardsLike = str | Iterable[str | int | None]
 RowsLike = str | Iterable[CardsLike]

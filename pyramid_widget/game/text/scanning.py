@@ -1,17 +1,20 @@
-"""Finding the cards in a line of text, however they are spelled."""
+"""Finding the cards in a text or a file, however they are spelled."""
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from ...common.files import decode
 from ...common.messages import quote
 from ..cards import INVISIBLE, RANKS, SUITS, Card, card_of, rank_label
 from ..errors import InvalidDealError
-from ..size import Size
+from ..rules import Size
 
 MAX_TEXT = 100_000
 _MAX_PROBLEMS = 60
@@ -172,3 +175,21 @@ def assign_suits(tokens: Sequence[Token], size: Size) -> list[Card]:
         used.add((rank, suit))
         cards.append(card_of(rank, suit))
     return cards
+
+
+def text_of(
+    source: str | bytes | os.PathLike[str], most: int, what: str, error: type[ValueError]
+) -> str:
+    """The text, or an ``error`` if there is none or more than ``most`` bytes of it."""
+    name = "this"
+    if isinstance(source, os.PathLike):
+        name = Path(source).name
+        with Path(source).expanduser().open("rb") as file:
+            source = file.read(most + 1)
+    if len(source) > most:
+        size = f"{most // 10**6} MB" if most >= 10**6 else f"{most // 1000} kB"
+        raise error(f"{name} is over {size}, far too long for {what}")
+    try:
+        return source if isinstance(source, str) else decode(source)
+    except ValueError as reason:
+        raise error(f"{name} is not {what}: {reason}") from None

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from .panel import Panel as Panel
+from ..state import Panel as Panel
 
 #: In the order of their buttons on the bar.
 NAMES = (

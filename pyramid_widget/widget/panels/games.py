@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TypedDict
 
 from ...common.proportions import percent
-from ...journal import Entry, Totals, totals
+from ...game import title_of_source
+from ...journal import Entry, Totals, totals_of, tries_by_deal
 from ..protocol import gesture
-from ..rule_names import title_of_source
-from .panel import Panel
+from ..state import Panel
+from ..table import ASSISTED
 
 _PAGE = 20
 
@@ -27,13 +28,15 @@ class RulesTotals(TypedDict):
 
 
 class ListedGame(TypedDict):
-    """One game."""
+    """One try. A deal's first has its title, and the later ones are listed beneath it."""
 
     name: str
     played: float
     title: str
     result: str
     current: bool
+    #: Which try at its deal it is, from 1.
+    number: int
 
 
 class Games(TypedDict):
@@ -72,15 +75,15 @@ class GamesPanel(Panel):
         if self._page is None:
             return None
         entries, rules = self.state.recorder.entries(), str(self.state.game.rules)
-        games = [entry for entry in reversed(entries) if entry.moves]
+        games = [row for tries in reversed(tries_by_deal(entries)) for row in enumerate(tries, 1)]
         page = min(self._page, max(len(games) - 1, 0) // _PAGE)
-        records = sorted(totals(entries), key=lambda record: record.rules != rules)
+        records = sorted(totals_of(entries), key=lambda record: record.rules != rules)
         return {
             "records": list(map(_describe_totals, records)),
-            "games": list(map(self._describe_game, games[page * _PAGE : (page + 1) * _PAGE])),
+            "games": [self._describe_game(*row) for row in games[page * _PAGE :][:_PAGE]],
             "page": page,
             "more": len(games) > (page + 1) * _PAGE,
-            "notes": self._notes(games),
+            "notes": self._notes(entries),
         }
 
     def _notes(self, games: list[Entry]) -> list[str]:
@@ -89,23 +92,26 @@ class GamesPanel(Panel):
             f"They are kept in {folder.path.name}."
             if folder
             else "They last as long as this board.",
-            "A game left unfinished counts as not won. Bests are from unassisted games.",
+            "Each deal counts once, and is won if any try won it. One left unfinished is not won.",
+            ASSISTED,
         ]
-        if any(game.winnable_only for game in games):
-            notes.append("Deals picked as winnable count, so the rates are not for random deals.")
+        if any(game.moves and (game.winnable_only or game.difficulty) for game in games):
+            notes.append("The rates are for the deals that you played, picked ones included.")
         if folder and folder.damaged:
             notes.append(f"Cannot be opened: {', '.join(folder.damaged[:5])}.")
         return notes
 
-    def _describe_game(self, entry: Entry) -> ListedGame:
+    def _describe_game(self, number: int, entry: Entry) -> ListedGame:
         result = "unfinished" if entry.status == "playing" else entry.status
+        assisted = ", assisted" if entry.assisted else ""
         seed = "typed deal" if entry.seed is None else f"seed {entry.seed}"
         return {
             "name": entry.name,
             "played": entry.played,
             "title": f"{title_of_source(entry.rules)}, {seed}",
-            "result": f"{result}, {entry.score} points{', assisted' * entry.assisted}",
+            "result": f"{result}, {entry.score} points{assisted}",
             "current": entry.name == self.state.attempt.name,
+            "number": number,
         }
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cache
 
-from ...game import RANK_WORDS, Rules
-from ...game.parts import ROW_BONUS, STYLES
-from .panel import Panel
+from ...game import RANK_WORDS, ROW_BONUS, STYLES, Rules
+from ..state import Panel
+from ..table import ASSISTED
 
 _DRAWS = {
     "single": "Click the stock to turn a card onto the waste, whose top card is exposed.",
@@ -59,4 +59,4 @@ def _how_to_play(rules: Rules) -> list[str]:
     endless = "you have seen every card, and drawing can lead to no other move"
     lines.append(f"You lose when {endless if rules.passes is None else 'no move is left'}.")
     bonus = f"from {ROW_BONUS[size.rows - 1]} up to {ROW_BONUS[0]}"
-    return [*lines, f"A removal scores 5. Each emptied row earns a bonus, {bonus}."]
+    return [*lines, f"A removal scores 5. Each emptied row earns a bonus, {bonus}.", ASSISTED]

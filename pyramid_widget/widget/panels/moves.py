@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .. import protocol
+from ..state import Panel
 from ..table import describe_move
-from .panel import Panel
 
 
 class MovesPanel(Panel):

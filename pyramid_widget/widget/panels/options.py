@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..rule_names import deal_name
-from .panel import Panel
+from ...game import deal_name
+from ..state import Panel
 
 
 class OptionsPanel(Panel):
@@ -12,4 +12,4 @@ class OptionsPanel(Panel):
     def describe(self) -> str | None:
         """The name that brings a friend to this deal and these rules, unless it was typed."""
         game = self.state.game
-        return None if game.seed is None else deal_name(game.rules, game.seed)
+        return None if game.seed is None else deal_name(game.rules, game.seed, game.winnable_only)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .panel import Panel
+from ..state import Panel
 
 
 class PilesPanel(Panel):

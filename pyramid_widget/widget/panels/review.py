@@ -7,16 +7,20 @@ from functools import partial
 from typing import TypedDict
 
 from ...coach import Review, judge_is_ready, review
-from ...game import Card, Game, IllegalMoveError, Move
-from ...game.tracking import progress
-from ...solver import par_by, why_lost
-from ..hints import solvers_win
+from ...game import Card, Game, IllegalMoveError, Move, progress, replace_game
+from ...solver import DEFAULT_MAX_NODES, par_by, solve_opening, why_lost
 from ..protocol import gesture
-from ..state import BoardState
-from ..walkthroughs import Walkthrough
-from ..words import labelled, shuffle_caveat
+from ..state import (
+    GETTING_READY,
+    NOT_YET,
+    PATIENCE,
+    BoardState,
+    Panel,
+    Walkthrough,
+    labelled,
+    shuffle_caveat,
+)
 from ..worker import SlowAnswer
-from .panel import Panel
 
 
 class Judgement(TypedDict):
@@ -91,6 +95,20 @@ class _Reviewed(Walkthrough):
         }
 
 
+def _solvers_win(game: Game) -> Walkthrough | str:
+    """The solver's win from the start of a finished game, or why there is none to show."""
+    solution, _ = solve_opening(game, DEFAULT_MAX_NODES, time.monotonic() + 2 * PATIENCE)
+    if solution.winnable is None:
+        return NOT_YET
+    if not solution.winnable:
+        why = f": {solution.reason}" if solution.reason else ""
+        return f"Even seeing the stock, no line of play wins this deal{why}."
+    won = game.copy()
+    won.restart()
+    won.play(solution.moves)
+    return Walkthrough(won)
+
+
 class ReviewPanel(Panel):
     """A game in play gets nothing from it, since that would be help."""
 
@@ -126,7 +144,8 @@ class ReviewPanel(Panel):
         elif not self._awaited:
             self._awaited = self._finished()
             self.state.clear()
-            self.state.say("Reviewing the game… The first review after installing takes longer.")
+            is_ready = judge_is_ready(self._awaited.rules)
+            self.state.say("Reviewing the game…" if is_ready else f"Reviewing… {GETTING_READY}")
 
     def prepare(self) -> None:
         """Show the review, if it has come."""
@@ -143,7 +162,7 @@ class ReviewPanel(Panel):
     @gesture
     def could_win(self) -> None:
         """Show how the deal can be won from its start."""
-        found, reviewed = solvers_win(self._finished()), self._on_show()
+        found, reviewed = _solvers_win(self._finished()), self._on_show()
         self.state.hush()
         if isinstance(found, str):
             self.state.say(found)
@@ -158,7 +177,7 @@ class ReviewPanel(Panel):
             return
         if reviewed.at == len(reviewed.moves):
             return state.say("The game ended here. Go back to an earlier move to try again.")
-        state.recorder.open_retry(reviewed.game(), state.game)
+        replace_game(state.game, reviewed.game())
         start = (
             "No win is left from here, so play for points."
             if reviewed.warning()
