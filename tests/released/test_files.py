@@ -28,7 +28,8 @@ RUNS = {
 @pytest.mark.parametrize("name", GAMES)
 def test_a_saved_game_opens(name, kind):
     game = OPENERS[kind](FOLDER / f"saves/third-{name}.{kind}")
-    assert GAMES[name] == {
+    has_moves = bool(GAMES[name]["history"])  # and so is assisted, which it was not then
+    assert GAMES[name] | {"assisted": GAMES[name]["assisted"] or has_moves} == {
         "seed": game.seed,
         "rules": str(game.rules),
         "history": str(game.history),
