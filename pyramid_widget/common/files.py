@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import secrets
 import shutil
 import time
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
+_NARROW, _WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
 
 
 class WorkbookError(ValueError):
@@ -18,20 +19,18 @@ class WorkbookError(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or Windows-1252."""
+    """Decode UTF-8, UTF-16 or UTF-32, or else Windows-1252."""
+    from charset_normalizer import from_bytes
+
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         raise WorkbookError("is a workbook, document or zip, not plain text")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if data.count(0) * 8 > len(data):
-        little = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    # Left to judge by language, it takes a short list of names or suits for Chinese, or for noise.
+    wide = data.count(0) * 8 > len(data)
+    encodings = _WIDE if wide else _NARROW
+    found = from_bytes(data, threshold=inf, cp_isolation=encodings, preemptive_behaviour=False)
+    if not found:
+        raise WorkbookError("is not text in UTF-8, UTF-16, UTF-32 or Windows-1252")
+    return str(min(found, key=lambda match: match.encoding == "cp1252"))
 
 
 def _replace(draft: Path, target: Path) -> None:

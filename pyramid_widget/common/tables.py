@@ -1,7 +1,7 @@
 """The one reader of users' tables, whether text with any usual delimiter or an ``.xlsx`` workbook.
 
-Only a workbook needs more than the standard library. Each ``ValueError`` has a message that reads
-on from the file's name, as in "class.csv cannot be read as CSV".
+Each ``ValueError`` has a message that reads on
+from the file's name, as in "class.csv cannot be read as CSV".
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -40,13 +40,11 @@ class Table(NamedTuple):
     Attributes:
         rows: blank ones included, but for those at the end. None is shorter than the header.
         delimiter: what divides the cells, or ``""`` in a workbook.
-        sheet: which of a workbook's sheets it is, from 0.
     """
 
     header: Row
     rows: Iterator[Row]
     delimiter: str
-    sheet: int = 0
 
 
 def read_table(source: bytes | str, is_header: Callable[[list[str]], object]) -> Table | None:
@@ -57,7 +55,7 @@ def read_table(source: bytes | str, is_header: Callable[[list[str]], object]) ->
     (Row(line=2, cells=['Name', 'Mark']), [Row(line=3, cells=['Ada', ''])])
     """
     best = None
-    for delimiter, sheet, rows in _readings(source):
+    for delimiter, rows in _readings(source):
         try:
             top = list(islice(rows(), _TITLE_ROWS))
         except csv.Error:
@@ -65,26 +63,24 @@ def read_table(source: bytes | str, is_header: Callable[[list[str]], object]) ->
         for index, (line, cells) in enumerate(top):
             if best is None or line <= best.header.line:  # any row has commas, if read wrongly
                 cells = _unwrapped(cells, 3)
-            wider = best is None or (len(cells) > len(best.header.cells) and sheet == best.sheet)
-            if wider and is_header(cells):
+            if (best is None or len(cells) > len(best.header.cells)) and is_header(cells):
                 beneath = _padded(islice(rows(), index + 1, None), len(cells))
-                best = Table(Row(line, cells), beneath, delimiter, sheet)
+                best = Table(Row(line, cells), beneath, delimiter)
+        if best and not delimiter:  # a workbook's first sheet that has such a table
+            break
     return best
 
 
-def _readings(source: bytes | str) -> Iterator[tuple[str, int, Callable[[], Iterator[Row]]]]:
+def _readings(source: bytes | str) -> list[tuple[str, Callable[[], Iterator[Row]]]]:
     """Each way to see rows in a file: by each delimiter, or on each sheet that is shown."""
     if isinstance(source, bytes) and source.startswith(b"PK\x03\x04"):
-        for number, sheet in enumerate(_workbook(source, read_only=True).worksheets[:20]):
-            if sheet.sheet_state == "visible":
-                yield "", number, partial(_sheet_rows, sheet)
-        return
+        sheets = [s for s in _workbook(source).worksheets[:20] if s.sheet_state == "visible"]
+        return [("", partial(_sheet_rows, sheet)) for sheet in sheets]
     if isinstance(source, bytes) and source.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("is an old or locked workbook: save it as CSV or .xlsx")
     text = source if isinstance(source, str) else decode(source)
     text = text.replace("\0", "").rstrip("\x1a \r\n" + _DELIMITERS)
-    for delimiter in _DELIMITERS:
-        yield delimiter, 0, partial(_text_rows, text, delimiter)
+    return [(delimiter, partial(_text_rows, text, delimiter)) for delimiter in _DELIMITERS]
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -117,7 +113,8 @@ def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
         raise ValueError(f"cannot be read as CSV: {error}") from None
 
 
-def _workbook(data: bytes, read_only: bool) -> Any:
+def _workbook(data: bytes) -> Any:
+    """Through openpyxl itself, since pandas drops the zeros that a format puts before an id."""
     import openpyxl
 
     try:
@@ -125,7 +122,7 @@ def _workbook(data: bytes, read_only: bool) -> Any:
             if sum(member.file_size for member in archive.infolist()) <= _MOST_UNPACKED:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")  # of styles and other things that it leaves out
-                    return openpyxl.load_workbook(io.BytesIO(data), read_only, data_only=read_only)
+                    return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception as error:  # a damaged workbook meets errors of many kinds
         raise ValueError("is a workbook or zip that cannot be read: save it as CSV") from error
     raise ValueError(f"is a workbook that unpacks to over {_MOST_UNPACKED // 10**6} MB")
@@ -174,59 +171,3 @@ def as_cell(text: str) -> str:
 def from_cell(text: str) -> str:
     """Text without the apostrophe that ``as_cell`` put before it."""
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA) else text
-
-
-def with_column(
-    data: bytes, table: Table, column: int, values: Mapping[int, str | float], insert: bool
-) -> bytes:
-    """The file that ``table`` came from, with a column's cells on some lines set, or inserted.
-
-    The rest of a text file stays byte for byte as it was.
-    """
-    if not table.delimiter:
-        book = _workbook(data, read_only=False)
-        sheet = book.worksheets[table.sheet]
-        if insert:
-            sheet.insert_cols(column + 1)
-        for line, value in values.items():
-            sheet.cell(line, column + 1, None if value == "" else value)
-        book.save(written := io.BytesIO())
-        return written.getvalue()
-    text, delimiter = decode(data), table.delimiter
-    quoted, plain = r' *"(?:[^"]|"")*"', rf"[^{delimiter}\r\n]*"
-    cell = re.compile(f"(?:{quoted})?{plain}")
-    pieces, start, done = [], 0, 0
-    for line, content in enumerate(_lines(text), 1):
-        if line in values:
-            cells: list[str] = []
-            end = start - 1
-            while not cells or text.startswith(delimiter, end):
-                found = cell.match(text, end + 1)
-                assert found
-                cells.append(found[0])
-                end = found.end()
-            if len(cells) == 1 < len(table.header.cells):
-                raise ValueError(f"has all of line {line} in one cell: download it again")
-            cells += [""] * (column + (not insert) - len(cells))
-            in_quotes = all(each.startswith('"') for each in cells if each)
-            cells[column : column + (not insert)] = [_written(values[line], delimiter, in_quotes)]
-            pieces += [text[done:start], delimiter.join(cells)]
-            done = end
-        start += len(content)
-    return _encoded_like(data, text, "".join([*pieces, text[done:]]))
-
-
-def _written(value: str | float, delimiter: str, in_quotes: bool) -> str:
-    text = cell_text(value)
-    if delimiter == ";" and not isinstance(value, str):  # as in the locales that use semicolons
-        text = text.replace(".", ",")
-    in_quotes = in_quotes or bool({*text} & {delimiter, '"'})
-    return '"{}"'.format(text.replace('"', '""')) if in_quotes else text
-
-
-def _encoded_like(data: bytes, old: str, new: str) -> bytes:
-    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
-        for mark in ("", "\ufeff"):
-            if (mark + old).encode(encoding, "replace") == data:
-                return (mark + new).encode(encoding, "replace")
-    return new.encode("utf-8-sig")
