@@ -17,8 +17,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .common.messages import quote
-from .game import DRAW, REDEAL, Game, Move, Rules, View, as_rules, view_of
-from .game.parts import STYLES, bits_of, pyramid_of, talon_of
+from .game import (
+    DRAW,
+    REDEAL,
+    STYLES,
+    Game,
+    Move,
+    Rules,
+    View,
+    as_rules,
+    bits_of,
+    pyramid_of,
+    talon_of,
+    view_of,
+)
 from .simulation import Strategy, name_of
 from .widget import still_pictures
 
@@ -166,7 +178,7 @@ class PyramidEnv(gymnasium.Env[Vector, Any]):
         self._deal(None)
 
     def _deal(self, seed: int | None) -> None:
-        self.game = Game(seed, rules=self._encoding.rules)
+        self.game = Game(seed=seed, rules=self._encoding.rules)
         self._last_active = 1
         self._look()
 

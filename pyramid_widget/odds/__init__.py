@@ -4,9 +4,10 @@ from .answers import Answer, headline as headline
 from .distributions import Distribution, Sample
 from .game_trees import GameTree, game_tree
 from .joints import Joint, joint
+from .moments import covariance, expectation, variance
 from .played import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
-from .questions import distribution, expectation, probability, sample
+from .questions import distribution, probability, sample, values_over as values_over
 from .space import deck, ranks_that_pair as ranks_that_pair
 from .terms import limited as limited
 from .trees import Tree, tree
@@ -15,6 +16,7 @@ from .variables import (
     Variable,
     as_event as as_event,
     as_variable as as_variable,
+    asks_who_wins as asks_who_wins,
     key_of as key_of,
     maximum,
     minimum,
@@ -33,6 +35,7 @@ __all__ = [
     "Variable",
     "card_at",
     "count",
+    "covariance",
     "deck",
     "distribution",
     "draws_until",
@@ -48,4 +51,5 @@ __all__ = [
     "probability",
     "sample",
     "tree",
+    "variance",
 ]

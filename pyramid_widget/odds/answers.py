@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from html import escape
@@ -11,7 +12,6 @@ from typing import Any, NamedTuple
 
 from ..common.proportions import percent
 from ..game import Card, card_label
-from .formulas import Formula
 from .space import Space
 from .terms import limited
 
@@ -19,6 +19,8 @@ _ONLY_PADDING = re.compile(r"(.?[<>^])?([1-9][0-9]*)?s?", re.DOTALL)
 _CHIP = "display:inline-block;margin:2px;padding:1px 4px;border-radius:4px;"
 _PLAIN = _CHIP + "background:#fff;border:2px solid #ddd;"
 _MARKED = _CHIP + "background:#ffe08a;border:2px solid #16305f;font-weight:bold;"
+#: A fraction with more digits than this is shown as a decimal.
+_LONGEST = 10**80
 
 
 def _staying_exact(method: Callable[..., Any]) -> Any:
@@ -38,8 +40,12 @@ class Exact(Fraction):
     def __format__(self, spec: str, /) -> str:
         return format(str(self) if _ONLY_PADDING.fullmatch(spec) else float(self), spec)
 
+    def __str__(self) -> str:
+        # Python refuses to write an int of over 4,300 digits, but not a Decimal.
+        return f"{Decimal(self.numerator)}/{Decimal(self.denominator)}".removesuffix("/1")
+
     def __repr__(self) -> str:
-        return f"Fraction({self.numerator}, {self.denominator})"
+        return f"Fraction({Decimal(self.numerator)}, {Decimal(self.denominator)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Fraction, (self.numerator, self.denominator)
@@ -70,26 +76,54 @@ def space_html(space: Space, marked: frozenset[Card]) -> str:
     if space.pool:
         heading = "cards of the deck" if space.is_deck else "cards, before dealing"
         heading = "unseen cards" if space.view else heading
-        heading += f", with the {len(marked)} that count marked" if marked else ""
-        parts.append(f"The {len(space.pool)} {heading}:<br>{_chips(space.pool, marked)}")
+        cards = dict.fromkeys(space.pool)
+        if len(cards) < len(space.pool):
+            heading += f", {len(space.pool) // len(cards)} of each of these"
+        if marked:
+            heading += f", with the {sum(card in marked for card in space.pool)} that count marked"
+        parts.append(f"The {len(space.pool)} {heading}:<br>{_chips(cards, marked)}")
     parts += [f"<i>{escape(note)}</i>" for note in space.notes]
     return "".join(f'<div style="margin-top:6px;max-width:44em">{part}</div>' for part in parts)
 
 
 def decimal(value: Fraction | float) -> str:
     """A number to four figures."""
-    return f"{float(value):.4g}"
+    if isinstance(value, float) or 1e-300 < abs(value) < 1e300 or not value:
+        return f"{float(value):.4g}"
+    return f"{Decimal(value.numerator) / value.denominator:.4g}"
 
 
-def headline(value: Fraction, chance: bool) -> str:
+def written(value: Fraction | float) -> str:
+    """A number in a working: exactly, unless it is a float or too long to read."""
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return (
+        str(value)
+        if max(abs(value.numerator), value.denominator) < _LONGEST
+        else f"≈{decimal(value)}"
+    )
+
+
+def headline(value: Fraction | float, chance: bool) -> str:
     """The fraction, then its percentage or decimal, with = only if nothing was rounded."""
     rounded = percent(value) if chance else decimal(value)
+    if isinstance(value, float) or written(value).startswith("≈"):
+        return rounded if " " in rounded else f"about {rounded}"
     if rounded in (str(value), "0%"):
         return rounded
     if " " in rounded:
         return f"{value} ({rounded})"
     exact = Fraction(rounded.rstrip("%")) == value * (100 if chance else 1)
     return f"{value} {'=' if exact else '≈'} {rounded}"
+
+
+class Formula(NamedTuple):
+    """A rule in words, the same with numbers, the unseen cards it counts, and lines beneath."""
+
+    words: str
+    numbers: str
+    marked: frozenset[Card] = frozenset()
+    steps: tuple[str, ...] = ()
 
 
 class Working(NamedTuple):
@@ -100,23 +134,12 @@ class Working(NamedTuple):
     explain: Callable[[], Formula]
 
 
-class Answer(Exact):
-    """A probability or an expectation: a ``Fraction`` that shows its working in a notebook.
-
-    A format with a precision or a type, such as ``.3`` or ``.1%``, treats it as a float.
-    """
+class _Worked:
+    """The working of a number."""
 
     _question: str
     _space: Space
     _explain: Callable[[], Formula]
-
-    def __new__(cls, *args: Any, _working: Working | None = None) -> Any:
-        if _working is None:  # Fraction builds copies through the subclass
-            return Exact(*args)
-        return super().__new__(cls, *args)
-
-    def __init__(self, *_: Any, _working: Working) -> None:
-        self._question, self._space, self._explain = _working
 
     @cached_property
     def _formula(self) -> Formula:
@@ -124,7 +147,7 @@ class Answer(Exact):
             return self._explain()
 
     def _headline(self) -> str:
-        return headline(self, chance=self._question.startswith("P"))
+        return headline(self, self._question.startswith("P"))  # type: ignore[arg-type]
 
     @property
     def working(self) -> str:
@@ -144,3 +167,41 @@ class Answer(Exact):
             + "".join(f'<div style="margin-left:1em">{escape(s)}</div>' for s in formula.steps)
             + space_html(self._space, formula.marked)
         )
+
+
+class Answer(_Worked, Exact):
+    """A probability, a mean or a variance: a ``Fraction`` that shows its working in a notebook.
+
+    A format with a precision or a type, such as ``.3`` or ``.1%``, treats it as a float.
+    """
+
+    def __new__(cls, *args: Any, _working: Working | None = None) -> Answer:
+        if _working is None:  # Fraction builds copies through the subclass
+            return Exact(*args)  # type: ignore[return-value]
+        answer = super().__new__(cls, *args)
+        answer._question, answer._space, answer._explain = _working
+        return answer
+
+
+class _Rounded(_Worked, float):
+    """An answer that rests on a function's floats."""
+
+    @cached_property
+    def _formula(self) -> Formula:
+        def rounded(text: str) -> str:
+            return re.sub(r"\d+/\d{7,}", lambda found: written(float(Fraction(found[0]))), text)
+
+        words, numbers, marked, steps = self._explain()
+        return Formula(words, rounded(numbers), marked, tuple(map(rounded, steps)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return float, (float(self),)
+
+
+def answer_of(value: Fraction | float, working: Working) -> Answer:
+    """An answer with its working. A float stays a float."""
+    if not isinstance(value, float):
+        return Answer(value, _working=working)
+    answer = _Rounded(value)
+    answer._question, answer._space, answer._explain = working  # noqa: SLF001
+    return answer  # type: ignore[return-value]

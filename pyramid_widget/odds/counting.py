@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import accumulate, compress
@@ -11,52 +11,178 @@ from math import comb, perm
 from operator import mul
 from typing import Generic, TypeVar
 
-from ..game import DECK, Card
-from ..game.parts import bits_of
+from ..game import Card
+from .endless import (
+    NO_END,
+    Tail,
+    bounds,
+    decided,
+    degree,
+    finished,
+    may_be_decided,
+    power_of_a_wait,
+)
+from .space import Space
 from .terms import (
+    ENDLESS,
+    EXCLUDED,
     NEVER,
     TOO_MANY,
+    UNDEFINED,
+    Apply,
     Atom,
     Number,
+    Situation,
     Term,
     TooLargeError,
     Total,
     Wait,
+    apply,
     as_number,
     atoms_of,
+    is_endless,
     places_of,
     substitute,
     tick,
+    turn,
 )
 
 T = TypeVar("T")
-_Partial = tuple[int, ...]
-_CARD_BITS, _ROOM_BITS = len(DECK), len(DECK).bit_length()
-_ALL_CARDS = (1 << _CARD_BITS) - 1
+Table = dict[Number, Fraction]
 _MOST_BYTES, _BYTES_A_STATE, _STATES_A_CHECK = 150_000_000, 150, 32
 _MOST_REMEMBERED = 50_000
+#: How far an endless wait is followed, and the most that its table leaves to the tail.
+_LAST_HORIZON, _TAIL = 2**14, Fraction(1, 20)
 
 
-def exact_table(term: Term, pool: Sequence[Card]) -> dict[Number, Fraction]:
-    """Each value's probability when the pool's cards come in a uniformly random order."""
+def exact_table(term: Term, space: Space, reach: Number = -NEVER) -> Table:
+    """Each value's probability. An endless wait's table ends in a ``Tail`` beyond ``reach``."""
+    table: Table = defaultdict(Fraction)
+    if places_by(term):
+        for _chance, part in cases(term, space):
+            for value, chance in part.items():
+                table[value] += chance
+        table.pop(EXCLUDED, None)  # which each case has for all the others too
+        table[EXCLUDED] = 1 - sum(table.values(), Fraction())
+        return {value: chance for value, chance in table.items() if chance}
+    if is_endless(term):
+        return _endless_table(term, space, reach)
     atoms = atoms_of(term)
-    few_stretches = len(stretches_of(atoms)) <= 4
-    by_class = few_stretches and all(isinstance(atom, Total) for atom in atoms)
-    weights = (_ByClass if by_class else _ByPlace)(term, pool).weights()
+    if len(stretches_of(atoms)) <= 4 and all(isinstance(atom, Total) for atom in atoms):
+        weights = _ByClass(term, space).weights()
+    else:
+        situations = _ByPlace(term, space).weights(places_of(atoms))
+        weights = Counter({rest: weight for (rest, _), weight in situations.items()})
     total = sum(weights.values())
-    table = {}
-    for value, weight in weights.items():
+    for rest, weight in weights.items():
         tick()
-        table[as_number(value)] = Fraction(weight, total)
-    return table
+        table[as_number(rest)] = Fraction(weight, total)
+    return dict(table)
 
 
-def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[Card]]:
-    """The pool, grouped so that the atoms cannot tell the cards of a group apart."""
+def mean_of(table: Mapping[Number, Fraction], power: int = 1) -> Fraction:
+    """Each value, or a power of it, times its probability, summed."""
+    total = Fraction()
+    for value, chance in table.items():
+        tick()
+        total += Fraction(value) ** power * chance
+    return total
+
+
+def exact_mean(term: Term, space: Space) -> Fraction | None:
+    """A term's mean, with 0 where it is excluded; ``None`` if it may be infinite or undefined."""
+    if is_endless(term) and not places_by(term):
+        for horizon, situations in _horizons(term, space):
+            rests = [rest for rest, _ in situations if degree(rest) == NEVER]
+            rests = [rest for rest in rests if power_of_a_wait(rest) is None]
+            if not rests:
+                table = finished(situations, horizon, space.pool)
+                break
+            if not all(map(may_be_decided, rests)):
+                raise TooLargeError(NO_END)
+    else:
+        table = exact_table(term, space)
+    table.pop(EXCLUDED, None)
+    return None if NEVER in table or UNDEFINED in table else mean_of(table)
+
+
+def places_by(term: Term) -> Atom | None:
+    """An atom on which a random place in the term depends, if it has any such place."""
+    if not isinstance(term, Apply) or all(atom.places for atom in term.atoms):
+        return None
+    inner = next(filter(None, map(places_by, term.args)), None)
+    return inner or (atoms_of(term.args[0])[0] if term.op == "place" else None)
+
+
+def cases(term: Term, space: Space) -> Iterator[tuple[Fraction, Table]]:
+    """For each value of an atom that places depend on: its chance, and the term's part there."""
+    atom = places_by(term)
+    assert atom
+    if atom.places is ENDLESS:
+        raise TooLargeError(NO_END)
+    for value, chance in sorted(exact_table(atom, space).items()):
+        case = apply("==", atom, value)
+        if isinstance(atom, Wait):  # as totals, which are far quicker to count
+            last = len(atom.places) if value == NEVER else int(value) - 1
+            before = Total(atom.weights, range(last)) if last else 0
+            case = apply("<", before, atom.wanted)
+            if value != NEVER:
+                hit = Total(atom.weights, range(last, last + 1))
+                case = apply("&", apply("==", before, atom.wanted - 1), hit)
+        yield chance, exact_table(apply("given", case, substitute(term, {atom: value})), space)
+
+
+def _horizons(term: Term, space: Space) -> Iterator[tuple[int, dict[Situation, Fraction]]]:
+    """What is left of a term after ever more cards, until that is too many."""
+    finite = [atom for atom in atoms_of(term) if atom.places is not ENDLESS]
+    horizon = max((atom.places.stop for atom in finite), default=0)
+    while horizon <= _LAST_HORIZON:
+        weights = _ByPlace(term, space).weights(range(horizon))
+        total = sum(weights.values())
+        situations: dict[Situation, Fraction] = defaultdict(Fraction)
+        for (rest, sums), weight in weights.items():
+            tick()
+            running, rest = dict(zip(atoms_of(rest), sums, strict=True)), decided(rest, horizon)
+            situations[rest, tuple(running[a] for a in atoms_of(rest))] += Fraction(weight, total)
+        yield horizon, situations
+        horizon = 1 << horizon.bit_length()
+    raise TooLargeError(NO_END)
+
+
+def _endless_table(term: Term, space: Space, reach: Number) -> Table:
+    for horizon, situations in _horizons(term, space):
+        races = {situation: p for situation, p in situations.items() if not degree(situation[0])}
+        others = {rest: bounds(rest, horizon) for rest, _ in situations.keys() - races.keys()}
+        growing = {
+            rest: low for rest, (low, high) in others.items() if -NEVER < low < high == NEVER
+        }
+        if not all(map(may_be_decided, others.keys() - growing.keys())):
+            raise TooLargeError(NO_END)
+        if len(growing) < len(others):
+            continue
+        table = dict(finished(races, horizon, space.pool))
+        if not others or UNDEFINED in table:
+            return table
+        # Values below the least that is still open have their whole chance.
+        least = min(growing.values())
+        kept: Table = {EXCLUDED: table.pop(EXCLUDED, Fraction())}
+        left = included = 1 - kept[EXCLUDED]
+        for value in sorted([least, *(value for value in table if value < least)]):
+            if left <= _TAIL * included and value > reach:
+                kept[Tail(value)] = left
+                return kept
+            if value < least:
+                kept[value] = table[value]
+                left -= table[value]
+    raise AssertionError("the horizons end with an error")
+
+
+def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[int]]:
+    """The pool's indexes, grouped so that the atoms cannot tell the cards of a group apart."""
     groups = defaultdict(list)
-    for card in pool:
+    for index, card in enumerate(pool):
         tick()
-        groups[tuple(atom.weights[card.number] for atom in atoms)].append(card)
+        groups[tuple(atom.weights[card.number] for atom in atoms)].append(index)
     return [groups[key] for key in sorted(groups, reverse=True)]
 
 
@@ -108,14 +234,17 @@ class _ByClass:
     The sum is then final, so each term becomes 1 or 0, and the other cards fill what is left.
     """
 
-    def __init__(self, term: Term, pool: Sequence[Card]) -> None:
+    def __init__(self, term: Term, space: Space) -> None:
+        pool, self.replace = space.pool, space.replace
         self.atoms = atoms_of(term)
         self.stretches = stretches_of(self.atoms)
-        self.classes = _classes(self.atoms, pool)
-        self.room = (*self.stretches.values(), len(pool) - self.stretches.total())
+        self.classes = [[pool[index] for index in group] for group in _classes(self.atoms, pool)]
+        outside = 0 if self.replace else len(pool) - self.stretches.total()
+        self.room = (*self.stretches.values(), outside)
+        self.bits = max(self.room).bit_length()
         self.shifts: dict[Atom, int] = {}
         self.masks: dict[Atom, int] = {}
-        self.top = _ROOM_BITS * len(self.room)
+        self.top = self.bits * len(self.room)
         for atom in self.atoms:
             width = (max(atom.weights) * len(atom.places)).bit_length()
             self.shifts[atom], self.masks[atom] = self.top, (1 << width) - 1 << self.top
@@ -124,7 +253,7 @@ class _ByClass:
         self.terms(term)
 
     def weights(self) -> Counter[Term]:
-        states = {sum(room << _ROOM_BITS * i for i, room in enumerate(self.room)): 1}
+        states = {sum(room << self.bits * i for i, room in enumerate(self.room)): 1}
         last = {a: i for i, group in enumerate(self.classes) for a in self.atoms if _has(a, group)}
         for index, group in enumerate(self.classes):
             done = [atom for atom in self.atoms if last.get(atom, 0) == index]
@@ -136,16 +265,24 @@ class _ByClass:
 
     def _steps(self, room: int, group: list[Card]) -> list[tuple[int, int]]:
         """What each way to share out a class adds to a state, and how many choices it is."""
-        each = [-(1 << _ROOM_BITS * i) for i in range(len(self.room))]
+        each = [-(1 << self.bits * i) for i in range(len(self.room))]
         for i, looking in enumerate(self.stretches):
             for atom in compress(self.atoms, looking):
                 each[i] += atom.weights[group[0].number] << self.shifts[atom]
-        rooms = tuple([room >> _ROOM_BITS * i & (1 << _ROOM_BITS) - 1 for i in range(len(each))])
-        return [(sum(map(mul, share, each)), ways) for share, ways in _shares(len(group), rooms)]
+        rooms = tuple([room >> self.bits * i & (1 << self.bits) - 1 for i in range(len(each))])
+        counts = {len(group): 1}
+        if self.replace:  # any number of places can take any of its cards, and the last takes all
+            fewest = sum(rooms) if group is self.classes[-1] else 0
+            counts = {count: len(group) ** count for count in range(fewest, sum(rooms) + 1)}
+        return [
+            (sum(map(mul, share, each)), ways * choices)
+            for count, choices in counts.items()
+            for share, ways in _shares(count, rooms)
+        ]
 
     def _deal(self, before: dict[int, int], group: list[Card], done: list[Atom]) -> dict[int, int]:
         """The states after a class, which is the last that the ``done`` atoms count."""
-        room_mask = (1 << _ROOM_BITS * len(self.room)) - 1
+        room_mask = (1 << self.bits * len(self.room)) - 1
         settling = sum(self.masks[atom] for atom in done) - (1 << self.top)
         terms, self.terms = self.terms.things, _Numbering()
         steps = cache(partial(self._steps, group=group))
@@ -173,13 +310,13 @@ def _has(atom: Atom, group: list[Card]) -> bool:
 
 
 class _Grouping:
-    """The classes of cards that some atoms can tell apart, as bits by card number."""
+    """The classes of cards that some atoms can tell apart, as bits by their index in the pool."""
 
     def __init__(self, atoms: Sequence[Atom], pool: Sequence[Card]) -> None:
         self.masks: list[int] = []
         self._firsts: list[list[int]] = []
         for group in _classes(atoms, pool):
-            self._firsts.append([0, *accumulate(1 << card.number for card in group)])
+            self._firsts.append([0, *accumulate(1 << index for index in group)])
             self.masks.append(self._firsts[-1][-1])
         self.merged = lru_cache(_MOST_REMEMBERED)(self._merged)
 
@@ -195,11 +332,11 @@ class _ByPlace:
     situation, which is what is left of the term with its atoms' running sums.
     """
 
-    def __init__(self, term: Term, pool: Sequence[Card]) -> None:
-        self.term, self.pool = term, pool
+    def __init__(self, term: Term, space: Space) -> None:
+        self.pool, self.replace, self.bits = space.pool, space.replace, len(space.pool)
         self._groupings: dict[frozenset[tuple[int, ...]], _Grouping] = {}
         self.grouping = cache(self._grouping)
-        self.situations: _Numbering[tuple[Term, _Partial]] = _Numbering()
+        self.situations: _Numbering[Situation] = _Numbering()
         self.situations((term, (0,) * len(atoms_of(term))))
 
     def _grouping(self, atoms: tuple[Atom, ...]) -> _Grouping:
@@ -208,17 +345,19 @@ class _ByPlace:
             self._groupings[weights] = _Grouping(atoms, self.pool)
         return self._groupings[weights]
 
-    def weights(self) -> Counter[Term]:
-        places = places_of(atoms_of(self.term))
-        states = {bits_of(self.pool): perm(len(self.pool), len(places))}
+    def weights(self, places: Sequence[int]) -> Counter[Situation]:
+        """In how many ways each situation comes about, once these places are turned."""
+        ways = self.bits ** len(places) if self.replace else perm(self.bits, len(places))
+        states = {(1 << self.bits) - 1: ways}
         for place in places:
             states = self._turn_all(states, place)
-        weights: Counter[Term] = Counter()
+        weights: Counter[Situation] = Counter()
         for state, count in states.items():
-            weights[self.situations.things[state >> _CARD_BITS][0]] += count
+            weights[self.situations.things[state >> self.bits]] += count
         return weights
 
     def _turn_all(self, before: dict[int, int], place: int) -> dict[int, int]:
+        bits, all_cards, replace = self.bits, (1 << self.bits) - 1, self.replace
         situations, self.situations = self.situations.things, _Numbering()
         memos: dict[tuple[tuple[Atom, Number], ...], dict[Term, Term]] = defaultdict(dict)
 
@@ -231,46 +370,27 @@ class _ByPlace:
             found, grouping = [], self.grouping(atoms_of(rest))
             for mask in grouping.masks:
                 tick()
-                running, known = _turn(rest, sums, place, mask.bit_length() - 1)
+                running, known = turn(rest, sums, place, self.pool[mask.bit_length() - 1].number)
                 after = substitute(rest, known, memos[tuple(known.items())])
                 atoms = atoms_of(after)
                 later = self.grouping(atoms)
                 situation = self.situations((after, tuple([running[atom] for atom in atoms])))
-                found.append(
-                    (mask, situation << _CARD_BITS, None if later is grouping else later.merged)
-                )
+                found.append((mask, situation << bits, None if later is grouping else later.merged))
             return found
 
         states: dict[int, int] = defaultdict(int)
         for i, (state, count) in enumerate(before.items()):
             if not i % _STATES_A_CHECK:
-                _check(before, states)
-            left = state & _ALL_CARDS
-            if not (ways := branches(state >> _CARD_BITS)):
-                states[self.situations(situations[state >> _CARD_BITS]) << _CARD_BITS | left] += (
-                    count
-                )
+                _check(before, states, bits=count.bit_length())
+            left, ways = state & all_cards, branches(state >> bits)
+            if not ways:
+                states[self.situations(situations[state >> bits]) << bits | left] += count
                 continue
             each = count // left.bit_count()
             for mask, situation, merged in ways:
-                if choices := left & mask:
-                    others = left ^ 1 << choices.bit_length() - 1
+                choices = left & mask
+                if choices:
+                    others = left if replace else left ^ 1 << choices.bit_length() - 1
                     others = merged(others) if merged else others
                     states[situation | others] += each * choices.bit_count()
         return states
-
-
-def _turn(
-    term: Term, sums: _Partial, place: int, number: int
-) -> tuple[dict[Atom, int], dict[Atom, Number]]:
-    """A term's running sums once a place shows a card, and the atoms that this settles."""
-    running = dict(zip(atoms_of(term), sums, strict=True))
-    known: dict[Atom, Number] = {}
-    for atom in running:
-        if place in atom.places:
-            total = running[atom] = running[atom] + atom.weights[number]
-            if isinstance(atom, Wait) and total == atom.wanted:
-                known[atom] = place + 1
-            elif place == atom.places[-1]:
-                known[atom] = NEVER if isinstance(atom, Wait) else total
-    return running, known

@@ -3,30 +3,45 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from html import escape
 from itertools import accumulate
-from math import comb, fsum, sqrt
+from math import ceil, comb, fsum, sqrt
 from numbers import Real
 from typing import TYPE_CHECKING
 
 from ..common.messages import quote
 from ..common.proportions import Interval, percent, wilson
-from .answers import Answer, Exact, Working, decimal, headline, space_html
-from .formulas import Formula, counted_cards, expectation_formula, mean_of, only_count
-from .plots import Chart, chebyshev_lines, normal_curve, plot_distribution, poisson_curve
+from .answers import Answer, Exact, Working, answer_of, decimal, headline, space_html, written
+from .counting import mean_of
+from .endless import Tail
+from .formulas import counted_cards, expectation_formula, law_of, only_count, variance_formula
+from .plots import (
+    Chart,
+    chebyshev_lines,
+    normal_curve,
+    plot_distribution,
+    plot_running_mean,
+    poisson_curve,
+)
 from .space import Space
-from .terms import NEVER, Number, Term, Total, limited
+from .terms import NEVER, Number, Term, TooLargeError, Total, limited
 from .variables import exact_number
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from .questions import Question
+
 
 def shown(value: Number) -> str:
     """A value in a table."""
-    return "never" if value == NEVER else str(value)
+    if isinstance(value, Tail):
+        return repr(value)
+    return "never" if value == NEVER else written(value)
 
 
 class Distribution:
@@ -34,44 +49,67 @@ class Distribution:
 
     Attributes:
         table: a dict from value to ``Fraction``, in order. ``distribution[value]`` reads it too.
-            A wait that never ends has the value ``math.inf``.
+            A wait that never ends has the value ``math.inf``. Where each card is put back, a wait's
+            last row is its tail, such as ``39 or more``. All else here looks past that row.
     """
 
-    def __init__(self, name: str, table: dict[Number, Fraction], space: Space, term: Term | None):
+    def __init__(
+        self,
+        name: str,
+        table: dict[Number, Fraction],
+        space: Space,
+        term: Term | None,
+        question: Question | None = None,
+    ) -> None:
         self.table: dict[Number, Fraction] = {x: Exact(p) for x, p in table.items()}
         self._name, self._space, self._term = name, space, term
+        #: What can go on past the tail, if there is one.
+        self._endless = question if isinstance(next(reversed(table)), Tail) else None
+
+    @limited()
+    def _reaching(self, value: Number) -> dict[Number, Fraction]:
+        """The table without any tail, continued as far as this value."""
+        table, tail = self.table, next(reversed(self.table))
+        if self._endless and isinstance(tail, Tail) and tail.least <= value < NEVER:
+            table = self._endless.table(value)
+        return {x: Exact(p) for x, p in table.items() if not isinstance(x, Tail)}
 
     def __getitem__(self, value: Number) -> Fraction:
+        if self._endless and isinstance(value, Real) and not isinstance(value, Tail):
+            return self._reaching(value).get(value, Exact())
         return self.table.get(value, Exact())
 
     __iter__ = None  # or Python would iterate by indexing, for ever
 
-    @property
-    @limited()
-    def mean(self) -> Answer:
-        """The expectation."""
+    def _moment(self, power: int) -> Fraction | float:
+        if self._endless:
+            return self._endless.moment(power)
         if NEVER in self.table:
             raise ValueError(
                 f"{self._name} has no expectation: with probability {self.table[NEVER]} the card "
                 f"never comes. Rule that out, as in given=draws_until(...) <= {self._space.draws}"
             )
-        value = mean_of(self.table)
-        working = Working(
-            f"E({self._name})",
-            self._space,
-            lambda: expectation_formula(self._term, self._space.pool, self.table),
-        )
-        return Answer(value, _working=working)
+        mean = mean_of(self.table, power)
+        return float(mean) if isinstance(next(iter(self.table)), float) else mean
+
+    @property
+    @limited()
+    def mean(self) -> Answer:
+        """The expectation."""
+        value, table = self._moment(1), {} if self._endless else self.table
+        explain = partial(expectation_formula, self._term, self._space, table, value)
+        return answer_of(value, Working(f"E({self._name})", self._space, explain))
 
     @property
     @limited()
     def variance(self) -> Answer:
         """The variance."""
-        mean = self.mean
-        square = mean_of(self.table, 2)
-        formula = Formula("E(X²) − E(X)²", f"{square} − ({mean})²")
-        working = Working(f"Var({self._name})", self._space, lambda: formula)
-        return Answer(square - mean**2, _working=working)
+        mean, square = self._moment(1), self._moment(2)
+        value = square - mean**2
+        if isinstance(mean, float) and not self._endless:  # with no loss of figures
+            value = float(mean_of(self.table, 2) - mean_of(self.table) ** 2)
+        formula = variance_formula(self._term, self._space, written(square), written(mean))
+        return answer_of(value, Working(f"Var({self._name})", self._space, lambda: formula))
 
     @property
     def std(self) -> float:
@@ -82,8 +120,30 @@ class Distribution:
         """The probability of this value or less."""
         if not isinstance(value, Real) or value != value:
             raise TypeError(f"cdf takes a number, not {quote(value)}")
-        limit = -NEVER if value == -NEVER else exact_number(value)
-        return sum((chance for x, chance in self.table.items() if x <= limit), Exact())
+        if abs(value) == NEVER:
+            return Exact(value > 0)
+        limit = exact_number(value)
+        table = self._reaching(limit)
+        return sum((p for x, p in table.items() if exact_number(x) <= limit), Exact())
+
+    def quantile(self, p: float | Fraction) -> Number:
+        """The least value whose ``cdf`` is at least ``p``."""
+        if not isinstance(p, Real) or not 0 <= p <= 1:
+            raise ValueError(f"quantile takes a probability from 0 to 1, not {quote(p)}")
+        wanted, reach = exact_number(p), 0
+        if self._endless and wanted == 1:
+            return NEVER
+        while True:
+            table = self._reaching(reach)
+            for value, chance in zip(table, accumulate(table.values()), strict=True):
+                if chance >= wanted:
+                    return value
+            reach = 2 * max(reach, ceil(value), 1)
+
+    @property
+    def median(self) -> Number:
+        """The least value whose ``cdf`` is at least one half."""
+        return self.quantile(Fraction(1, 2))
 
     def to_frame(self) -> pd.DataFrame:
         """A row a value: ``value``, ``probability`` and ``cumulative``, as pandas' own numbers."""
@@ -106,7 +166,7 @@ class Distribution:
             raise ValueError(
                 "only a count among unseen cards, with no condition, has a binomial approximation"
             )
-        n, p = len(term.places), Exact(len(counted_cards(term, pool)), len(pool))
+        n, p = len(term.places), Exact(sum(term.weights[card.number] for card in pool), len(pool))
         return {x: comb(n, x) * p**x * (1 - p) ** (n - x) for x in range(n + 1)}
 
     def plot(
@@ -117,6 +177,7 @@ class Distribution:
         normal: bool = False,
         chebyshev: float | None = None,
         sample: Sample | None = None,
+        cumulative: bool = False,
         ax: Axes | None = None,
     ) -> Axes:
         """Draw it as bars. Distributions drawn on one ``ax`` stand side by side.
@@ -128,34 +189,42 @@ class Distribution:
             chebyshev: mark so many standard deviations each side of the mean, or 2 for ``True``,
                 and give Chebyshev's bound on what lies that far out, with the exact chance.
             sample: add its shares, as dots.
+            cumulative: draw the chance of each value or less, as steps.
             ax: matplotlib axes to draw on, in place of new ones.
         """
-        curves = []
+        table, notes, curves = self._reaching(-NEVER), self._space.notes, []
         if poisson:
-            curves.append(poisson_curve(self.table, self.mean))
+            curves.append(poisson_curve(table, self.mean, cumulative))
         if normal:
-            curves.append(normal_curve(self.table, self.mean, self.variance))
+            curves.append(normal_curve(table, self.mean, self.variance, cumulative))
         if chebyshev is not None and chebyshev is not False:
-            curves.append(chebyshev_lines(self.table, self.mean, self.variance, chebyshev))
-        bars = {"exact": self.table}
+            curves.append(chebyshev_lines(self._reaching, self.mean, self.variance, chebyshev))
+        if self._endless:
+            tail, chance = next(reversed(self.table.items()))
+            notes += (f"The chance of {shown(tail)} is {percent(chance)}.",)
+        bars = {"exact": table}
         if binomial:
             bars["binomial (with replacement)"] = self.binomial
         dots = {f"{len(sample):,} reshuffles": sample.table} if sample else {}
-        return plot_distribution(Chart(self._name, bars, dots, self._space.notes, curves), ax)
+        return plot_distribution(Chart(self._name, bars, dots, notes, curves, cumulative), ax)
 
     def _moments(self) -> list[str]:
-        if NEVER in self.table:
-            return []
-        mean, variance = headline(self.mean, False), headline(self.variance, False)
-        return [f"mean {mean}", f"variance {variance}", f"standard deviation {decimal(self.std)}"]
+        law = law_of(self._term, self._space)
+        lines = [str(law)] if law else []
+        if self._endless or NEVER not in self.table:
+            with suppress(TooLargeError):
+                lines.append(f"mean {headline(self.mean, False)}")
+                lines.append(f"variance {headline(self.variance, False)}")
+                lines.append(f"standard deviation {decimal(self.std)}")
+        return lines
 
     def __repr__(self) -> str:
-        rows = [f"  {shown(x)}: {p} ({percent(p)})" for x, p in self.table.items()]
+        rows = [f"  {shown(x)}: {written(p)} ({percent(p)})" for x, p in self.table.items()]
         return "\n".join([self._name, *rows, *self._moments(), *self._space.notes])
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<tr><td>{shown(x)}</td><td>{p}</td><td>{percent(p)}</td></tr>"
+            f"<tr><td>{shown(x)}</td><td>{written(p)}</td><td>{percent(p)}</td></tr>"
             for x, p in self.table.items()
         )
         term, pool = self._term, self._space.pool
@@ -199,6 +268,15 @@ class Sample:
         return float(sum(self.values) / len(self))
 
     @property
+    def std(self) -> float:
+        """The sample's standard deviation, with ``n - 1`` as the divisor."""
+        n, mean = len(self), self.mean
+        if n < 2 or mean == NEVER:
+            why = "needs at least 2 values" if n < 2 else "needs a mean, and some waits never ended"
+            raise ValueError(f"a standard deviation or an interval {why}")
+        return sqrt(fsum((x - mean) ** 2 for x in self.values) / (n - 1))
+
+    @property
     def table(self) -> dict[Number, Fraction]:
         """The share of the reshuffles that gave each value."""
         return {x: Exact(n, len(self)) for x, n in sorted(Counter(self.values).items())}
@@ -215,17 +293,20 @@ class Sample:
             return Interval(
                 wilson(max(hits - spare, 0), n).low, wilson(min(hits + spare, n), n).high
             )
-        if n < 2 or mean == NEVER:
-            why = "needs at least 2 values" if n < 2 else "needs a mean, and some waits never ended"
-            raise ValueError(f"an interval {why}")
         from scipy.stats import t
 
-        std = sqrt(fsum((x - mean) ** 2 for x in self.values) / (n - 1))
-        reach = float(t.ppf(0.975, n - 1)) * std / n**0.5
+        reach = self.std * float(t.ppf(0.975, n - 1)) / n**0.5
         return MeanInterval(mean - reach, mean + reach)
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
-        """Draw the share of the reshuffles that gave each value, beside anything on ``ax``."""
+    def plot(self, *, running: bool = False, ax: Axes | None = None) -> Axes:
+        """Draw the share of the reshuffles that gave each value, beside anything on ``ax``.
+
+        With ``running=True``, draw the mean as the reshuffles add up.
+        """
+        if running:
+            if self.mean == NEVER:
+                raise ValueError("there is no mean to draw, since some waits never ended")
+            return plot_running_mean(self._name, self.values, ax)
         label = f"{len(self):,} reshuffles"
         chart = Chart(f"{self._name} ({label})", {label: self.table}, {}, self._notes)
         return plot_distribution(chart, ax, "share of the reshuffles")

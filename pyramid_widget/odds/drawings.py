@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import fromstring
 
 from ..common.plotting import GOLD, as_written, axes
-from ..game import card_label
-from ..game.parts import cropped_svg
+from ..game import card_label, cropped_svg
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

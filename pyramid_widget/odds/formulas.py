@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import comb, perm
 from typing import NamedTuple
 
 from ..game import Card
-from .counting import exact_table, stretches_of
+from .answers import Formula, written
+from .counting import cases, exact_table, places_by
+from .endless import decided
 from .space import Space
 from .terms import (
-    EXCLUDED,
     NEVER,
-    UNDEFINED,
     Apply,
     Atom,
     Number,
@@ -23,42 +22,53 @@ from .terms import (
     TooLargeError,
     Total,
     Wait,
-    apply,
     atoms_of,
     evaluate,
+    is_endless,
     is_number,
     limited,
     places_of,
     substitute,
-    tick,
 )
-from .variables import Summand
 
-_MOST_LINES = 8
-_MOST_GROUPS = 60
+_MOST_TERMS = 30
 
 
-class Formula(NamedTuple):
-    """A rule in words, the same with numbers, the unseen cards it counts, and lines beneath."""
+class Law(NamedTuple):
+    """A count of ``n`` cards, or a wait for ``n``, when each is put back and counts with ``p``."""
 
-    words: str
-    numbers: str
-    marked: frozenset[Card] = frozenset()
-    steps: tuple[str, ...] = ()
+    is_wait: bool
+    n: int
+    p: Fraction
+
+    def __str__(self) -> str:
+        if self.is_wait and self.n == 1:
+            return f"geometric, with p = {self.p}"
+        name = "negative binomial, with r" if self.is_wait else "binomial, with n"
+        return f"{name} = {self.n} and p = {self.p}"
+
+    def chance(self, x: int) -> str:
+        """The formula for one value's probability."""
+        draws, hits = (x, self.n) if self.is_wait else (self.n, x)
+        top, bottom = (x - 1, self.n - 1) if self.is_wait else (self.n, x)
+        factors = [f"C({top},{bottom})"] if 0 < bottom < top else []
+        for chance, times in (self.p, hits), (1 - self.p, draws - hits):
+            if times:
+                factors.append(f"({chance})^{times}" if times > 1 else str(chance))
+        return " × ".join(factors)
 
 
-def chance_of(term: Term, pool: Sequence[Card]) -> Fraction:
+def law_of(term: Term | None, space: Space) -> Law | None:
+    """The law of a bare count or wait, if each card is put back."""
+    if not (space.replace and isinstance(term, Total | Wait) and only_count(term)):
+        return None
+    p = Fraction(sum(term.weights[card.number] for card in space.pool), len(space.pool))
+    return Law(True, term.wanted, p) if isinstance(term, Wait) else Law(False, len(term.places), p)
+
+
+def chance_of(term: Term, space: Space) -> Fraction:
     """The probability that an event's term is true."""
-    return exact_table(term, pool).get(1, Fraction())
-
-
-def mean_of(table: Mapping[Number, Fraction], power: int = 1) -> Fraction:
-    """Each value, or a power of it, times its probability, summed."""
-    total = Fraction()
-    for value, chance in table.items():
-        tick()
-        total += Fraction(value) ** power * chance
-    return total
+    return exact_table(term, space).get(1, Fraction())
 
 
 def counted_cards(term: Term, pool: Sequence[Card]) -> frozenset[Card]:
@@ -74,51 +84,91 @@ def only_count(term: Term) -> Atom | None:
     return atoms[0] if len(atoms) == 1 and max(atoms[0].weights) <= 1 else None
 
 
-def probability_formula(term: Term, pool: Sequence[Card], value: Fraction) -> Formula:
+def probability_formula(term: Term, space: Space, value: Fraction) -> Formula:
     """How to get an event's probability."""
     if is_number(term):
         return Formula("no unseen card matters, so this is known", str(value))
-    marked, places, n = counted_cards(term, pool), places_of(atoms_of(term)), len(pool)
+    pool, n, marked = space.pool, len(space.pool), counted_cards(term, space.pool)
+    if places_by(term):
+        parts = [
+            f"{written(p)} × {written(table[1] / p)}"
+            for p, table in cases(term, space)
+            if 1 in table
+        ]
+        words = "total probability: each place's chance × the chance given that place"
+        return Formula(words, _added(parts) or "0", marked)
+    places = [] if is_endless(term) else places_of(atoms_of(term))
     if len(places) == 1:
-        good = frozenset(c for c in pool if evaluate(term, [c] * (places[0] + 1)) == 1)
-        return Formula("favourable cards / unseen cards", f"{len(good)}/{n}", good)
-    if atom := only_count(term):
+        good = [c for c in pool if evaluate(term, [c] * (places[0] + 1)) == 1]
+        return Formula("favourable cards / unseen cards", f"{len(good)}/{n}", frozenset(good))
+    atom = only_count(term)
+    if atom:
 
         def holds(x: Number) -> bool:
             return substitute(term, {atom: x}) == 1
 
+        k, last, law = sum(card in marked for card in pool), len(places), law_of(atom, space)
+        if law:
+            numbers = _endless_wait(holds, law, term) if law.is_wait else _binomial(holds, law)
+            return Formula(str(law), numbers, marked)
         if isinstance(atom, Total):
-            return _hypergeometric(holds, marked, n, len(places))
-        if isinstance(atom, Wait) and len(marked) >= atom.wanted:
-            last = len(places)
-            return _waiting(lambda t: holds(t if t <= last else NEVER), atom.wanted, marked, n)
+            return Formula(*_hypergeometric(holds, k, n, last), marked)
+        if isinstance(atom, Wait) and k >= atom.wanted:
+            words, numbers = _waiting(lambda t: holds(t if t <= last else NEVER), atom.wanted, k, n)
+            return Formula(words, numbers, marked)
     if isinstance(term, Apply) and term.op == "~":
-        return Formula("1 − P(the opposite)", f"1 − {1 - value}", marked)
+        return Formula("1 − P(the opposite)", f"1 − {written(1 - value)}", marked)
     if isinstance(term, Apply) and term.op in ("&", "|") and len(term.args) == 2:
         with suppress(TooLargeError), limited():  # a part may be harder than the whole
-            a = chance_of(term.args[0], pool)
+            a = chance_of(term.args[0], space)
             if term.op == "|":
-                b = chance_of(term.args[1], pool)
-                return Formula("P(A) + P(B) − P(A and B)", f"{a} + {b} − {a + b - value}", marked)
+                b = chance_of(term.args[1], space)
+                numbers = "{} + {} − {}".format(*map(written, (a, b, a + b - value)))
+                return Formula("P(A) + P(B) − P(A and B)", numbers, marked)
             if a:
-                return Formula("P(A) × P(B given A)", f"{a} × {value / a}", marked)
-    orders = perm(n, len(places))
+                numbers = f"{written(a)} × {written(value / a)}"
+                return Formula("P(A) × P(B given A)", numbers, marked)
+    if not places:
+        return Formula("summed over every length of the waits", written(value), marked)
+    orders = n ** len(places) if space.replace else perm(n, len(places))
     words = f"favourable ways / all ways to fill the {len(places)} places involved"
-    return Formula(words, f"{value * orders}/{orders}", marked)
+    return Formula(words, f"{written(value * orders)}/{written(orders)}", marked)
 
 
-def _sum(terms: list[str], others: list[str], total: str) -> str:
-    """The terms over the total, or one minus the others if that is shorter."""
+def _added(terms: list[str]) -> str:
+    """A sum, without its middle if it is long."""
+    return " + ".join([*terms[:3], "…", terms[-1]] if terms[_MOST_TERMS:] else terms)
+
+
+def _sum(terms: list[str], others: list[str], over: str = "") -> str:
+    """The terms over any total, or one minus the others if that is shorter."""
     if not terms or not others:
         return "1" if terms else "0"
     start, terms = ("1 − ", others) if len(others) < len(terms) else ("", terms)
-    return f"{start}{terms[0] if len(terms) == 1 else '(' + ' + '.join(terms) + ')'} / {total}"
+    added = f"({_added(terms)})" if terms[1:] and (start or over) else _added(terms)
+    return f"{start}{added} / {over}" if over else start + added
 
 
-def _hypergeometric(
-    holds: Callable[[Number], bool], marked: frozenset[Card], n: int, drawn: int
-) -> Formula:
-    k = len(marked)
+def _binomial(holds: Callable[[Number], bool], law: Law) -> str:
+    good, bad = ([law.chance(x) for x in range(law.n + 1) if holds(x) == side] for side in (1, 0))
+    return _sum(good, bad)
+
+
+def _endless_wait(holds: Callable[[Number], bool], law: Law, term: Term) -> str:
+    """The event is the same for all long waits, so the formula lists the short ones that differ."""
+    horizon = law.n
+    while not is_number(decided(term, horizon)):
+        horizon *= 2
+    at_last = holds(horizon + 1)
+    others = [t for t in range(law.n, horizon + 1) if holds(t) != at_last]
+    if others[law.n :] and others == list(range(law.n, others[-1] + 1)):
+        by_then = Law(False, others[-1], law.p)
+        return _binomial(lambda hits: (hits < law.n) == at_last, by_then)
+    added = _added([law.chance(t) for t in others]) or "0"
+    return f"1 − ({added})" if at_last else added
+
+
+def _hypergeometric(holds: Callable[[Number], bool], k: int, n: int, drawn: int) -> tuple[str, str]:
     ways = {
         x: f"C({k},{x}) × C({n - k},{drawn - x})"
         for x in range(drawn + 1)
@@ -126,34 +176,39 @@ def _hypergeometric(
     }
     good, bad = ([t for x, t in ways.items() if holds(x) == side] for side in (True, False))
     words = f"hypergeometric: {drawn} cards from {n} unseen, of which {k} count"
-    return Formula(words, _sum(good, bad, f"C({n},{drawn})"), marked)
+    return words, _sum(good, bad, f"C({n},{drawn})")
 
 
-def _waiting(
-    holds: Callable[[Number], bool], wanted: int, marked: frozenset[Card], n: int
-) -> Formula:
-    k = len(marked)
+def _waiting(holds: Callable[[Number], bool], wanted: int, k: int, n: int) -> tuple[str, str]:
     waits = range(wanted, n - k + wanted + 1)
     good = [t for t in waits if holds(t)]
     if len(good) == 1 and wanted == 1 and good[0] <= 6:
         misses = [f"{n - k - i}/{n - i}" for i in range(good[0] - 1)]
         numbers = " × ".join([*misses, f"{k}/{n - len(misses)}"])
-        return Formula("a miss on each earlier card, then a hit", numbers, marked)
+        return "a miss on each earlier card, then a hit", numbers
     if good and good == list(waits[: len(good)]):
-        return _hypergeometric(lambda x: x >= wanted, marked, n, good[-1])
+        return _hypergeometric(lambda x: x >= wanted, k, n, good[-1])
     if good and good == list(waits[-len(good) :]):
-        return _hypergeometric(lambda x: x < wanted, marked, n, good[0] - 1)
+        return _hypergeometric(lambda x: x < wanted, k, n, good[0] - 1)
     ways = {t: f"C({t - 1},{wanted - 1}) × C({n - t},{k - wanted})" for t in waits}
     numbers = _sum([ways.pop(t) for t in good], list(ways.values()), f"C({n},{k})")
-    return Formula(f"favourable ways / all ways to place {k} cards among {n}", numbers, marked)
+    return f"favourable ways / all ways to place {k} cards among {n}", numbers
 
 
 def expectation_formula(
-    term: Term | None, pool: Sequence[Card], table: dict[Number, Fraction]
+    term: Term | None, space: Space, table: dict[Number, Fraction], mean: Fraction | float
 ) -> Formula:
-    """How to get a variable's mean. ``term`` is ``None`` under a condition."""
-    marked = frozenset() if term is None else counted_cards(term, pool)
-    k, n = len(marked), len(pool)
+    """How to get a mean. A condition leaves no ``term``, and an endless wait no ``table``."""
+    marked = frozenset() if term is None else counted_cards(term, space.pool)
+    k, n, law = sum(card in marked for card in space.pool), len(space.pool), law_of(term, space)
+    if law and law.is_wait:
+        return Formula(f"{law}, so {'r' if law.n > 1 else 1} / p", f"{law.n} / ({law.p})", marked)
+    if law:
+        return Formula(f"{law}, so n × p", f"{law.n} × {law.p}", marked)
+    if not table:
+        return Formula(
+            "each value × its probability, summed over every wait", written(mean), marked
+        )
     if isinstance(term, Total) and only_count(term):
         words = "linearity, with an indicator for each card: cards × favourable / unseen"
         return Formula(words, f"{len(term.places)} × {k}/{n}", marked)
@@ -162,57 +217,17 @@ def expectation_formula(
         if term.wanted > 1:
             words, numbers = f"cards wanted × {words}", f"{term.wanted} × {numbers}"
         return Formula(words, numbers, marked)
-    numbers = " + ".join(f"{x} × {chance}" for x, chance in table.items())
+    numbers = " + ".join(f"{written(x)} × {written(chance)}" for x, chance in table.items())
     return Formula("each value × its probability, summed", numbers, marked)
 
 
-def _shape(term: Term, numbers: dict[Atom, int]) -> Hashable:
-    if isinstance(term, Apply):
-        return term.op, *[_shape(arg, numbers) for arg in term.args]
-    return ("atom", numbers[term], term.weights) if isinstance(term, Total) else term
-
-
-def _likeness(term: Term) -> Hashable:
-    """The same for terms that differ only in which places they ask about, and so in no chance."""
-    atoms = atoms_of(term)
-    if not all(isinstance(atom, Total) for atom in atoms):
-        return term
-    numbers = {atom: number for number, atom in enumerate(atoms)}
-    return _shape(term, numbers), frozenset(stretches_of(atoms).items())
-
-
-def by_linearity(
-    summands: Sequence[Summand], condition: Term, share: Fraction, space: Space
-) -> tuple[Fraction, Formula] | None:
-    """A sum's mean under a condition of probability ``share``; ``None`` if a term has no mean."""
-    means: dict[Hashable, Fraction] = {}
-    groups: dict[tuple[Fraction, Fraction, bool], list[Summand]] = defaultdict(list)
-    for summand in summands:
-        term = apply("given", condition, summand.term)
-        if (likeness := _likeness(term)) not in means:
-            table = exact_table(term, space.pool)
-            table.pop(EXCLUDED, None)
-            if NEVER in table or UNDEFINED in table:
-                return None
-            means[likeness] = mean_of(table) / share
-        groups[summand.factor, means[likeness], summand.is_event].append(summand)
-    total, lines = Fraction(), []
-    numbers: list[str] = []
-    for (factor, mean, is_event), alike in groups.items():
-        tick()
-        total += len(alike) * factor * mean
-        if len(numbers) <= _MOST_GROUPS:
-            times = [str(x) for x in (len(alike), abs(factor)) if x != 1]
-            shown = f"({mean})" if mean < 0 else str(mean)
-            numbers.append(f"{'−' if factor < 0 else '+'} {' × '.join([*times, shown])}")
-        if (name := alike[0].name) != str(mean):
-            more = f", and the same for {len(alike) - 1} more" if alike[1:] else ""
-            lines.append(f"{'P' if is_event else 'E'}({name}) = {mean}{more}")
-    if lines[_MOST_LINES:]:
-        lines[_MOST_LINES - 1 :] = ["and so on for the other terms"]
-    if numbers[_MOST_GROUPS:]:
-        numbers[_MOST_GROUPS:] = ["+ …"]
-    words = "linearity, each term's mean added up"
-    if len(summands) > 1 and all(summand.is_event for summand in summands):
-        words = f"linearity over {len(summands):,} indicators, whose means are their probabilities"
-    return total, Formula(words, " ".join(numbers).removeprefix("+ "), steps=tuple(lines))
+def variance_formula(term: Term | None, space: Space, square: str, mean: str) -> Formula:
+    """How to get a variable's variance, from the means of its square and of itself."""
+    law = law_of(term, space)
+    if not law:
+        return Formula("E(X²) − E(X)²", f"{square} − ({mean})²")
+    if law.is_wait:
+        rule = "(1 − p) / p²" if law.n == 1 else "r × (1 − p) / p²"
+        times = "" if law.n == 1 else f"{law.n} × "
+        return Formula(f"{law}, so {rule}", f"{times}({1 - law.p}) / ({law.p})²")
+    return Formula(f"{law}, so n × p × (1 − p)", f"{law.n} × {law.p} × {1 - law.p}")

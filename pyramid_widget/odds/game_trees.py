@@ -11,12 +11,21 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING, Literal
 
 from ..common.messages import quote, whole_number
-from ..game import RANK_WORDS, Game, Move, View, card_label, caveats, view_of
-from ..game.parts import rank_label, talon_of
+from ..game import (
+    RANK_WORDS,
+    Game,
+    Move,
+    View,
+    card_label,
+    caveats,
+    rank_label,
+    talon_of,
+    view_for_help,
+    view_of,
+)
 from ..solver import Chance, best_chance
 from .answers import Exact, headline
 from .drawings import GameTreeDrawing, branch_words, node_words
-from .space import view_for_help
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,9 +8,19 @@ from html import escape
 from math import copysign, sqrt
 from typing import TYPE_CHECKING
 
-from .answers import Answer, Exact, Working, decimal, headline, space_html
+from .answers import (
+    Answer,
+    Exact,
+    Formula,
+    Working,
+    answer_of,
+    decimal,
+    headline,
+    space_html,
+    written,
+)
+from .counting import mean_of
 from .distributions import Distribution, shown
-from .formulas import Formula, mean_of
 from .plots import plot_heat_map
 from .questions import Question
 from .space import Source
@@ -78,10 +88,12 @@ class Joint:
         for (x, y), chance in self.table.items():
             tick()
             products[x * y] += chance
-        both = mean_of(products)
-        formula = Formula("E(XY) − E(X) × E(Y)", f"{both} − ({a}) × ({b})")
+        both = float(mean_of(products)) if isinstance(a, float) else mean_of(products)
+        formula = Formula(
+            "E(XY) − E(X) × E(Y)", f"{written(both)} − ({written(a)}) × ({written(b)})"
+        )
         name = ", ".join(filter(None, [*self._names, self._given]))
-        return Answer(both - a * b, _working=Working(f"Cov({name})", self._space, lambda: formula))
+        return answer_of(both - a * b, Working(f"Cov({name})", self._space, lambda: formula))
 
     @property
     def correlation(self) -> float:
@@ -138,10 +150,12 @@ class Joint:
     def _cells(self) -> list[list[str]]:
         down, across = self.margins
         labels = [*(f"X = {shown(x)}" for x in down.table), "total"]
-        means = ["none" if mean == NEVER else str(mean) for mean in self.conditional_means.values()]
+        means = [
+            "none" if mean == NEVER else written(mean) for mean in self.conditional_means.values()
+        ]
         rows = zip(labels, self._grid(), [*means, ""], strict=True)
         head = ["", *(f"Y = {shown(y)}" for y in across.table), "total", "E(Y given X)"]
-        return [head, *([label, *map(str, row), mean] for label, row, mean in rows)]
+        return [head, *([label, *map(written, row), mean] for label, row, mean in rows)]
 
     def _heading(self) -> list[str]:
         return [f"X is {self._names[0]}", f"Y is {self._names[1]}", *filter(None, [self._given])]
@@ -184,4 +198,8 @@ def joint(
     >>> print(joint(count(rank="K", row=7), count(rank="K")).covariance)
     -672/2873
     """
+    if isinstance(game, Variable):
+        raise TypeError(
+            "joint takes two variables, and then the game. To fix a third, pass given=(z == 1)"
+        )
     return Joint(first, second, game, given)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..common.messages import progress_bar
 from ..common.seeds import Seed
-from ..game import Rules, View
+from ..game import Card, Rules, View
 from .space import Space
 from .terms import (
     EXCLUDED,
@@ -29,7 +29,7 @@ from .terms import (
     substitute,
     worked,
 )
-from .variables import Event
+from .variables import PLAYED, Event
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -61,7 +61,7 @@ def played_event(
                 space.note(note)
         return space.played[key]
 
-    return Event(text, leaf, identity=key, rules=rules)
+    return Event(text, leaf, PLAYED, identity=key, rules=rules)
 
 
 def _rules_in(space: Space, named: Rules | None) -> Rules:
@@ -97,9 +97,17 @@ def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[A
     return np.asarray((reached.argmax(axis=1) + 1) * reached[:, -1])
 
 
-def card_columns(term: Term, space: Space, orders: NDArray[Any]) -> dict[Atom, NDArray[Any]]:
-    """The value in each order of those atoms that ask only about the cards."""
-    return {a: _column(a, space, orders) for a in atoms_of(term) if not isinstance(a, Played)}
+def _knowing_the_cards(
+    term: Term, space: Space, orders: NDArray[Any]
+) -> tuple[list[Term], NDArray[Any]]:
+    """As ``knowing``, for all that a term asks about the cards alone."""
+    import numpy as np
+
+    terms, which = [term], np.zeros(len(orders), int)
+    # A random place brings new atoms once it is known.
+    while atoms := {a for rest in terms for a in atoms_of(rest) if not isinstance(a, Played)}:
+        terms, which = knowing(terms, which, {a: _column(a, space, orders) for a in atoms})
+    return terms, which
 
 
 def knowing(
@@ -126,6 +134,19 @@ def knowing(
     return known, cases
 
 
+def played_values(term: Term, space: Space, orders: Sequence[Sequence[Card]]) -> list[Number]:
+    """A term's value in each of these orders of a view's unseen cards."""
+    import numpy as np
+
+    rows = np.array([list(map(space.pool.index, order)) for order in orders], np.uint8)
+    played = [atom for atom in atoms_of(term) if isinstance(atom, Played)]
+    columns: dict[Atom, Any] = {a: a.referee.verdicts(rows).astype(int) for a in played}
+    if any((column == UNDECIDED).any() for column in columns.values()):
+        raise TooLargeError("the solver left an order undecided: raise max_nodes")
+    values, which = knowing(*_knowing_the_cards(term, space, rows), columns)
+    return [as_number(values[case]) for case in which]
+
+
 def played_batches(
     term: Term, space: Space, seed: Seed, n: int
 ) -> Iterator[tuple[int, list[Number], int]]:
@@ -140,7 +161,7 @@ def played_batches(
     while n:
         ask = min(max(ask, min(n, size)), _MOST_ORDERS)
         orders = referees[0].orders(seed, range(start, start + ask))
-        terms, which = knowing([term], np.zeros(ask, int), card_columns(term, space, orders))
+        terms, which = _knowing_the_cards(term, space, orders)
         rows = np.array([rest != EXCLUDED for rest in terms])[which].nonzero()[0]
         used, enough = ask, min(n, size)
         if len(rows) >= enough:
@@ -250,7 +271,7 @@ def count_orders(term: Term, space: Space) -> Count:
 
             base, swap = np.divmod(np.arange(numbers.start, numbers.stop), ways)
             orders = swaps[swap[:, None], bases[base]]
-            columns = card_columns(term, space, orders)
+            columns: dict[Atom, NDArray[Any]] = {}
             for atom in played:
                 if atom in by_card:
                     columns[atom] = atom.referee.shared_verdicts(orders)
@@ -262,7 +283,7 @@ def count_orders(term: Term, space: Space) -> Count:
                         "the solver left an order undecided, so there is no exact answer: "
                         f"raise max_nodes, or {_ADVICE}"
                     )
-            values, which = knowing([term], np.zeros(len(orders), int), columns)
+            values, which = knowing(*_knowing_the_cards(term, space, orders), columns)
             found: Counter[Number] = Counter()
             for value, times in zip(values, np.bincount(which).tolist(), strict=True):
                 found[as_number(value)] += times

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import inf, nan, sqrt
 from numbers import Real
 from statistics import NormalDist
@@ -43,6 +43,8 @@ class Chart(NamedTuple):
     dots: Mapping[str, Table]
     notes: Sequence[str] = ()
     curves: Sequence[Curve] = ()
+    #: Whether the tables are added up, and drawn as steps.
+    cumulative: bool = False
 
 
 _charts: WeakKeyDictionary[Axes, list[Chart]] = WeakKeyDictionary()
@@ -53,9 +55,10 @@ def _take_charts(ax: Axes) -> list[Chart]:
     bars = [group for group in ax.containers if any(bar.get_gid() == _OURS for bar in group)]
     for group in bars:
         group.remove()
-    for dots in [line for line in ax.lines if line.get_gid() == _OURS]:
-        dots.remove()
-    return _charts.get(ax, []) if bars else []
+    lines = [line for line in ax.lines if line.get_gid() == _OURS]
+    for line in lines:
+        line.remove()
+    return _charts.get(ax, []) if bars or lines else []
 
 
 def _series(chart: Chart) -> int:
@@ -70,10 +73,21 @@ def _label(chart: Chart, kind: str, alone: bool) -> str:
     return f"{name}: {kind}" if _series(chart) > 1 else name
 
 
+def _added_up(table: Table) -> Table:
+    """The chance of each value or less. It never reaches 1 if a wait may never end."""
+    return {x: p for x, p in zip(table, accumulate(table.values()), strict=True) if x != NEVER}
+
+
 def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
     """Draw a chart beside any that the axes have. Also says whether it is alone there."""
     from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
+    if chart.cumulative:
+        bars, dots = (
+            {kind: _added_up(table) for kind, table in tables.items()}
+            for tables in (chart.bars, chart.dots)
+        )
+        chart = chart._replace(bars=bars, dots=dots)
     ax = axes(ax)
     charts = _charts[ax] = [*_take_charts(ax), chart]
     alone = len(charts) == 1
@@ -85,20 +99,25 @@ def add_chart(chart: Chart, ax: Axes | None) -> tuple[Axes, bool]:
     width = 0.8 * gap / slots
 
     def points(table: Table, slot: int) -> tuple[list[float], list[float]]:
-        shift = (slot - (slots - 1) / 2) * width
+        shift = 0 if chart.cumulative else (slot - (slots - 1) / 2) * width
         return [min(float(x), never) + shift for x in table], [float(p) for p in table.values()]
 
     slot = 0
     for each in charts:
         for kind, table in each.dots.items():
-            (dots,) = ax.plot(*points(table, slot), "o", label=_label(each, kind, alone), gid=_OURS)
-            dots.set(color=RED if alone else series_color(slot), markeredgecolor="white")
+            (line,) = ax.plot(*points(table, slot), "o", label=_label(each, kind, alone), gid=_OURS)
+            line.set(color=RED if alone else series_color(slot), markeredgecolor="white")
         for kind, xs, ys, style in each.curves:
             (line,) = ax.plot(xs, ys, style, label=_label(each, kind, alone), gid=_OURS)
             line.set(**{} if alone else {"color": series_color(slot)}, markeredgecolor="white")
         for kind, table in each.bars.items():
-            label = _label(each, kind, alone)
-            ax.bar(*points(table, slot), width, label=label, color=series_color(slot), gid=_OURS)
+            look: Any = {"label": _label(each, kind, alone), "color": series_color(slot)}
+            xs, ys = points(table, slot)
+            if each.cumulative:
+                xs, ys = [xs[0] - gap, *xs, xs[-1] + gap], [0, *ys, ys[-1]]
+                ax.step(xs, ys, where="post", gid=_OURS, **look)
+            else:
+                ax.bar(xs, ys, width, gid=_OURS, **look)
             slot += 1
     ax.xaxis.set_major_locator(MaxNLocator(integer=gap >= 1, min_n_ticks=1))
     ax.xaxis.set_major_formatter(ScalarFormatter())
@@ -121,7 +140,25 @@ def plot_distribution(chart: Chart, ax: Axes | None, height: str = "probability"
     ax, alone = add_chart(chart, ax)
     name = fill(shorten(chart.name, 240, placeholder=" …"), 80)
     as_written(ax.set_xlabel(name if alone else "value"))
-    ax.set_ylabel(height if alone else "probability")
+    if chart.cumulative:
+        ax.set(ylabel="probability of this value or less", ylim=(0, 1.03))
+    else:
+        ax.set_ylabel(height if alone else "probability")
+    return ax
+
+
+def plot_running_mean(name: str, values: Sequence[Number], ax: Axes | None) -> Axes:
+    """The mean after each number of reshuffles."""
+    import numpy as np
+
+    ax, counts = axes(ax), np.arange(1, len(values) + 1)
+    means = np.array(values, float).cumsum() / counts
+    shown = np.unique(np.geomspace(1, len(values), 2000).round().astype(int))
+    label = f" {fill(shorten(name, 150, placeholder=' …'), 60)} (ends at {means[-1]:.4g})"
+    ax.plot(shown, means[shown - 1], label=label, color=series_color(len(ax.lines)))
+    ax.set(xscale="log", xlabel="reshuffles so far (log scale)", ylabel="mean so far")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    legend(ax)
     return ax
 
 
@@ -162,7 +199,7 @@ def _deviation(variance: Fraction, what: str) -> float:
     return sqrt(variance)
 
 
-def poisson_curve(table: Table, mean: Fraction) -> Curve:
+def poisson_curve(table: Table, mean: Fraction, cumulative: bool) -> Curve:
     """The Poisson chances with this mean, as far as the table or their own tail goes."""
     from scipy.stats import poisson
 
@@ -171,10 +208,11 @@ def poisson_curve(table: Table, mean: Fraction) -> Curve:
     last = int(max(*table, mean + 3 * sqrt(mean)))
     xs = range(0, last + 1, last // _POINTS + 1)
     label = f"Poisson, with mean {float(mean):.3g}"
-    return Curve(label, xs, poisson.pmf(xs, float(mean)).tolist(), "C1s:")
+    chances = (poisson.cdf if cumulative else poisson.pmf)(xs, float(mean))
+    return Curve(label, xs, chances.tolist(), "C1s:")
 
 
-def normal_curve(table: Table, mean: Fraction, variance: Fraction) -> Curve:
+def normal_curve(table: Table, mean: Fraction, variance: Fraction, cumulative: bool) -> Curve:
     """The density times the step between values, so that it can be read against the bars."""
     normal = NormalDist(float(mean), _deviation(variance, "normal curve"))
     step = float(min(b - a for a, b in pairwise(table)))
@@ -182,16 +220,20 @@ def normal_curve(table: Table, mean: Fraction, variance: Fraction) -> Curve:
     high = max(float(max(table)), normal.mean + 3 * normal.stdev)
     xs = [low + (high - low) * i / _POINTS for i in range(_POINTS + 1)]
     label = f"normal, with mean {normal.mean:.3g} and standard deviation {normal.stdev:.3g}"
-    return Curve(label, xs, [step * normal.pdf(x) for x in xs], "C3-")
+    ys = [normal.cdf(x) if cumulative else step * normal.pdf(x) for x in xs]
+    return Curve(label, xs, ys, "C3-")
 
 
-def chebyshev_lines(table: Table, mean: Fraction, variance: Fraction, deviations: float) -> Curve:
+def chebyshev_lines(
+    table_to: Callable[[float], Table], mean: Fraction, variance: Fraction, deviations: float
+) -> Curve:
     """Two upright lines, labelled with the bound on what lies on or beyond them."""
     if not isinstance(deviations, Real) or not 0 < deviations < inf:
         raise ValueError(f"chebyshev is a number of standard deviations, not {quote(deviations)}")
     k = Fraction(exact_number(2 if deviations is True else deviations))
     reach = float(k) * _deviation(variance, "bound")
-    beyond = sum(p for x, p in table.items() if abs(x - mean) >= reach * (1 - 1e-12))
+    table = table_to(mean + reach)
+    beyond = 1 - sum(p for x, p in table.items() if abs(x - mean) < reach * (1 - 1e-12))
     noun = "standard deviation" if k == 1 else "standard deviations"
     label = (
         f"{float(k):.3g} {noun} out or more: "

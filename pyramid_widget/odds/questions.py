@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -11,11 +12,13 @@ from typing import Any
 
 from ..common.messages import whole_number
 from ..common.seeds import Seed, SeedLike, as_seed, first_state
-from .answers import Answer, Working
-from .counting import exact_table
+from ..game import Card, View
+from .answers import Answer, Formula, Working, written
+from .counting import exact_mean, exact_table, places_by
 from .distributions import Distribution, Sample
-from .formulas import Formula, by_linearity, chance_of, probability_formula
-from .played import Count, count_orders, played_batches
+from .endless import Tail
+from .formulas import chance_of, counted_cards, probability_formula
+from .played import Count, count_orders, played_batches, played_values
 from .space import Source
 from .terms import (
     EXCLUDED,
@@ -26,6 +29,7 @@ from .terms import (
     TooLargeError,
     apply,
     evaluate,
+    is_endless,
     limited,
     needs_playing,
     tick,
@@ -35,10 +39,10 @@ from .variables import (
     Variable,
     as_event,
     as_variable,
+    gives_floats,
     name_in,
     note_the_last_draw,
     space_for,
-    summands_of,
     term_of,
 )
 
@@ -55,10 +59,15 @@ class Question:
     def __init__(self, variable: Variable, game: Source, given: Event | None) -> None:
         variable, given = as_variable(variable), None if given is None else as_event(given)
         self.space, self.given = space_for(game, variable, given), given
-        self.name = self.named(variable)
+        self.variable, self.name = variable, self.named(variable)
         self.bare = term_of(variable, self.space)
         self.condition: Term = 1 if given is None else term_of(given, self.space)
         self.term = apply("given", self.condition, self.bare)
+
+    @property
+    def plain(self) -> Term | None:
+        """The term, if it has no condition and asks only about the cards."""
+        return self.term if self.given is None and not needs_playing(self.term) else None
 
     def named(self, variable: Variable) -> str:
         """What to call a variable here, under the condition."""
@@ -79,16 +88,16 @@ class Question:
         if needs_playing(self.condition) and self.count:
             share = 1 - self.count.table().get(EXCLUDED, Fraction())
         else:
-            share = chance_of(self.condition, self.space.pool)
+            share = chance_of(self.condition, self.space)
         if share:
             return share
         condition = name_in(self.space, as_event(self.given))
         raise ValueError(f"cannot condition on the impossible: P({condition}) is 0 here")
 
-    def table(self) -> dict[Any, Fraction]:
-        """Each value's probability under the condition, in order."""
+    def counted(self, reach: Number = -NEVER) -> dict[Any, Fraction]:
+        """Each value's probability under the condition, in order, with any tail past ``reach``."""
         share = self.share
-        table = self.count.table() if self.count else exact_table(self.term, self.space.pool)
+        table = self.count.table() if self.count else exact_table(self.term, self.space, reach)
         table.pop(EXCLUDED, None)
         if UNDEFINED in table:
             raise self.undefined()
@@ -99,6 +108,30 @@ class Question:
             ordered[_checking_the_time(value)] = table[value] / share
         return ordered
 
+    def rounded(self, value: Any) -> Any:
+        """A value, or a pair, as floats if a function gave any."""
+        if isinstance(value, Tail) or not gives_floats(self.variable, self.space):
+            return value
+        return tuple(map(float, value)) if isinstance(value, tuple) else float(value)
+
+    def table(self, reach: Number = -NEVER) -> dict[Any, Fraction]:
+        """``counted``, with its values as the user sees them."""
+        counted = self.counted(reach)
+        if not self.space.floats:
+            return counted
+        table: dict[Any, Fraction] = defaultdict(Fraction)
+        for value, chance in counted.items():
+            table[self.rounded(value)] += chance
+        return dict(table)
+
+    def moment(self, power: int) -> Fraction | float:
+        """The mean of a power of the variable, where its table has a tail."""
+        term = apply("given", self.condition, apply("**", self.bare, power))
+        mean = exact_mean(term, self.space)
+        if mean is None:
+            raise self.undefined()
+        return self.rounded(mean / self.share)  # type: ignore[no-any-return]
+
     def distribution(self) -> Distribution:
         """The table, with all that follows from it."""
         table = self.table()
@@ -106,14 +139,13 @@ class Question:
             raise ValueError(
                 f"{self.name} has no value: the {self.space.noun} does not hold what it waits for"
             )
-        plain = self.given is None and not self.count
-        return Distribution(self.name, table, self.space, self.term if plain else None)
+        return Distribution(self.name, table, self.space, self.plain, self)
 
     def undefined(self) -> ValueError:
         """The error for a variable that sometimes has no value."""
+        why = self.space.failure or "it divides by zero, or subtracts a wait that never ends"
         return ValueError(
-            f"{self.name} is sometimes undefined: it divides by zero, or subtracts a wait that "
-            "never ends. Rule those cases out with given="
+            f"{self.name} is sometimes undefined: {why}. Rule those cases out with given="
         )
 
 
@@ -135,7 +167,7 @@ def probability(event: Event, game: Source = None, given: Event | None = None) -
     1/13
     """
     question = Question(as_event(event), game, given)
-    value, pool = question.table().get(1, Fraction()), question.space.pool
+    value, space = question.table().get(1, Fraction()), question.space
 
     def explain() -> Formula:
         count = question.count
@@ -145,9 +177,11 @@ def probability(event: Event, game: Source = None, given: Event | None = None) -
             words = f"{count.noun} in which it happens / {among}, each played out"
             return Formula(words, f"{count.ways[1]}/{cases}")
         if given is None:
-            return probability_formula(question.term, pool, value)
-        numbers = f"({value * question.share}) / ({question.share})"
-        marked = probability_formula(question.bare, pool, value).marked
+            return probability_formula(question.term, space, value)
+        numbers = f"({written(value * question.share)}) / ({written(question.share)})"
+        marked = counted_cards(question.bare, space.pool)
+        if not (places_by(question.bare) or is_endless(question.bare)):
+            marked = probability_formula(question.bare, space, value).marked
         return Formula("P(both) / P(the condition)", numbers, marked)
 
     return Answer(value, _working=Working(f"P({question.name})", question.space, explain))
@@ -161,28 +195,40 @@ def distribution(
     return Question(variable, game, given).distribution()
 
 
-@limited()
-def expectation(variable: Variable, game: Source = None, given: Event | None = None) -> Answer:
-    """A variable's exact mean. ``game`` and ``given`` are as in ``probability``.
+def values_over(
+    variable: Variable, view: View, orders: Sequence[Sequence[Card]], given: Event | None = None
+) -> list[Number]:
+    """A variable's value in each of these orders of the unseen cards that meets the condition."""
+    question = Question(variable, view, given)
+    if orders and needs_playing(question.term):
+        values = played_values(question.term, question.space, orders)
+    else:
+        values = [evaluate(question.term, order) for order in orders]
+    if UNDEFINED in values:
+        raise question.undefined()
+    return [question.rounded(value) for value in values if value != EXCLUDED]
 
-    A sum is taken term by term, so it may be far too large for ``distribution``.
-    """
-    question = Question(variable, game, given)
-    space = question.space
-    summands = [] if space.played else summands_of(as_variable(variable), space)
-    found = summands and by_linearity(summands, question.condition, question.share, space)
-    if found:
-        mean, formula = found
-        return Answer(mean, _working=Working(f"E({question.name})", space, lambda: formula))
-    return question.distribution().mean
+
+class _Drawn(dict[int, Card]):
+    """An order of cards that are each put back, drawn as they are asked for."""
+
+    def __init__(self, generator: random.Random, pool: Sequence[Card]) -> None:
+        self._generator, self._pool = generator, pool
+
+    def __missing__(self, place: int) -> Card:
+        self[place] = self._generator.choice(self._pool)
+        return self[place]
 
 
 def _batches(question: Question, seed: Seed) -> Iterator[tuple[int, list[Number], int]]:
     """As ``played_batches``, a reshuffle at a time."""
     generator, order = random.Random(first_state(seed)), list(question.space.pool)
     while True:
-        generator.shuffle(order)
-        value = evaluate(question.term, order)
+        if question.space.replace:
+            value = evaluate(question.term, _Drawn(generator, order))  # type: ignore[arg-type]
+        else:
+            generator.shuffle(order)
+            value = evaluate(question.term, order)
         yield 1, [] if value == EXCLUDED else [value], 0
 
 
@@ -246,6 +292,8 @@ def sample(
         raise question.undefined()
     if NEVER in distinct:
         note_the_last_draw(space)
+    if space.floats:
+        values = list(map(question.rounded, values))
     if space.played:
         space.count_as_help()
     if undecided:

@@ -9,14 +9,47 @@ from functools import cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ..game import DECK, FULL, Card, Game, Rules, View, as_rules, caveats, view_of
-from ..game.parts import ROWS, STYLES, is_basic, pyramid_of
-from ..game.tracking import mark_helped
-from .terms import NEVER, Played, Term, Total, Wait, apply, tick
+from ..common.messages import quote, whole_number
+from ..game import (
+    DECK,
+    FULL,
+    ROWS,
+    STYLES,
+    Card,
+    Game,
+    Rules,
+    View,
+    as_rules,
+    caveats,
+    is_basic,
+    pyramid_of,
+    view_for_help,
+    view_of,
+)
+from .terms import (
+    ENDLESS,
+    NEVER,
+    UNDEFINED,
+    Number,
+    Played,
+    Term,
+    TooLargeError,
+    Total,
+    Wait,
+    apply,
+    needs_playing,
+    tick,
+)
 
 if TYPE_CHECKING:
     from .vocabulary import CardSet
 
+_MOST_DECKS = 8
+#: When each card is put back: the last that may be named, and the last that a variable may reach.
+_MOST_DRAWN, _MOST_REACHED = 1000, 100_000
+_ONE_BY_ONE = (
+    "Cards are counted one by one from the top of the stock, so the next draw turns the next three."
+)
 _NO_STOCK = "These rules hide nothing: there is no stock, and every card is face up."
 _DRAWS = {
     "threes": "A draw turns three cards onto the waste, and exposes only the last.",
@@ -30,25 +63,40 @@ class Deck:
     """What ``deck`` returns."""
 
     cards: tuple[Card, ...]
+    replace: bool = False
 
     def __repr__(self) -> str:
-        return f"<a shuffled deck of {len(self.cards)} cards>"
+        back = ", each put back once it is drawn" if self.replace else ""
+        return f"<a shuffled deck of {len(self.cards)} cards{back}>"
 
 
 Source = Game | View | Rules | str | Deck | None
 
 
-def deck(cards: str | Iterable[str] | None = None) -> Deck:
+def deck(
+    cards: str | Iterable[str] | None = None, *, decks: int = 1, replace: bool = False
+) -> Deck:
     """A plain shuffled deck, to ask about in place of a game: all 52 cards, or just these.
+
+    Args:
+        decks: how many such decks are shuffled together, up to 8.
+        replace: put each card back before the next is drawn. A wait then has no upper end.
 
     >>> from pyramid_widget import draws_until, expectation
     >>> print(expectation(draws_until(rank="A"), deck()))
     53/5
     """
+    if whole_number("decks", decks) > _MOST_DECKS:
+        raise ValueError(f"a shoe holds at most {_MOST_DECKS} decks, not {quote(decks)}")
+    if replace not in (True, False):
+        raise ValueError(f"replace must be True or False, not {quote(replace)}")
     if cards is None:
-        return Deck(DECK)
+        cards = DECK
     if not isinstance(cards, Iterable):
-        raise TypeError("deck takes its cards, as in deck('Ac Ad Kh Ks'), or nothing for all 52")
+        raise TypeError(
+            "deck takes its cards, as in deck('Ac Ad Kh Ks'), or nothing for all 52. "
+            "For a shoe, write deck(decks=2)"
+        )
     chosen: set[Card] = set()
     for card in map(Card, cards.replace(",", " ").split() if isinstance(cards, str) else cards):
         if card in chosen:
@@ -56,15 +104,9 @@ def deck(cards: str | Iterable[str] | None = None) -> Deck:
         chosen.add(card)
     if not chosen:
         raise ValueError("a deck needs at least one card")
-    return Deck(tuple([card for card in DECK if card in chosen]))
-
-
-def view_for_help(game: Game | View) -> View:
-    """The view of a game, a board or a view. A game in play is marked as helped."""
-    owner = getattr(game, "game", game)
-    if isinstance(owner, Game):
-        mark_helped(owner)
-    return view_of(game)
+    return Deck(
+        tuple([card for card in DECK if card in chosen for _ in range(decks)]), bool(replace)
+    )
 
 
 def ranks_that_pair(view: View) -> set[int]:
@@ -85,8 +127,8 @@ class Space:
         """``named`` are the rules that the question itself names, as ``wins`` may."""
         if source is deck:  # type: ignore[comparison-overlap]
             raise TypeError("deck is a function: write deck()")
-        self.source = source
         self.is_deck = isinstance(source, Deck)
+        self.replace = isinstance(source, Deck) and source.replace
         self.view: View | None = None
         #: The game's rules, or those of the deal to come if any were given.
         self.rules: Rules | None = None
@@ -97,6 +139,8 @@ class Space:
         elif not isinstance(source, Deck):
             self.view = view_of(source)
             self.rules = self.view.rules
+        #: What gives this space again.
+        self.origin = self.rules if source is None else source
         view = self.view
         self.size = self.rules.size if self.rules else FULL
         #: The stock's top cards that the player knows, in order.
@@ -115,12 +159,22 @@ class Space:
             self.notes = caveats(view) if self.turns else (_NO_STOCK,)
         elif self.rules:
             self.note_the_stock(self.rules)
+        if self.replace:
+            self.stock, self.notes = (
+                _MOST_DRAWN,
+                ("Each card is put back before the next is drawn.",),
+            )
         #: How many draws are left.
         self.draws = -(-self.stock // (self.turns or 1))
         #: The atoms that only playing can settle, by what they stand for.
         self.played: dict[Hashable, Played] = {}
+        #: The functions in its terms, by the leaf that made each; and the leaves that gave floats.
+        self.functions: dict[Hashable, Callable[[Number], Term]] = {}
+        self.floats: set[Hashable] = set()
+        #: Why a value was undefined, if not by arithmetic.
+        self.failure = ""
         # Equal atoms must be one object.
-        self._tally, self._wait = cache(Total), cache(Wait)
+        self.tally, self._wait = cache(Total), cache(Wait)
 
     def note(self, text: str) -> None:
         """Have the answer say something, once."""
@@ -148,7 +202,7 @@ class Space:
     def count_as_help(self) -> None:
         """Mark a game in play as helped, since an answer shows its chance to win."""
         if self.view:
-            view_for_help(self.source)  # type: ignore[arg-type]
+            view_for_help(self.origin)  # type: ignore[arg-type]
 
     def dealt_at(self, place: int) -> int:
         """Before dealing, where the card of one of the terms' places comes in the deal."""
@@ -176,10 +230,9 @@ class Space:
     def total(self, weigh: Callable[[Card], int], first: int, last: int) -> Term:
         """The total weight of the stock's cards from the ``first`` to the ``last``, from 1."""
         if last:
-            self._need_a_stock(
-                "Cards are counted one by one from the top of the stock, "
-                "so the next draw turns the next three."
-            )
+            self._need_a_stock(_ONE_BY_ONE)
+        if last > self.stock and self.replace:
+            raise ValueError(f"with each card put back, ask about at most {_MOST_DRAWN:,} cards")
         if last > self.stock:
             holds = {0: "is empty", 1: "holds only 1"}.get(self.stock, f"holds only {self.stock}")
             raise ValueError(f"this asks about card {last} of the {self.noun}, which {holds}")
@@ -188,12 +241,45 @@ class Space:
     def _total(self, weigh: Callable[[Card], int], first: int, last: int) -> Term:
         seen = sum(map(weigh, self.known[first - 1 : last]))
         places = range(max(first - 1 - len(self.known), 0), last - len(self.known))
-        return apply("+", seen, self._tally(_weights(weigh), places)) if places else seen
+        return apply("+", seen, self.tally(_weights(weigh), places)) if places else seen
+
+    def whole_stock(self, weigh: Callable[[Card], int]) -> Term:
+        """The total weight of the stock."""
+        if self.replace:
+            raise ValueError("with each card put back there is no end to count to: give in_next=")
+        return self.total(weigh, 1, self.stock)
+
+    def at_random(self, place: Term, weigh: Callable[[Card], int], missing: Number | None) -> Term:
+        """The weight of the card at a random place, or ``missing`` if there is none.
+
+        With ``missing=None``, it is the total weight of the cards up to that place.
+        """
+        self._need_a_stock(_ONE_BY_ONE)
+        if needs_playing(place):
+            raise ValueError("a place can depend on the cards, but not on who wins")
+
+        @cache
+        def term_at(at: Number) -> Term:
+            if at != NEVER and at != int(at):
+                self.failure = f"{at} is not a whole number, and so not a place"
+                return UNDEFINED
+            if self.replace and at > _MOST_REACHED and (at != NEVER or missing is None):
+                raise TooLargeError(f"a random place must stay within {_MOST_REACHED:,} cards")
+            end = _MOST_REACHED if self.replace else self.stock
+            if missing is None:
+                return self._total(weigh, 1, int(min(max(at, 0), end)))
+            if 1 <= at <= end:
+                return self._total(weigh, int(at), int(at))
+            if missing is UNDEFINED:
+                self.failure = f"the place may lie outside the {self.noun}"
+            return missing
+
+        return apply("place", place, self.tally(_weights(weigh), range(0)), term_at)
 
     def joined(self, a: Total, b: Total) -> Total | None:
         """Like totals of neighbouring places as one, which is far quicker to count."""
         if a.weights == b.weights and a.places.stop == b.places.start:
-            return self._tally(a.weights, range(a.places.start, b.places.stop))
+            return self.tally(a.weights, range(a.places.start, b.places.stop))
         return None
 
     def wait(self, cards: frozenset[Card], wanted: int) -> Term:
@@ -202,6 +288,12 @@ class Space:
             "A wait counts draws, not cards, and ends with the draw that turns the card"
             + (", even if it is covered." if self.view and len(self.view.piles) == 1 else ".")
         )
+        if self.replace:
+            if wanted > _MOST_DRAWN:
+                raise ValueError(f"with each card put back, wait for at most {_MOST_DRAWN:,} cards")
+            if cards.isdisjoint(self.pool):
+                return NEVER
+            return self._wait(_weights(cards.__contains__), ENDLESS, wanted)
         hits = [number for number, card in enumerate(self.known, 1) if card in cards]
         places = range(self.stock - len(self.known))
         turned: Term = NEVER
@@ -256,7 +348,7 @@ class Space:
             return int(sum(map(weigh, filter(None, self.view.pyramid[row - 1][part]))))
         # Before dealing, the rows take the places after the stock's, from the bottom row up.
         places = range(size.cards - ROWS[row - 1].stop, size.cards - ROWS[row - 1].start)
-        return self._tally(_weights(weigh), places[part])
+        return self.tally(_weights(weigh), places[part])
 
     def exposed(self, cards: frozenset[Card]) -> Term:
         """How many of these cards are exposed in the pyramid."""

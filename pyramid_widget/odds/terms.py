@@ -2,6 +2,10 @@
 
 A term is a number, an atom, or an ``Apply`` of an operator to terms. Truth is 1 or 0.
 Places count the unseen cards in the order that they will show, from 0.
+
+The operators "call" and "place" end with a function, which takes their first term's value once that
+is known. That of "place" returns a new term, about the cards at that place. Until then, a ``Total``
+with no places stands for those cards.
 """
 
 from __future__ import annotations
@@ -17,7 +21,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from ..common.seeds import Seed
 from ..game import Card
@@ -40,6 +44,9 @@ NEVER = math.inf
 UNDEFINED = math.nan
 #: The value of ``apply("given", condition, term)`` where the condition fails.
 EXCLUDED = -math.inf
+#: The places of a wait when each card is put back.
+ENDLESS = range(sys.maxsize)
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _MOST_BITS = 100_000
 
 
@@ -119,8 +126,12 @@ class Wait:
 
     def value(self, order: Sequence[Card]) -> Number:
         """Its value if the unseen cards come in this order."""
-        hits = [place + 1 for place in self.places if self.weights[order[place].number]]
-        return hits[self.wanted - 1] if len(hits) >= self.wanted else NEVER
+        hits = 0
+        for place in self.places:
+            hits += self.weights[order[place].number]
+            if hits == self.wanted:
+                return place + 1
+        return NEVER
 
 
 class Referee(Protocol):
@@ -179,27 +190,30 @@ class Apply:
 
 
 Term = Number | Atom | Apply
+#: What is left of a term part-way through the cards, with its atoms' running sums.
+Situation = tuple[Term, tuple[int, ...]]
 _UNKNOWN = (Apply, *_ATOMS)
 
 
-def _check_size(value: Any, power: int = 1) -> None:
+def _check_size(value: Any, exponent: int = 1) -> None:
     """One operation on a vast number could outlast any limit on time."""
     bits = max(abs(value.numerator), value.denominator).bit_length() - 1
-    if bits * power > _MOST_BITS:
+    if bits * exponent > _MOST_BITS:
         raise TooLargeError("this makes numbers of over 30,000 digits: use a smaller power")
 
 
-def _power(value: Any, power: int) -> Any:
-    if value != NEVER:
-        _check_size(value, power)
-    return value**power
+def power(value: Any, exponent: Any) -> Any:
+    """``value ** exponent``, unless that is vast."""
+    if not isinstance(value, float):
+        _check_size(value, abs(exponent))
+    return value**exponent
 
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": lambda a, b: a / b if NEVER in (abs(a), abs(b)) else Fraction(a) / Fraction(b),
-    "**": _power,
+    "**": power,
     "abs": abs,
     "draws": lambda cards, each: NEVER if cards == NEVER else -(-cards // each),
     "<": operator.lt,
@@ -229,6 +243,11 @@ def needs_playing(term: Term) -> bool:
     return any(isinstance(atom, Played) for atom in atoms_of(term))
 
 
+def is_endless(term: Term) -> bool:
+    """Whether a term holds a wait that has no upper end."""
+    return any(atom.places is ENDLESS for atom in atoms_of(term))
+
+
 def _tidy(value: Any) -> Number:
     if type(value) is bool:
         return int(value)
@@ -240,16 +259,19 @@ def _tidy(value: Any) -> Number:
     return int(value) if value.denominator == 1 else value
 
 
-def apply(op: str, *args: Term) -> Term:
+def apply(op: str, *args: Any) -> Term:
     """Build a term, folding what is known, so that equal futures are equal terms."""
     if op == "given":
         if not is_number(args[0]):
             return Apply(op, args)
-        return UNDEFINED if args[0] is UNDEFINED else args[1] if args[0] else EXCLUDED
+        kept: Term = args[1] if args[0] else EXCLUDED
+        return UNDEFINED if args[0] is UNDEFINED else kept
     if op in ("+", "&", "|", "max", "min"):
         return _gather(op, args)
     if type(args[0]) in _UNKNOWN or type(args[-1]) in _UNKNOWN:
         return Apply(op, args)
+    if op in ("call", "place"):
+        return UNDEFINED if args[0] is UNDEFINED else cast(Term, args[-1](args[0]))
     if op == "pair":  # two variables' values, which no other operator takes
         return UNDEFINED if UNDEFINED in args else args  # type: ignore[return-value]
     try:
@@ -281,7 +303,7 @@ def _gather(op: str, args: Sequence[Any]) -> Term:
 
 
 def substitute(
-    term: Term, values: Mapping[Atom, Number], memo: dict[Term, Term] | None = None
+    term: Term, values: Mapping[Atom, Term], memo: dict[Term, Term] | None = None
 ) -> Term:
     """The term once these atoms are known. ``memo`` keeps parts' results for the same values."""
     if not isinstance(term, Apply):
@@ -300,8 +322,26 @@ def substitute(
 
 def evaluate(term: Term, order: Sequence[Card]) -> Number:
     """The term's value if the unseen cards come in this order."""
-    atoms = [atom for atom in atoms_of(term) if not isinstance(atom, Played)]
-    return as_number(substitute(term, {atom: atom.value(order) for atom in atoms}))
+    while atoms_of(term):  # a random place brings new atoms once it is known
+        atoms = [atom for atom in atoms_of(term) if not isinstance(atom, Played)]
+        term = substitute(term, {atom: atom.value(order) for atom in atoms})
+    return as_number(term)
+
+
+def turn(
+    term: Term, sums: tuple[int, ...], place: int, number: int
+) -> tuple[dict[Atom, int], dict[Atom, Number]]:
+    """A term's running sums once a place shows a card, and the atoms that this settles."""
+    running = dict(zip(atoms_of(term), sums, strict=True))
+    known: dict[Atom, Number] = {}
+    for atom in running:
+        if place in atom.places:
+            total = running[atom] = running[atom] + atom.weights[number]
+            if isinstance(atom, Wait) and total == atom.wanted:
+                known[atom] = place + 1
+            elif place == atom.places[-1]:
+                known[atom] = NEVER if isinstance(atom, Wait) else total
+    return running, known
 
 
 def as_number(term: Term) -> Number:

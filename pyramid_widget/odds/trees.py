@@ -7,10 +7,9 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ..game import FULL
-from .answers import Answer, Exact, Working, headline, space_html
+from .answers import Answer, Exact, Formula, Working, headline, space_html
 from .distributions import shown
 from .drawings import Fork, draw_tree
-from .formulas import Formula
 from .questions import Question
 from .space import Source
 from .terms import NEVER, Number, limited
@@ -48,7 +47,8 @@ class Tree:
             values = [bool(x) for x in reversed(values)]
         if len(values) > _MOST_BRANCHES:
             raise ValueError(
-                f"a tree has at most {_MOST_BRANCHES} first branches, but {cause} takes "
+                f"a tree has at most {_MOST_BRANCHES} first branches, but "
+                f"{name_in(self._space, parts[0])} takes "
                 f"{len(values):,} values: compare it, as in (x >= 3), or use joint()"
             )
         if NEVER in values:

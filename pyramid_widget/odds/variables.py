@@ -5,24 +5,45 @@
 
 from __future__ import annotations
 
+import copy
 import numbers
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
+from inspect import isfunction
 from itertools import islice
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from ..common.messages import quote, whole_number
-from ..game import Rules
+from ..game import FULL, Card, Rules
+from .endless import Power
 from .space import Source, Space, product_of, sum_of
-from .terms import NEVER, Term, apply, as_number, is_number, tick
+from .terms import (
+    COMPARISONS,
+    NEVER,
+    UNDEFINED,
+    Number,
+    Term,
+    TooLargeError,
+    apply,
+    as_number,
+    is_number,
+    power,
+    tick,
+)
 
 V = TypeVar("V", bound="Variable")
 #: The ``op`` of ``draws_until``.
 WAIT = "wait"
+#: The ``op`` of ``wins`` and ``can_be_won``.
+PLAYED = "played"
 _NUMBER = "number"
 _MAX_PARTS = 200_000
 _MAX_TEXT = 1000
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+#: The largest denominator of a fraction that a float is taken to mean.
+_SIMPLEST = 10**6
 _WORDS = {
     "<": "is less than",
     "<=": "is at most",
@@ -58,10 +79,11 @@ class Variable:
 
     __array_ufunc__ = None  # so that numpy's numbers leave the arithmetic to us
     _size = 1  # how many parts it has, at any depth
+    _is_named = False
 
     def __init__(
         self,
-        text: str,
+        text: str | Callable[..., str],
         leaf: Callable[[Space], Term] | None = None,
         op: str = "",
         parts: tuple[Variable, ...] = (),
@@ -73,12 +95,17 @@ class Variable:
     ) -> None:
         # A leaf's ``words`` replace its text where the rules call for others, its ``identity``
         # tells it from others with the same text, and its ``rules`` are any that it names.
+        # A leaf may have parts too. Its ``text`` is then a function of their words.
+        self._form = None if isinstance(text, str) else text
+        if not isinstance(text, str):
+            text = text(*[part._text for part in parts])
         self._indicators, self._words, self._identity = indicators, words, identity
         # Whether its words depend on the rules.
         self._varies: bool = bool(words) or any(part._varies for part in parts)
         named = [each for part in parts for each in part._rules]
         self._rules: tuple[Rules, ...] = (rules,) if rules else tuple(dict.fromkeys(named))
-        self._text, self._leaf, self._op, self._parts = _shortened(text), leaf, op, parts
+        self._text: str = _shortened(text)
+        self._leaf, self._op, self._parts = leaf, op, parts
         self._size += sum(part._size for part in parts)
         # Whether it is a wait, or arithmetic on one.
         self._waits: bool = op == WAIT or (
@@ -97,14 +124,15 @@ class Variable:
 
     def _mark(self) -> Hashable:
         leaf = (self._text, self._leaf if self._identity is None else self._identity)
-        return (self._op, len(self._parts)) if self._parts else leaf
+        return (self._op, len(self._parts), self._identity) if self._parts else leaf
 
     def _add_words(self, space: Space, texts: list[str]) -> None:
         """Replace its parts' words, which end ``texts``, with its own."""
         inner = [texts.pop() for _ in self._parts][::-1]
         own = self._words and self._words(space)
         if inner and self._varies:
-            own = _shortened(Variable._spell(self._op, self._parts, inner))
+            own = self._form(*inner) if self._form else self._spell(self._op, self._parts, inner)
+            own = _shortened(own)
         texts.append(own or self._text)
 
     def _term(self, space: Space) -> Term:
@@ -118,7 +146,7 @@ class Variable:
             whole = product_of(terms) if op == "*" else sum_of(terms, space)
             return apply("-", whole, sum_of(taken, space)) if taken else whole
         terms = [part._term(space) for part in self._parts]
-        if op in _COMPARISONS:
+        if op in COMPARISONS:
             for part, other in zip(self._parts, reversed(terms), strict=True):
                 if part._may_pass_the_stock(other, space):
                     note_the_last_draw(space)
@@ -164,11 +192,11 @@ class Variable:
     def _beside(self, text: str, op: str, first: bool) -> str:
         """Its text as an operand, in brackets where it needs them."""
         if op in ("&", "|"):
-            bracket = self._op in {"&", "|"} - {op}
-        elif op in _COMPARISONS:
+            bracket = self._op in {"&", "|"} - {op} and not self._is_named
+        elif op in COMPARISONS:
             bracket = isinstance(self, Event)
         else:
-            runs_on = op == self._op == "+" or (first and op == self._op == "-")
+            runs_on = op == self._op and (op == "+" or (first and op == "-")) and not self._is_named
             bracket = " " in text and not runs_on
         return f"({text})" if bracket else text
 
@@ -186,12 +214,45 @@ class Variable:
 
     @staticmethod
     def _of(kind: type[V], op: str, *parts: Variable) -> V:
-        return kind(Variable._spell(op, parts, list(map(str, parts))), op=op, parts=parts)
+        return kind(Variable._spell(op, parts, [part._text for part in parts]), op=op, parts=parts)
 
     @staticmethod
     def _join(kind: type[V], op: str, left: Operand, right: Operand) -> V:
         accept = as_event if op in ("&", "|") else as_variable
         return Variable._of(kind, op, accept(left), accept(right))
+
+    def named(self: V, name: str) -> V:
+        """The same event or variable, under a title of your own."""
+        if not isinstance(name, str) or not name.strip():
+            raise ValueError(f"a name is some text, not {quote(name)}")
+        other = copy.copy(self)
+        other._text, other._words = _shortened(name.strip()), None
+        other._varies, other._is_named = False, True
+        return other
+
+    def apply(self, function: Callable[[Any], Any]) -> Variable:
+        """A function of it: an ``Event`` if the function gives truth values, or else a variable.
+
+        The function gets an ``int``, a ``Fraction``, or ``math.inf`` for a wait that never ends. If
+        it gives floats, means and tables of it are floats.
+
+        >>> from pyramid_widget import next_rank, probability
+        >>> print(probability(next_rank().apply(lambda rank: rank % 2 == 0)))
+        6/13
+        """
+        if not callable(function):
+            raise TypeError(f"apply takes a function of a value, not {quote(function)}")
+        name = getattr(function, "__name__", "<lambda>").replace("<lambda>", "f")
+        is_event = _gives_truth(function)
+        # A cell that is run again makes another function with the same code.
+        plain = isfunction(function) and not (function.__closure__ or function.__defaults__)
+        return (Event if is_event else Variable)(
+            lambda text: f"{name}({text})",
+            calling(self, lambda _: function, is_event),
+            "call",
+            (self,),
+            identity=function.__code__ if plain else id(function),
+        )
 
     def __repr__(self) -> str:
         return self._text
@@ -228,8 +289,22 @@ class Variable:
     def __rtruediv__(self, other: Operand) -> Variable:
         return self._join(Variable, "/", other, self)
 
-    def __pow__(self, power: int) -> Variable:
-        return self._join(Variable, "**", self, whole_number("a power", power))
+    def __pow__(self, exponent: int) -> Variable:
+        return self._join(Variable, "**", self, whole_number("a power", exponent))
+
+    def __rpow__(self, number: int | float | Fraction) -> Variable:
+        base = exact_number(number)
+        if isinstance(number, float) and Fraction(base).denominator > _SIMPLEST:  # such as e
+            base = number
+
+        def raised(value: Number) -> Any:
+            if value == NEVER and -1 <= base <= 1:
+                return int(base == 1) if base != -1 else UNDEFINED
+            return NEVER if value == NEVER else power(base, value)
+
+        text = str(base) if re.fullmatch(r"[\d.]+", str(base)) else f"({base})"
+        leaf = calling(self, lambda _: raised, base=base)
+        return Variable(lambda x: f"{text} ^ ({x})", leaf, "call", (self,), identity=base)
 
     def __neg__(self) -> Variable:
         return self._join(Variable, "*", -1, self)
@@ -278,6 +353,101 @@ def _shortened(text: str) -> str:
     if len(text) <= _MAX_TEXT:
         return text
     return f"{text[:200].rsplit(' ', 1)[0]} … {text[-200:].split(' ', 1)[-1]}"
+
+
+def _is_truth(value: object) -> bool:
+    return type(value).__name__ in ("bool", "bool_")  # Python's or numpy's
+
+
+def _gives_truth(function: Callable[[Any], Any]) -> bool:
+    """Whether a function gives only truth values, as far as some small numbers show."""
+    found = False
+    for value in range(FULL.ranks + 1):
+        with suppress(Exception):  # the variable may never take this value
+            if not _is_truth(function(value)):
+                return False
+            found = True
+    return found
+
+
+def calling(
+    variable: Variable,
+    function_in: Callable[[Space], Callable[[Any], Any]],
+    is_event: bool = False,
+    base: Fraction | float | None = None,
+) -> Callable[[Space], Term]:
+    """The leaf for a function of a variable. Where the function fails, its value is undefined."""
+
+    def checked(space: Space, function: Callable[[Any], Any], value: Number) -> Term:
+        try:
+            result = function(float(value) if gives_floats(variable, space) else value)
+        except TooLargeError:
+            raise
+        except Exception as error:
+            space.failure = f"at {value}, the function raised {type(error).__name__}: {error}"
+            return UNDEFINED
+        if _is_truth(result):
+            return int(result)
+        if is_event or not isinstance(result, numbers.Real):
+            wanted = (
+                "only truth values, or only numbers" if is_event else "a number or a truth value"
+            )
+            raise TypeError(
+                f"the function must give {wanted}, but gives {quote(result)} at {value}"
+            )
+        if result != result or result == -NEVER:
+            space.failure = f"at {value}, the function gives {result}"
+            return UNDEFINED
+        if not isinstance(result, numbers.Rational) and result != NEVER:
+            space.floats.add(leaf)
+            space.note("A function gives floats here, so its values are rounded, and not exact.")
+        return apply("+", exact_number(result))
+
+    def leaf(space: Space) -> Term:
+        if leaf not in space.functions:
+            call = cache(partial(checked, space, function_in(space)))
+            space.functions[leaf] = call if base is None else Power(base, call)
+        return apply("call", variable._term(space), space.functions[leaf])
+
+    return leaf
+
+
+def gives_floats(variable: Variable, space: Space) -> bool:
+    """Whether a variable's value rests on a function that has given floats."""
+    pending = [variable] if space.floats else []
+    while pending:
+        part = pending.pop()
+        if part._leaf in space.floats:
+            return True
+        if not isinstance(part, Event):
+            pending += part._parts
+    return False
+
+
+def asks_who_wins(variable: Variable) -> bool:
+    """Whether ``wins`` or ``can_be_won`` is any part of a variable or an event."""
+    return any(part._op == PLAYED for part in variable._walk())
+
+
+def at_random(
+    kind: type[V],
+    words: Callable[[str], str],
+    place: Variable,
+    weigh_in: Callable[[Space], Callable[[Card], int]],
+    missing: Number | None,
+    identity: Hashable,
+) -> V:
+    """A variable about the cards at, or up to, a random place, as in ``Space.at_random``."""
+
+    def leaf(space: Space) -> Term:
+        if place._waits and space.turns > 1:
+            raise ValueError(
+                "under these rules a wait counts draws of three, and a place counts cards, so a "
+                "wait cannot be a place: ask about deck(), or a game that draws one at a time"
+            )
+        return space.at_random(place._term(space), weigh_in(space), missing)
+
+    return kind(words, leaf, "place", (place,), identity=(identity, missing is None))
 
 
 def term_of(variable: Variable, space: Space) -> Term:
@@ -355,7 +525,7 @@ def _exactly(value: numbers.Real) -> Fraction:
     """The fraction that a number was written as: the float ``1 / 3`` means a third."""
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
-    simple = Fraction(float(value)).limit_denominator(10**6)
+    simple = Fraction(float(value)).limit_denominator(_SIMPLEST)
     return simple if float(simple) == value else Fraction(str(value))
 
 
@@ -365,7 +535,7 @@ def as_event(value: object) -> Event:
         return value
     if isinstance(value, Variable):
         raise TypeError(
-            f"'{value}' is a number, not an event: compare it, in brackets, as in (x >= 1)"
+            f"'{value._text}' is a number, not an event: compare it, in brackets, as in (x >= 1)"
         )
     raise TypeError(
         f"expected an event such as next_card(rank='K'), not {quote(value)}. "
@@ -375,6 +545,8 @@ def as_event(value: object) -> Event:
 
 def note_the_last_draw(space: Space) -> None:
     """Have the answer say that a wait is counted no further than the stock goes."""
+    if space.replace:
+        return
     exist = {0: "No draw exists", 1: "Only 1 draw exists"}.get(
         space.draws, f"Only {space.draws} draws exist"
     )

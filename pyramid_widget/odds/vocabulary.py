@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from ..common.messages import quote, whole_number
-from ..game import DECK, FULL, RANK_WORDS, Card, Size
-from ..game.parts import INVISIBLE, RANKS, SUIT_WORDS, SUITS
+from ..game import DECK, FULL, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, Size
 from .space import Space, sum_of
-from .terms import Term
-from .variables import WAIT, Event, Variable
+from .terms import UNDEFINED, Term
+from .variables import WAIT, Event, Variable, at_random
 
 T = TypeVar("T")
 RankLike = int | str | Iterable[int | str] | None
@@ -31,6 +31,10 @@ class CardSet(NamedTuple):
     many: str
     #: The ranks, suits and colours that were asked for, each with its name and its cards.
     named: tuple[tuple[str, frozenset[Card]], ...]
+
+    def test(self, space: Space) -> Callable[[Card], bool]:
+        """Whether a card of a sample space is one of them."""
+        return space.cards(self).__contains__
 
     def lacking(self, size: Size) -> str:
         """Those of the ranks, suits and colours that a deck has none of, in words."""
@@ -122,7 +126,7 @@ def next_card(
     suit: SuitLike = None,
     color: str | None = None,
     colour: str | None = None,
-    at: int = 1,
+    at: int | Variable = 1,
 ) -> Event:
     """The event that the stock's next card, or its card number ``at``, meets every condition.
 
@@ -132,11 +136,17 @@ def next_card(
         suit: ``"hearts"``, ``"h"`` and so on, or a list of those.
         color: ``"red"`` or ``"black"``. ``colour`` is the same.
         at: which card, counting from 1 at the top of the stock, however many a draw turns.
+            It may be a variable. A place outside the stock then meets no condition.
     """
-    wanted, at = card_set(rank, suit, color, colour, where), whole_number("at", at)
+    wanted = card_set(rank, suit, color, colour, where)
+    if isinstance(at, Variable):
+        return at_random(
+            Event, lambda n: f"card number ({n}) is {wanted.one}", at, wanted.test, 0, wanted.cards
+        )
+    at = whole_number("at", at, other=", or a variable")
     return Event(
         f"{_which(at)} is {wanted.one}",
-        lambda space: space.total(space.cards(wanted).__contains__, at, at),
+        lambda space: space.total(wanted.test(space), at, at),
         words=lambda space: f"{_which(at, space.turns)} is {wanted.one}",
         identity=wanted.cards,
     )
@@ -170,7 +180,7 @@ def card_at(
     wanted = card_set(rank, suit, color, colour, where)
     return Event(
         f"{'the apex' if row == 1 else f'card {position} of row {row}'} is {wanted.one}",
-        lambda space: space.in_row(space.cards(wanted).__contains__, row, position),
+        lambda space: space.in_row(wanted.test(space), row, position),
         identity=wanted.cards,
     )
 
@@ -189,9 +199,12 @@ def next_pairs() -> Event:
     )
 
 
-def next_rank(at: int = 1) -> Variable:
+def next_rank(at: int | Variable = 1) -> Variable:
     """The rank, from 1 for an ace, of the stock's next card, or of its card number ``at``."""
-    at = whole_number("at", at)
+    if isinstance(at, Variable):
+        words = "the rank of card number ({})".format
+        return at_random(Variable, words, at, lambda _: attrgetter("rank"), UNDEFINED, "rank")
+    at = whole_number("at", at, other=", or a variable")
     return Variable(
         f"the rank of {_which(at)}",
         lambda space: space.total(lambda card: card.rank, at, at),
@@ -207,14 +220,15 @@ def count(
     suit: SuitLike = None,
     color: str | None = None,
     colour: str | None = None,
-    in_next: int | None = None,
+    in_next: int | Variable | None = None,
     exposed: bool = False,
     row: int | Iterable[int] | None = None,
     in_pyramid: bool = False,
 ) -> Variable:
     """How many of the next ``in_next`` cards meet the conditions, which are as in ``next_card``.
 
-    Without ``in_next`` it counts in the whole stock. It counts in the pyramid instead with
+    ``in_next`` may be a variable, and the count then stops at the end of the stock. Without it, it
+    counts in the whole stock. It counts in the pyramid instead with
     ``row`` (from 1 at the apex, or a list of rows), ``in_pyramid=True`` for all of it, or
     ``exposed=True`` for its exposed cards. Those are matters of chance only before dealing.
     """
@@ -235,15 +249,24 @@ def count(
     if in_next is None:
         return Variable(
             f"{text} in the stock",
-            lambda space: space.total(space.cards(wanted).__contains__, 1, space.stock),
+            lambda space: space.whole_stock(wanted.test(space)),
             words=lambda space: f"{text} in the {space.noun}",
             identity=wanted.cards,
         )
-    last = whole_number("in_next", in_next, least=0)
+    if isinstance(in_next, Variable):
+        return at_random(
+            Variable,
+            lambda n: f"{text} in the next ({n}) cards",
+            in_next,
+            wanted.test,
+            None,
+            wanted.cards,
+        )
+    last = whole_number("in_next", in_next, least=0, other=", or a variable")
     cards = "card" if last == 1 else f"{last} cards"
     return Variable(
         f"{text} in the next {cards}",
-        lambda space: space.total(space.cards(wanted).__contains__, 1, last),
+        lambda space: space.total(wanted.test(space), 1, last),
         words=lambda space: f"{text} in the stock's top {cards}" if space.turns > 1 else None,
         identity=wanted.cards,
     )
@@ -261,7 +284,7 @@ def _in_rows(wanted: CardSet, row: int | Iterable[int] | None) -> Variable:
             raise ValueError("row is an empty list")
 
     def leaf(space: Space) -> Term:
-        counts = space.cards(wanted).__contains__
+        counts = wanted.test(space)
         return sum_of(
             [space.in_row(counts, r) for r in rows or range(1, space.size.rows + 1)], space
         )

@@ -199,7 +199,7 @@ def _listed(deals: Iterable[Any], rules: Rules, source: str) -> bytes:
         try:
             is_number = hasattr(deal, "__index__") and not isinstance(deal, Iterable)
             if is_number or (isinstance(deal, str) and re.fullmatch(r".{0,99}#[0-9]+", deal)):
-                deal = Game(deal, rules=rules)
+                deal = Game(seed=deal, rules=rules)
             if isinstance(deal, Game):
                 deal = deal.deal
                 if not deal:

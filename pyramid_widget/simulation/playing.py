@@ -21,9 +21,9 @@ from ..game import (
     MoveLike,
     Rules,
     View,
+    dealt_after,
     rules_source,
 )
-from ..game.parts import dealt_after
 from .deals import UNIFORM, Deals, orders_of
 
 if TYPE_CHECKING:
@@ -211,7 +211,7 @@ def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDA
     for index, number in enumerate(deals.numbers):
         deal = () if deals.shuffle == UNIFORM else deals[index]
         seed = None if deal else series_seed(deals.seed, number)
-        game = Game(seed, deal=deal or None, rules=rules)
+        game = Game(seed=seed, deal=deal or None, rules=rules)
         results.append(play_deal(strategy, game, name, deal))
     return np.array(results, np.int32)
 

@@ -16,8 +16,7 @@ from ..common.files import PathLike, write_atomically
 from ..common.messages import quote
 from ..common.seeds import as_seed, series_seed
 from ..common.tables import read_table
-from ..game import FULL, PRESETS, Rules
-from ..game.parts import is_basic
+from ..game import FULL, PRESETS, Rules, is_basic
 from .deals import UNIFORM, Deals, numbers_of, riffle_named
 from .playing import LOST, UNDECIDED, WON
 from .runs import DETAILS, Runs

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..coach import strategies
 from ..common.messages import whole_number
 from ..common.seeds import Seed
-from ..game import Move, Rules, View, as_rules
-from ..game.parts import dealt_after, first_view, talon_of
+from ..game import Move, Rules, View, as_rules, dealt_after, first_view, talon_of
 from ..odds import Event, played_event
 from ..solver import DEFAULT_MAX_NODES, uniform_orders, verdicts
 from .playing import (

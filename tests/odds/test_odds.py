@@ -15,7 +15,7 @@ from hypothesis import given
 
 import pyramid_widget as pw
 from pyramid_widget import count, draws_until, next_card, next_rank
-from pyramid_widget.game.cards import DECK
+from pyramid_widget.game import DECK
 from tests.helpers import games, run_python, twins
 
 

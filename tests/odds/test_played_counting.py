@@ -4,6 +4,7 @@ import itertools
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 
@@ -128,3 +129,14 @@ def test_a_strategy_that_fails_in_a_rare_order_is_reported():
     endless = pw.Game.from_position("4", stock="9 5", rules=pw.Rules(passes=None))
     with pytest.raises(pw.StrategyError, match="cycles"):
         pw.probability(pw.wins(lambda view: view.legal_moves[-1]), endless)
+
+
+def test_values_over_every_order_have_the_exact_mean():
+    view, wins = ENDGAME.view, pw.wins(greedy)
+    orders, given = list(permutations(view.unseen)), pw.next_rank() > 4
+    for variable in wins + pw.next_rank(2), pw.draws_until(rank=9):
+        values = pw.odds.values_over(variable, view, orders, given)
+        assert len(values) == 18 and Fraction(sum(values), 18) == pw.expectation(
+            variable, view, given
+        )
+    assert pw.odds.asks_who_wins(wins & given) and not pw.odds.asks_who_wins(given)
