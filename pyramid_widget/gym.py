@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import base64
 import io
-import operator
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, combinations
@@ -131,7 +130,9 @@ class _Encoding:
 
     def action(self, given: Any) -> int:
         """Accept a number from the action space."""
-        number = operator.index(given) if hasattr(given, "__index__") else -1
+        if not isinstance(given, int) and np.size(given) == 1:  # such as a batch of one
+            given = np.asarray(given).item()
+        number = given if isinstance(given, int) else -1
         if not 0 <= number < len(self.actions):
             raise ValueError(
                 f"an action is a whole number from 0 to {len(self.actions) - 1}, not {quote(given)}"
@@ -221,6 +222,10 @@ class PyramidEnv(gymnasium.Env[Vector, Any]):
     def _info(self, illegal: bool) -> dict[str, Any]:
         return {"action_mask": self._encoding.mask(self._moves), "illegal": illegal}
 
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Whether each action is legal, as sb3-contrib's MaskablePPO asks."""
+        return self._encoding.mask(self._encoding.moves(self.game.view)).astype(bool)
+
     def render(self) -> Any:
         """The position as text or as an array of pixels, according to ``render_mode``."""
         if self.render_mode != "rgb_array":
@@ -249,8 +254,18 @@ def as_strategy(policy: Callable[[Vector, Vector], Any], name: str | None = None
         if not moves:
             raise ValueError(f"there is no move to choose: the game is {view.status}")
         chosen = policy(encoding.observation(view), encoding.mask(moves))
-        if np.shape(chosen) == (len(encoding.actions),):
-            return moves[max(sorted(moves), key=lambda action: chosen[action])]
+        if isinstance(chosen, tuple) and len(chosen) == 2:
+            raise TypeError(
+                "the policy gave a pair: return the action alone, as in predict(...)[0]"
+            )
+        if np.size(chosen) > 1:
+            values = np.squeeze(chosen)
+            if values.shape != (len(encoding.actions),):
+                raise ValueError(
+                    f"the policy gave values of shape {np.shape(chosen)}, but these rules have "
+                    f"{len(encoding.actions)} actions: give one action, or a value for each"
+                )
+            return moves[max(sorted(moves), key=lambda action: values[action])]
         action = encoding.action(chosen)
         if action not in moves:
             raise ValueError(

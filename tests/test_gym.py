@@ -185,3 +185,19 @@ def test_without_gymnasium_the_package_imports_and_the_module_says_what_to_insta
             print(error)
     """)
     assert 'pip install "pyramid-widget[gym]"' in said
+
+
+def test_masks_and_batches_of_one():
+    env = PyramidEnv()
+    _, info = env.reset(seed=7)
+    assert env.action_masks().tolist() == info["action_mask"].astype(bool).tolist()
+    env.step(np.array([0]))
+    env.step(np.array([[0]]))
+    assert env.game.history == ("draw", "draw")
+    view, n = env.game.view, len(env.actions)
+    assert as_strategy(lambda *_: np.array([0]))(view) == "draw"
+    assert as_strategy(lambda *_: -np.arange(n)[None])(view) == "draw"
+    with pytest.raises(ValueError, match=rf"shape \(1, 5\), but .* {n} actions"):
+        as_strategy(lambda *_: np.zeros((1, 5)))(view)
+    with pytest.raises(ValueError, match="an action is a whole number"):
+        env.step(np.zeros(2, int))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -27,7 +28,9 @@ _NARROW, _WIDE = " ,.:;()/'ijlftr", "mwMW♣♦♥♠="
 #: The height of a leaf's row in a probability tree, in pixels.
 _WIDE_ROW = 40
 #: In a game tree: a leaf's row, half a fork's shape, a branch's slope, and a position's picture.
-_ROW, _RADIUS, _SLOPE, _PICTURE = 25, 10, 12, 300
+_ROW, _RADIUS, _SLOPE, _PICTURE = 25, 10, 12, 240
+#: The furthest that a node's picture may be from it, so that both fit a screen.
+_FURTHEST = 1250
 _BLUE, _GREEN, _RED = "#4a84d8", "#2a9d6f", "#d4544f"
 _BLANK = "____"
 _SHAPES = {
@@ -35,11 +38,14 @@ _SHAPES = {
     "chance": [(1.1 * cos(i * pi / 12), 1.1 * sin(i * pi / 12)) for i in range(26)],
     "end": [(-1.0, 0.0), (0, -0.6), (0, 0.6), (-1, 0), (0, -0.6)],
 }
-#: A position shows while its node has the pointer or, if none has, the focus.
+_NO_EMOJI = "font-variant-emoji:text"
+#: A position shows while its node has the pointer or, if none has, the focus; or else the first.
 _STYLE = (
-    "<style>.pyramid-node{cursor:pointer;outline:none}"
+    "<style>style+.pyramid-live{display:block!important}style~.pyramid-still{display:none}"
+    ".pyramid-node{cursor:pointer;outline:none}"
     ".pyramid-node:is(:hover,:focus)>g{display:inline}"
     ".pyramid-node:is(:hover,:focus)>rect{opacity:.2}"
+    "svg:has(>.pyramid-node:is(:hover,:focus))>.pyramid-first,"
     "svg:has(>.pyramid-node:hover)>.pyramid-node:not(:hover)>g{display:none}</style>"
 )
 
@@ -77,8 +83,12 @@ class Drawing:
     lines: list[Line] = field(default_factory=list)
     words: list[Words] = field(default_factory=list)
 
-    def svg(self, description: str, more: str = "", role: str = "img") -> str:
-        """The picture for a notebook, with ``more`` SVG on top."""
+    def html(self, outline: str, still: str = "", live: str = "") -> str:
+        """The picture for a notebook, with more SVG on top: ``live`` only if it is trusted.
+
+        Jupyter strips SVG and style sheets from a notebook that it does not trust. So the SVG is
+        hidden until a style sheet shows it, and an image of it, with ``outline``, stands by.
+        """
         parts = [
             f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}" '
             f'stroke="{color}" stroke-width="{width}" stroke-linejoin="round" '
@@ -91,13 +101,22 @@ class Drawing:
                 style += ' text-anchor="middle"'
             parts.append(f'<text x="{x:.1f}" y="{y + 4.5:.1f}"{style}>{escape(text)}</text>')
         width, height = round(self.width), round(self.height)
+        start = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+            f'fill="currentColor" font-family="sans-serif" font-size="{FONT}"'
+        )
+        body, said = "".join(parts) + still, escape(outline)
         # It shrinks a little to fit a notebook's width, and then scrolls.
+        fit = f"width:100%;height:auto;min-width:{width * 3 // 4}px;max-width:{width}px"
+        tip = "<div>Point at a node, or select it, to see its position.</div>" if live else ""
+        paper = '<rect width="100%" height="100%" fill="white"/>'
+        image = b64encode(f'{start} style="{_NO_EMOJI}">{paper}{body}</svg>'.encode()).decode()
         return (
-            f'<div style="overflow-x:auto"><svg xmlns="http://www.w3.org/2000/svg" '
-            f'viewBox="0 0 {width} {height}" role="{role}" aria-label="{escape(description)}" '
-            f'fill="currentColor" font-family="sans-serif" font-size="{FONT}" '
-            f'style="width:100%;height:auto;min-width:{width * 3 // 4}px;max-width:{width}px;'
-            f'font-variant-emoji:text">{"".join(parts)}{more}</svg></div>'
+            f'<div style="overflow-x:auto">{_STYLE}<div class="pyramid-live" style="display:none">'
+            f'{start} role="{"group" if live else "img"}" aria-label="{said}" '
+            f'style="{fit};{_NO_EMOJI}">{body}{live}</svg>{tip}</div>'
+            f'<img class="pyramid-still" alt="{said}" style="{fit}" '
+            f'src="data:image/svg+xml;base64,{image}"/></div>'
         )
 
     def plot(self, above: list[str], below: list[str], ax: Axes | None) -> Axes:
@@ -198,15 +217,16 @@ def node_words(branch: Branch, values: bool) -> str:
 class GameTreeDrawing(Drawing):
     """A row for each leaf, with each fork level with the middle of its branches."""
 
-    def __init__(self, trunk: Branch, values: bool) -> None:
+    def __init__(self, trunk: Branch, values: bool, pictures: bool = False) -> None:
+        """With ``pictures``, it leaves a margin for them on the left."""
         super().__init__(height=_ROW / 4)
         self._values = values
         self._spots: list[tuple[float, float, Branch]] = []
-        lead = width_of(branch_words(trunk))
-        y = self._place(trunk, 2 + _RADIUS + (lead and lead + 8))
+        left, lead = _PICTURE + 12 if pictures else 0, width_of(branch_words(trunk))
+        y = self._place(trunk, left + 2 + _RADIUS + (lead + 8 if lead else 0))
         if lead:
-            self.lines.append(Line([(0, y), (lead + 10, y)], width=1.2))
-            self.words.append(Words(2, y - 9, branch_words(trunk)))
+            self.lines.append(Line([(left, y), (left + lead + 10, y)], width=1.2))
+            self.words.append(Words(left + 2, y - 9, branch_words(trunk)))
         self.height += _ROW / 2
 
     def _place(self, branch: Branch, x: float) -> float:
@@ -239,24 +259,24 @@ class GameTreeDrawing(Drawing):
         self._spots.insert(order, (x, y, branch))
         return y
 
-    def html(self, description: str) -> str:
+    def with_pictures(self, outline: str) -> str:
         """The tree, in which a node shows its position when it is pointed at or selected."""
         panels = [_panel(branch) for *_, branch in self._spots]
         self.height = max(self.height, *(height for _, height in panels))
-        self.width = max(self.width, 2 * _PICTURE + 100)
-        spots = []
+        spots, first = [], ""
         for (x, y, branch), (panel, height) in zip(self._spots, panels, strict=True):
-            left = x + 70 if x + 70 + _PICTURE < self.width else x - 20 - _PICTURE
+            left = 0 if x < _FURTHEST else x - _FURTHEST / 2 - _PICTURE
             top = min(max(y - height / 2, 0), self.height - height)
+            place = f'transform="translate({left:.0f} {top:.0f})"'
+            first = first or f'<g class="pyramid-first" {place}>{panel}</g>'
             node = branch.node
             said = f"{node.kind} {node.name} {node_words(branch, self._values)}. {node.view}"
             spots.append(
                 f'<g class="pyramid-node" tabindex="0" role="img" aria-label="{escape(said)}">'
                 f'<rect x="{x - 13:.0f}" y="{y - 13:.0f}" width="64" height="26" opacity="0"/>'
-                f'<g display="none" pointer-events="none" '
-                f'transform="translate({max(left, 0):.0f} {top:.0f})">{panel}</g></g>'
+                f'<g display="none" pointer-events="none" {place}>{panel}</g></g>'
             )
-        return _STYLE + self.svg(description, "".join(spots), role="group")
+        return self.html(outline, first, "".join(spots))
 
 
 def _panel(branch: Branch) -> tuple[str, float]:
@@ -270,7 +290,7 @@ def _panel(branch: Branch) -> tuple[str, float]:
         notes.append(f"The next move is {move}.")
     if branch.merged > 1:
         notes.append(f"This is the first of {branch.merged} cases.")
-    lines = [line for note in notes for line in wrap(note, 34)]
+    lines = [line for note in notes for line in wrap(note, 27)]
     foot = int(size["height"]) * scale
     height = foot + LEADING * len(lines) + 8
     texts = "".join(

@@ -230,6 +230,9 @@ class GameTree:
         depth: how many forks the longest branch passes through.
     """
 
+    #: What it says first, if it is not whole.
+    _part = ""
+
     def __init__(self, view: View, depth: int | None, values: bool) -> None:
         grower, self.depth = Grower(view), 0
         asked = depth is not None or grower.stops_when_certain
@@ -251,13 +254,17 @@ class GameTree:
         for node in self.root.walk():
             node.name = node.repeats.name if node.repeats else node.name
         self._notes = list(caveats(view))
-        if not (asked or grower.is_whole):
-            self._notes.insert(0, "The result is certain from the start, so only a part is drawn.")
+        if not grower.is_whole:
+            reach = "fork" if self.depth == 1 else f"{self.depth} forks"
+            why = "" if asked else ", since the result is certain from the start"
+            self._part = f"Only a part of the tree is drawn, as far as the first {reach}{why}. "
 
     def _heading(self) -> str:
         if self._values:
-            return f"The best fair player's chance to win is {headline(self.value, True)}."
-        return "Fill in the chance to win at each node, working from the leaves to the root."
+            task = f"The best fair player's chance to win is {headline(self.value, True)}."
+        else:
+            task = "Fill in the chance to win at each node, working from the leaves to the root."
+        return self._part + task
 
     def _legend(self) -> list[str]:
         legend = (
@@ -293,11 +300,11 @@ class GameTree:
         return "\n".join(lines + self._notes)
 
     def _repr_html_(self) -> str:
-        below = [*self._legend(), "Point at a node, or select it, to see its position."]
+        drawing = GameTreeDrawing(self._trunk, self._values, pictures=True)
+        outline = "\n".join(self._outline(self._trunk, "", ""))
         return (
-            f"<div>{escape(self._heading())}</div>"
-            + GameTreeDrawing(self._trunk, self._values).html("A game tree")
-            + f'<div style="max-width:60em">{escape(" ".join(below))}</div>'
+            f"<div>{escape(self._heading())}</div>{drawing.with_pictures(outline)}"
+            f'<div style="max-width:60em">{escape(" ".join(self._legend()))}</div>'
         )
 
 

@@ -123,19 +123,21 @@ class Tree:
         below = [*self._worked(), *self._space.notes]
         return draw_tree(self._forks()).plot(self._heading(), below, ax)
 
-    def __repr__(self) -> str:
+    def _outline(self) -> str:
         branches = []
         for fork in self._forks():
             branches.append(f"{fork.label}: {fork.chance}")
             for mark, (label, chance, end) in zip("├└", fork.leaves(), strict=True):
                 branches.append(f"  {mark} {label}: {chance}, so {end}")
-        return "\n".join([*self._heading(), *branches, *self._worked(), *self._space.notes])
+        return "\n".join(branches)
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._heading(), self._outline(), *self._worked(), *self._space.notes])
 
     def _repr_html_(self) -> str:
         heading, worked = ("<br>".join(map(escape, x)) for x in (self._heading(), self._worked()))
-        ends = "; ".join(end for fork in self._forks() for *_, end in fork.leaves())
         return (
-            f"<div>{heading}</div>{draw_tree(self._forks()).svg(f'A probability tree: {ends}')}"
+            f"<div>{heading}</div>{draw_tree(self._forks()).html(self._outline())}"
             f'<div style="white-space:pre-wrap">{worked}</div>'
             + space_html(self._space, frozenset())
         )

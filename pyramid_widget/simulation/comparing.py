@@ -125,6 +125,13 @@ class Comparison:
             index=deals,
         )
 
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the difference with its paired interval, above the one that ignores the pairing."""
+        from .plots import plot_difference
+
+        intervals = {"paired": self.paired, "as if unpaired": self.unpaired}
+        return plot_difference(self._names(), self.first, self.difference, intervals, ax)
+
     def _lines(self) -> list[str]:
         def points(interval: Interval) -> str:
             return f"{100 * interval.low:+.2f} to {100 * interval.high:+.2f} points"

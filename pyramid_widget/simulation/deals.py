@@ -179,6 +179,13 @@ def orders_of(deals: Deals) -> NDArray[Any]:
     return uniform_orders(deals.size.cards, deals.seed, deals.numbers)
 
 
+def game_of(deals: Deals, index: int, rules: Rules) -> Game:
+    """One deal's game, by its seed if that deals it."""
+    if deals.shuffle == UNIFORM:
+        return Game(seed=series_seed(deals.seed, deals.numbers[index]), rules=rules)
+    return Game(deal=deals[index], rules=rules)
+
+
 def opener(deals: Deals, indexes: Iterable[int]) -> dict[str, list[str]]:
     """The one column that reopens these deals. A seed would open another game, unless uniform."""
     if deals.shuffle == UNIFORM:

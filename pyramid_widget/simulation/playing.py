@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .. import solver
 from ..coach.strategies import greedy, random
 from ..common.messages import quote
-from ..common.seeds import Seed, series_seed
+from ..common.seeds import Seed
 from ..game import (
     REDEAL,
     Game,
@@ -24,7 +24,7 @@ from ..game import (
     dealt_after,
     rules_source,
 )
-from .deals import UNIFORM, Deals, orders_of
+from .deals import UNIFORM, Deals, game_of, orders_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -208,11 +208,9 @@ def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDA
         rows = solver.playouts(rules, orders_of(deals), strategy is greedy)
         return rows.astype(np.int32) if rows.max() < 2**31 else rows
     results = []
-    for index, number in enumerate(deals.numbers):
+    for index in range(len(deals)):
         deal = () if deals.shuffle == UNIFORM else deals[index]
-        seed = None if deal else series_seed(deals.seed, number)
-        game = Game(seed=seed, deal=deal or None, rules=rules)
-        results.append(play_deal(strategy, game, name, deal))
+        results.append(play_deal(strategy, game_of(deals, index, rules), name, deal))
     return np.array(results, np.int32)
 
 

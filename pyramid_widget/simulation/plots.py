@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from ..common.plotting import GOLD, LAPIS, RED, as_written, axes, legend, series_color
-from ..common.proportions import percent, wilson
+from ..common.proportions import Interval, percent, wilson
 from ..odds import Chart, add_chart
 from .deals import UNIFORM
 from .playing import UNDECIDED, WON
@@ -128,6 +128,22 @@ def plot_intervals(
     title = f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}"
     shuffles = {_shuffle(runs) for _, runs in named}
     as_written(ax.set_title(title + (shuffles.pop() if len(shuffles) == 1 else "")))
+    return ax
+
+
+def plot_difference(
+    names: Sequence[str], runs: Runs, gap: float, intervals: dict[str, Interval], ax: Axes | None
+) -> Axes:
+    """A difference of two win rates, in points, with a row for each interval and a line at 0."""
+    ax = _rows(ax, len(intervals), list(intervals))
+    for row, (low, high) in enumerate(intervals.values()):
+        ax.plot([100 * low, 100 * high], [row, row], color=LAPIS)
+        ax.plot(100 * gap, row, "o", color=LAPIS)
+    ax.axvline(0, color=GOLD, zorder=0)
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.set_xlabel("difference in win rate, in percentage points, with its 95% interval")
+    deals = f"the same {runs.n:,} deals, {runs.rules} rules{_shuffle(runs)}"
+    as_written(ax.set_title(f"{' minus '.join(map(_short, names))}\n{deals}"))
     return ax
 
 

@@ -27,6 +27,8 @@ COLUMNS = ("student", "strategy", "rules", "seed", "won", *DETAILS, "games", "ch
 #: What version 2 adds, at the end.
 _DEALING = ("shuffle", "deal")
 _MOST_IDLE_ROWS = 10_000
+#: How many of a file's first bytes show whether it holds results.
+_START = 100_000
 _OUTCOMES = {
     word: outcome
     for outcome, words in {
@@ -90,6 +92,14 @@ def write_runs(runs: Runs, path: PathLike, student: str) -> None:
     whole, file = Path(path).as_posix(), f"{student}.csv"
     if whole.endswith(file) and not Path(path).expanduser().parent.is_dir():
         path = whole.removesuffix(file) + file.replace("/", "-")
+    target = Path(path).expanduser()
+    if target.is_file():
+        with target.open("rb") as old:
+            start = old.read(_START).replace(b"\0", b"").lower()
+        if start.strip() and b"pyramid-results" not in start:
+            raise FileExistsError(
+                f"{target} is there already, and holds no results: pick another name"
+            )
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 

@@ -14,13 +14,14 @@ from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import solver
+from ..coach import strategies
 from ..common.files import PathLike
-from ..common.messages import progress_bar, whole_number
+from ..common.messages import progress_bar, quote, whole_number
 from ..common.proportions import Interval, percent, wilson
 from ..common.seeds import SeedLike
-from ..game import Rules, as_rules
+from ..game import Game, Rules, as_rules
 from ..solver import DEFAULT_MAX_NODES
-from .deals import UNIFORM, Deals, DealsLike, Shuffle, about, as_deals, opener, part_of
+from .deals import UNIFORM, Deals, DealsLike, Shuffle, about, as_deals, game_of, opener, part_of
 from .playing import (
     UNDECIDED,
     WON,
@@ -31,6 +32,7 @@ from .playing import (
     is_compiled,
     name_of,
     play_batch,
+    play_out,
     solve_batch,
     verdicts_a_batch,
 )
@@ -103,6 +105,7 @@ class Runs(Rate):
     """
 
     _listed = b""  # for pickles that lack it
+    _strategy: Strategy | None = None
 
     def __init__(
         self,
@@ -112,12 +115,18 @@ class Runs(Rate):
         outcomes: NDArray[Any],
         details: NDArray[Any] | None,
         asked: int,
+        strategy: Strategy | None = None,
     ) -> None:
         wins, unknown = (int((outcomes == kind).sum()) for kind in (WON, UNDECIDED))
         super().__init__(name, rules, wins, unknown, len(outcomes))
         self.seed, self.shuffle = deals.seed, deals.shuffle
         self._listed = part_of(deals, 0, self.n).listed
         self._outcomes, self._details, self._asked = outcomes, details, asked
+        self._strategy = strategy
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A function of the user's own may not pickle, or not be there when this is opened.
+        return {name: value for name, value in vars(self).items() if name != "_strategy"}
 
     def _lines(self) -> list[str]:
         lines = super()._lines()
@@ -142,13 +151,52 @@ class Runs(Rate):
         """The results of the first ``n`` deals alone."""
         n = whole_number("n", n)
         details = None if self._details is None else self._details[:n]
-        return Runs(self.name, self.rules, self.deals, self._outcomes[:n], details, min(n, self.n))
+        return Runs(
+            self.name,
+            self.rules,
+            self.deals,
+            self._outcomes[:n],
+            details,
+            min(n, self.n),
+            self._strategy,
+        )
+
+    def game(self, index: int, strategy: Strategy | None = None) -> Game:
+        """Game number ``index``, from 0, played again to its end, to review or put on a board.
+
+        In a winnability study it is the solver's win, or the fresh deal if it found none.
+
+        Args:
+            strategy: your own strategy again, if these results came from a file or a pickle.
+
+        Raises:
+            ValueError: if the game does not end as it did, as when a strategy has its own dice.
+        """
+        if isinstance(index, bool) or not hasattr(index, "__index__"):
+            raise TypeError(f"a game's number is a whole number, not {quote(index)}")
+        if not -self.n <= index < self.n:
+            raise IndexError(f"there is no game {index}: they run from 0 to {self.n - 1:,}")
+        game = game_of(self.deals, index, self.rules)
+        if self._details is None:
+            if self._outcomes[index] == WON:
+                game.play(solver.solve(game).moves)
+            return game
+        if not (strategy or self._strategy or self.name in strategies.__all__):
+            raise ValueError(
+                f"a file holds no strategy: give {self.name} again, as in runs.game({index}, mine)"
+            )
+        play_out(strategy or self._strategy or getattr(strategies, self.name), game)
+        if [len(game.history), game.view.cards_left, game.score] != list(self._details[index]):
+            raise ValueError(
+                f"{self.name} did not play game {index} as it did before, so that game cannot be "
+                "shown. A strategy repeats only if it always answers a position with the same move"
+            )
+        return game
 
     def to_frame(self) -> pd.DataFrame:
         """A row a deal: ``seed``, ``won`` and, if played, ``moves``, ``cards_left``, ``score``.
 
-        For given deals or another shuffle, ``deal`` holds the cards, in place of ``seed``. So
-        ``Game(row.get("seed"), deal=row.get("deal"), rules=runs.rules)`` reopens any row.
+        For given deals or another shuffle, ``deal`` holds the cards, in place of ``seed``.
         An undecided deal's ``won`` is NA.
         """
         import pandas as pd
@@ -189,6 +237,7 @@ class Job(NamedTuple):
     batch: Batch
     size: int
     compiled: bool
+    strategy: Strategy | None = None
 
 
 def simulate(
@@ -261,7 +310,7 @@ def playing(strategy: Strategy, n: int, rules: Rules, n_jobs: int, name: str | N
     else:
         size = min(25, n // 16 + 1)
     name = name or name_of(strategy)
-    return Job(name, partial(play_batch, strategy, rules, name=name), size, compiled)
+    return Job(name, partial(play_batch, strategy, rules, name=name), size, compiled, strategy)
 
 
 def solving(rules: Rules, max_nodes: int = DEFAULT_MAX_NODES) -> Job:
@@ -338,5 +387,7 @@ def run(jobs: Sequence[Job], deals: Deals, rules: Rules, n_jobs: int, progress: 
         rows = np.concatenate(batches)[: min(counts)]
         # The solver gives a verdict a deal, and a strategy a row, with the cards left second.
         outcomes, details = (rows, None) if rows.ndim == 1 else (rows[:, 1] == 0, rows)
-        finished.append(Runs(job.name, rules, deals, outcomes.astype("int8"), details, asked=n))
+        finished.append(
+            Runs(job.name, rules, deals, outcomes.astype("int8"), details, n, job.strategy)
+        )
     return finished

@@ -1,5 +1,6 @@
 """A game tree is checked as a student would check it: by working back from its leaves."""
 
+import base64
 import random
 import re
 from fractions import Fraction
@@ -134,3 +135,34 @@ def test_mistakes_get_advice():
         pw.game_tree(ENDGAME, depth=0)
     with pytest.raises(TypeError, match="expected a Game"):
         pw.game_tree(TEN)
+
+
+def test_no_picture_covers_a_branch():
+    page = ElementTree.fromstring(f"<div>{pw.game_tree(ENDGAME)._repr_html_()}</div>")
+    points = " ".join(line.get("points") for line in page.findall(".//{*}svg/{*}polyline"))
+    leftmost = min(float(point.partition(",")[0]) for point in points.split())
+    for picture in page.findall(".//*[@class='pyramid-node']/{*}g"):
+        left = float(picture.get("transform").removeprefix("translate(").split()[0])
+        assert left + float(picture.find("{*}rect").get("width")) < leftmost
+
+
+def test_a_part_of_a_tree_says_so_first():
+    part = pw.game_tree(ENDGAME, depth=2)
+    for text in str(part), part._repr_html_().removeprefix("<div>"):
+        assert text.startswith("Only a part of the tree is drawn, as far as the first 2 forks.")
+    assert "Only a part" not in str(pw.game_tree(ENDGAME))
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [pw.game_tree(ENDGAME), pw.tree(pw.next_rank(), pw.next_pairs(), ENDGAME)],
+    ids=["game", "bayes"],
+)
+def test_an_image_stands_by_for_a_notebook_that_is_not_trusted(tree):
+    page = ElementTree.fromstring(f"<div>{tree._repr_html_()}</div>")
+    live, image = page.find(".//*[@class='pyramid-live']"), page.find(".//img")
+    assert live.get("style") == "display:none"
+    assert image.get("alt").replace("\n", " ") in str(tree).replace("\n", " ")
+    still = ElementTree.fromstring(base64.b64decode(image.get("src").partition(",")[2]))
+    words = [[text.text for text in svg.findall("{*}text")] for svg in (still, live.find("{*}svg"))]
+    assert words[0] == words[1] != []

@@ -1,3 +1,4 @@
+import pickle
 import random
 import re
 import time
@@ -245,3 +246,47 @@ def test_plots_show_the_results():
     assert runs[0].plot_cards_left().patches[0].get_height() == runs[0].wins
     covering = sum(0.3 in part.interval for part in runs)
     assert pw.plot_intervals(runs, 0.3).get_title().startswith(f"{covering} of 20 intervals")
+
+
+@pytest.mark.parametrize("dealing", [{"seed": 1}, {"shuffle": pw.riffle(2)}, {"deals": range(6)}])
+@pytest.mark.parametrize("strategy", [greedy, pw.strategies.random, lambda v: v.legal_moves[0]])
+def test_any_game_comes_back_finished(strategy, dealing):
+    runs = pw.simulate(strategy, 6, "casual", **dealing)
+    for index, row in runs.to_frame().iterrows():
+        game = runs.head(6).game(index)
+        assert game.deal == runs.deals[index] and not game.legal_moves
+        assert (game.status == "won", len(game.history), game.score) == (
+            row.won,
+            row.moves,
+            row.score,
+        )
+
+
+def test_a_game_from_a_study_a_file_or_a_pickle(tmp_path):
+    study = pw.winnability(10, "classic", seed=1)
+    assert [study.game(i).status == "won" for i in range(10)] == list(study.outcomes)
+
+    def mine(view):
+        return view.legal_moves[0]
+
+    runs = pw.simulate(mine, 3, seed=1)
+    opened = pickle.loads(pickle.dumps(runs))
+    assert opened.game(-1, mine).history == runs.game(2).history
+    with pytest.raises(ValueError, match="give mine again"):
+        opened.game(0)
+    with pytest.raises(ValueError, match="did not play game 0 as it did"):
+        opened.game(0, lambda view: view.legal_moves[-1])
+    with pytest.raises(IndexError, match="from 0 to 2"):
+        runs.game(3)
+    pw.simulate(greedy, 3, seed=1).save(tmp_path / "ada.csv")
+    assert pw.pool(tmp_path).runs["ada"].game(1).seed == "1#1"
+
+
+def test_results_replace_only_results(tmp_path):
+    runs, marks = pw.simulate(greedy, 3, seed=1), tmp_path / "marks.csv"
+    runs.save(tmp_path / "ada.csv")
+    runs.save(tmp_path / "ada.csv")
+    marks.write_text("name,mark")
+    with pytest.raises(FileExistsError, match="holds no results"):
+        runs.save(marks)
+    assert marks.read_text() == "name,mark"

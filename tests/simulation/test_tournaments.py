@@ -77,3 +77,11 @@ def test_one_interrupt_stops_every_side(contest, order):
 def test_a_negative_difference_prints_as_one():
     paired = pw.compare(random, greedy, 200, "casual", seed=1).paired
     assert paired.low < 0 and str(paired).startswith(f"{100 * paired.low:.3g}% to")
+
+
+def test_a_comparison_draws_both_intervals():
+    result = pw.compare(random, greedy, 200, "casual", seed=1)
+    paired, point, unpaired, *_ = (list(line.get_xdata()) for line in result.plot().lines)
+    assert [*paired, *point, *unpaired] == [
+        100 * x for x in (*result.paired, result.difference, *result.unpaired)
+    ]
