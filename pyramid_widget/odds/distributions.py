@@ -192,7 +192,8 @@ class Distribution:
             cumulative: draw the chance of each value or less, as steps.
             ax: matplotlib axes to draw on, in place of new ones.
         """
-        table, notes, curves = self._reaching(-NEVER), self._space.notes, []
+        table = self._reaching(max(sample.values) if sample else -NEVER)
+        notes, curves = self._space.notes, []
         if poisson:
             curves.append(poisson_curve(table, self.mean, cumulative))
         if normal:
@@ -200,8 +201,8 @@ class Distribution:
         if chebyshev is not None and chebyshev is not False:
             curves.append(chebyshev_lines(self._reaching, self.mean, self.variance, chebyshev))
         if self._endless:
-            tail, chance = next(reversed(self.table.items()))
-            notes += (f"The chance of {shown(tail)} is {percent(chance)}.",)
+            rest = percent(1 - sum(table.values()))
+            notes += (f"The chance of more than {shown(max(table))} is {rest}.",)
         bars = {"exact": table}
         if binomial:
             bars["binomial (with replacement)"] = self.binomial

@@ -141,7 +141,9 @@ def plot_distribution(chart: Chart, ax: Axes | None, height: str = "probability"
     name = fill(shorten(chart.name, 240, placeholder=" …"), 80)
     as_written(ax.set_xlabel(name if alone else "value"))
     if chart.cumulative:
-        ax.set(ylabel="probability of this value or less", ylim=(0, 1.03))
+        legend_rows = len(ax.get_legend_handles_labels()[1]) if ax.get_legend() else 0
+        ax.set(ylabel="probability of this value or less", yticks=[i / 5 for i in range(6)])
+        ax.set_ylim(0, 1.03 + 0.12 * legend_rows)
     else:
         ax.set_ylabel(height if alone else "probability")
     return ax

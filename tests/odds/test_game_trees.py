@@ -159,7 +159,7 @@ def test_a_part_of_a_tree_says_so_first():
     ids=["game", "bayes"],
 )
 def test_an_image_stands_by_for_a_notebook_that_is_not_trusted(tree):
-    page = ElementTree.fromstring(f"<div>{tree._repr_html_()}</div>")
+    page = ElementTree.fromstring(f"<div>{tree._repr_html_().replace('<br>', '')}</div>")
     live, image = page.find(".//*[@class='pyramid-live']"), page.find(".//img")
     assert live.get("style") == "display:none"
     assert image.get("alt").replace("\n", " ") in str(tree).replace("\n", " ")
