@@ -25,14 +25,7 @@ from .plots import plot_heat_map
 from .questions import Question
 from .space import Source
 from .terms import NEVER, Number, limited, tick
-from .variables import (
-    Event,
-    Variable,
-    as_variable,
-    name_in,
-    note_the_last_draw,
-    pair_of,
-)
+from .variables import Event, Variable, as_variable, name_in, note_the_last_draw, pair_of
 
 if TYPE_CHECKING:
     import pandas as pd

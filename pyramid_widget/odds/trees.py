@@ -13,15 +13,7 @@ from .drawings import Fork, draw_tree
 from .questions import Question
 from .space import Source
 from .terms import NEVER, Number, limited
-from .variables import (
-    Event,
-    Variable,
-    as_event,
-    as_variable,
-    name_in,
-    note_the_last_draw,
-    pair_of,
-)
+from .variables import Event, Variable, as_event, as_variable, name_in, note_the_last_draw, pair_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

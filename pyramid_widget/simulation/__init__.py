@@ -2,12 +2,7 @@
 
 from .comparing import Comparison, Tournament, compare, tournament
 from .deals import riffle
-from .playing import (
-    Strategy as Strategy,
-    StrategyError,
-    name_of as name_of,
-    play_out as play_out,
-)
+from .playing import Strategy as Strategy, StrategyError, name_of as name_of, play_out as play_out
 from .pooling import Pool, plot_intervals, pool
 from .runs import SOLVER as SOLVER, Runs, simulate, winnability
 from .winning import can_be_won, wins
