@@ -7,6 +7,17 @@ from .gradebooks import gradebook
 from .grading import grade
 from .keys import Lab, answer_key, check
 from .notebooks import copy_notebooks as copy_notebooks
+from .pages import handout
 from .students import lab_seed
 
-__all__ = ["Exercise", "Feedback", "Lab", "answer_key", "check", "grade", "gradebook", "lab_seed"]
+__all__ = [
+    "Exercise",
+    "Feedback",
+    "Lab",
+    "answer_key",
+    "check",
+    "grade",
+    "gradebook",
+    "handout",
+    "lab_seed",
+]

@@ -11,17 +11,21 @@ import sys
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Decimal, DecimalTuple
 from fractions import Fraction
 from html import escape
 from math import floor, isclose, log10
 from typing import Any, NamedTuple
 
+from ..common.messages import quote
+from ..game import Move
+
 GO_THROUGH = "Not yet. Go through your working again."
 TICKS = {True: "✓", False: "✗", None: "•"}
 _COLORS = {True: "#1a7f37", False: "#c9821a", None: "#1f4e9c"}
 
-Value = Fraction | int | float
+Number = Fraction | int | float
+Value = Number | Move
 
 
 class Key(NamedTuple):
@@ -33,6 +37,17 @@ class Key(NamedTuple):
     answer: Value
     mistakes: Mapping[str, Value]
     working: str = ""
+    #: Other answers that are right, such as the moves that are as good.
+    also: tuple[Value, ...] = ()
+
+    def accepts(self, answer: Value, tolerance: float | None) -> bool:
+        """Whether an answer is right."""
+        return any(matches(answer, right, tolerance) for right in (self.answer, *self.also))
+
+    @property
+    def moves(self) -> str:
+        """The right moves in words, or ``""`` if the answer is a number."""
+        return " or ".join(one for one in (self.answer, *self.also) if isinstance(one, Move))
 
 
 class Asked(NamedTuple):
@@ -57,14 +72,14 @@ class Feedback:
         message: the verdict, with the mistake named if it is a common one.
         name: the student, if known.
         exercise: the exercise's name.
-        answer: the number that was given, if any.
+        answer: the number or the move that was given, if any.
     """
 
     correct: bool | None
     message: str
     name: str | None = field(default=None, compare=False)
     exercise: str | None = field(default=None, compare=False)
-    answer: Fraction | float | None = field(default=None, compare=False)
+    answer: Value | None = field(default=None, compare=False)
     _asked: Asked = field(default=Asked(), compare=False)
     #: What the student called the exercise, if not by its name.
     _label: str = field(default="", compare=False)
@@ -89,10 +104,12 @@ class Feedback:
         style = f"border-left:4px solid {_COLORS[self.correct]};padding:4px 8px"
         small = ""
         if self.name and self.answer is not None:
-            small = f"{self.name}, {self._label or self.exercise}: {float(self.answer):.6g}"
+            given = self.answer if isinstance(self.answer, Move) else f"{float(self.answer):.6g}"
+            small = f"{self.name}, {self._label or self.exercise}: {given}"
         elif self.name is None and self._asked.position:
             small = "This position is no student's own, so work on it cannot be handed in."
-        small = small and f"<br><small>{escape(small)}</small>"
+        if small:
+            small = f"<br><small>{escape(small)}</small>"
         ignored = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{ignored}" style="{style}">{escape(repr(self))}{small}</div>'
 
@@ -123,14 +140,35 @@ def as_number(answer: object) -> Fraction | float | None:
     return number if -1e300 < number < 1e300 else None
 
 
+def as_answer(answer: object) -> Value | None:
+    """A number as ``as_number`` gives it, or else a move, or else ``None``."""
+    number = as_number(answer)
+    try:
+        return Move(answer) if number is None else number  # type: ignore[arg-type]
+    except ValueError:
+        return None
+
+
+def not_an_answer(answer: object, kinds: str = "a number such as 3 / 8") -> str:
+    """What to say when ``as_answer`` finds none."""
+    if answer is ... or answer is None:
+        return "Not answered yet: put your answer in place of the dots."
+    given = "one so long" if isinstance(answer, numbers.Rational) else quote(answer)
+    return f"The answer is {kinds}, not {given}."
+
+
 def written(number: Value) -> str:
-    """A number in a note or on a page."""
+    """An answer in a note or on a page."""
+    if isinstance(number, Move):
+        return str(number)
     exact = "" if isinstance(number, float) else str(number)
     return exact if 0 < len(exact) <= 40 else f"{float(number):.6g}"
 
 
 def matches(answer: Value, value: Value, tolerance: float | None = None) -> bool:
     """Whether an answer is that value."""
+    if isinstance(answer, Move) or isinstance(value, Move):
+        return answer == value
     if tolerance and abs(float(answer - value)) <= tolerance * (1 + 1e-9):
         return True
     if isinstance(value, float) and tolerance is None:  # right when rounded to three figures
@@ -142,10 +180,10 @@ def matches(answer: Value, value: Value, tolerance: float | None = None) -> bool
 
 def unnoticed(key: Key, tolerance: float | None = None) -> list[str]:
     """The mistakes that happen to give the right answer."""
-    return [why for why, value in key.mistakes.items() if matches(value, key.answer, tolerance)]
+    return [why for why, value in key.mistakes.items() if key.accepts(value, tolerance)]
 
 
-def how_exact(key: Key, tolerance: float | None) -> str:
+def _how_exact(key: Key, tolerance: float | None) -> str:
     """What to give, in words that follow "Give"."""
     if tolerance:
         return f"it to within {tolerance:g}"
@@ -154,9 +192,16 @@ def how_exact(key: Key, tolerance: float | None) -> str:
     return "the exact fraction, as a division with /"
 
 
-def _rounded_from(answer: Value, value: Value, least_figures: int) -> bool:
+def _digits(answer: Number) -> DecimalTuple:
+    """A number as it was typed, without a float's error."""
+    return Decimal(f"{float(answer):.12g}").as_tuple()
+
+
+def _rounded_from(answer: Number, value: Value, least_figures: int) -> bool:
     """Whether a decimal is the value, rounded or cut short at its last digit."""
-    _, digits, exponent = Decimal(f"{float(answer):.12g}").as_tuple()
+    if isinstance(value, Move):
+        return False
+    _, digits, exponent = _digits(answer)
     if not answer or not isinstance(exponent, int) or len(digits) < least_figures:
         return False
     unit = 10.0**exponent
@@ -166,15 +211,21 @@ def _rounded_from(answer: Value, value: Value, least_figures: int) -> bool:
 
 def diagnosis(answer: Value, key: Key, tolerance: float | None) -> str | None:
     """What went wrong with a wrong answer, if that can be told."""
-    mistakes = key.mistakes.items()
-    if found := next((why for why, value in mistakes if matches(answer, value, tolerance)), None):
-        return found.rstrip(".")
+    slips = [why for why, value in key.mistakes.items() if matches(answer, value, tolerance)]
+    if slips:  # on some deals, two mistakes give one answer
+        return "; or else ".join(why.rstrip(".") for why in slips[:2])
+    if isinstance(key.answer, Move):
+        return None if isinstance(answer, Move) else "give a move, such as '6h 7s' or 'draw'"
+    if isinstance(answer, Move):
+        return "give a number, such as 3 / 8"
     if _rounded_from(answer, key.answer, 1):
-        return f"that is rounded too far. Give {how_exact(key, tolerance)}"
-    if found := next((why for why, value in mistakes if _rounded_from(answer, value, 2)), None):
-        return found.rstrip(".")
-    if isinstance(answer, float) and key.answer and isclose(answer, key.answer, rel_tol=0.01):
-        return f"if you rounded along the way, do not. Give {how_exact(key, tolerance)}"
+        return f"that is rounded too far. Give {_how_exact(key, tolerance)}"
+    for why, value in key.mistakes.items():
+        if _rounded_from(answer, value, 2):
+            return why.rstrip(".")
+    looks_rounded = isinstance(answer, float) and len(_digits(answer).digits) <= 6
+    if looks_rounded and key.answer and isclose(answer, key.answer, rel_tol=0.01):
+        return f"if you rounded along the way, do not. Give {_how_exact(key, tolerance)}"
     percent = 100 * float(key.answer)
     if 0 < abs(percent) < 100 and (
         isclose(answer, percent, rel_tol=0.01)
@@ -184,9 +235,9 @@ def diagnosis(answer: Value, key: Key, tolerance: float | None) -> str | None:
     return None
 
 
-def judge(answer: Fraction | float, key: Key, tolerance: float | None) -> Feedback:
+def judge(answer: Value, key: Key, tolerance: float | None) -> Feedback:
     """The verdict on an answer."""
-    if matches(answer, key.answer, tolerance):
+    if key.accepts(answer, tolerance):
         return Feedback(True, "Right.")
     why = diagnosis(answer, key, tolerance)
     return Feedback(False, f"Not yet: {why}." if why else GO_THROUGH)

@@ -7,27 +7,31 @@ from __future__ import annotations
 
 import numbers
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from html import escape
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from ..common.messages import quote, warn, whole_number
+from ..common.seeds import series_seed
 from ..common.tables import as_cell
-from ..game import FULL, Game
+from ..game import FULL, Game, Move, View
 from ..game.tracking import first_seed
 from ..odds import Answer, Event, Variable, as_event, expectation, probability
+from ..solver import best_chance
 from .checking import (
     Asked,
     Feedback,
     Key,
     Value,
+    as_answer,
     as_number,
     judge,
-    matches,
+    not_an_answer,
     record_later,
     unnoticed,
 )
@@ -47,7 +51,10 @@ from .students import (
 if TYPE_CHECKING:
     import pandas as pd
 
-Quantity = Variable | Value | Callable[[Any], Any]
+Quantity = Variable | Value | str | Sequence[str] | Callable[[Any], Any]
+#: How many deals ``require=`` may turn down, and how far moves are searched to compare them.
+_MOST_DEALS, _MOST_NODES = 2000, 300_000
+_NO_ANSWER = "no answer on this deal"
 
 #: The student that each game was set up for, and its first position's digest.
 _dealt_to: WeakKeyDictionary[Game, tuple[str, str]] = WeakKeyDictionary()
@@ -57,12 +64,40 @@ class UnsuitableError(ValueError):
     """The exercise has no answer in this position."""
 
 
+def _moves_in(quantity: object) -> list[Move]:
+    """The moves that a move, a hint or a list of them stands for. Anything else gives none."""
+    given = quantity if isinstance(quantity, list | tuple | set) else [quantity]
+    moves = [move for move in map(as_answer, given) if isinstance(move, Move)]
+    return moves if len(moves) == len(given) else []
+
+
 def _check_quantity(what: str, quantity: object) -> None:
-    if not isinstance(quantity, Variable | numbers.Real) and not callable(quantity):
+    if not (
+        isinstance(quantity, Variable | numbers.Real) or callable(quantity) or _moves_in(quantity)
+    ):
         raise TypeError(
-            f"{what} is an event, a variable, a number or a function of the position, "
+            f"{what} is an event, a variable, a number, a move or a function of the position, "
             f"not {quote(quantity)}"
         )
+
+
+def _move_key(answer: object, position: object) -> Key:
+    """A list of moves is taken as it is. One move stands for all that give as good a chance."""
+    first, *others = moves = _moves_in(answer)
+    view = position.view if isinstance(position, Game) else position
+    if not isinstance(view, View):
+        raise TypeError("an answer that is a move needs a game for its position")
+    if not all(move in view.legal_moves for move in moves):
+        raise UnsuitableError("its answer is not a legal move")
+    if isinstance(answer, list | tuple | set) or len(view.legal_moves) == 1:
+        return Key(first, {}, "", tuple(others))
+    after = best_chance(view, max_nodes=_MOST_NODES).after
+    rivals = {move: chance for move, chance in after.items() if move != first}
+    as_good = [move for move, chance in rivals.items() if chance.low >= after[first].high]
+    if any(move not in as_good and rivals[move].high >= after[first].low for move in rivals):
+        raise UnsuitableError("it is too large to tell which moves are as good: list them all")
+    chances = (f"after {move}: {c.exact}" for move, c in after.items() if c.exact is not None)
+    return Key(first, {}, "\n".join(["the best chance to win", *chances]), tuple(as_good))
 
 
 def amount(name: str, value: object) -> float:
@@ -109,20 +144,24 @@ class Solved(NamedTuple):
 
 
 class Exercise:
-    """A question with a number for its answer, which differs from student to student.
+    """A question with a number or a move for its answer, which differs from student to student.
 
     Args:
         name: what feedback, keys and grades call it.
-        answer: an event, for its probability; a variable, for its mean; a number; or a function
-            from the position to one of those. A ``float`` needs only three figures. The function
-            may return a pair instead: the answer, and a dict of more ``mistakes``. Leave it out of
-            the copy that students get, and its check only records their answer.
+        answer: an event, for its probability; a variable, for its mean; a number; a move, for
+            which any that is as good is right; a list of the right moves; or a function from the
+            position to one of those. A ``float`` needs only three figures. The function may return
+            a pair instead: the answer, and a dict of more ``mistakes``. Leave it out of the copy
+            that students get, and its check only records their answer.
+        text: the question, for handouts and feedback. An event or a variable can word its own.
         given: an event to condition the answer on.
         mistakes: from what to tell the student, to the answer that the mistake gives, in any of
             the same forms.
         position: how many cards are drawn from the student's classic deal; or a function from
             their seed to a game, or to anything else that ``answer`` takes; or ``None`` to ask
             before dealing.
+        require: a test of the position. A student whose deal fails it gets the next in their
+            series. It sees the unseen cards reshuffled, so that the odds stay true.
         lab: exercises with the same ``lab`` share each student's seed, ``lab_seed(lab, name)``.
             It is the exercise's name unless given.
         about: the type of the position. With ``position=None``, the exercise is about the
@@ -138,6 +177,8 @@ class Exercise:
 
     points: float = 1
     tolerance: float | None = None
+    text: str = ""
+    _require: Callable[[Any], object] | None = None
     #: Whose question it is, as its records say.
     _source = "own"
 
@@ -146,9 +187,11 @@ class Exercise:
         name: str,
         answer: Quantity | None = None,
         *,
+        text: str = "",
         given: Event | None = None,
         mistakes: Mapping[str, Quantity] | None = None,
         position: int | Callable[[str], Any] | None = 0,
+        require: Callable[[Any], object] | None = None,
         lab: int | str | None = None,
         about: type | None = None,
         points: float = 1,
@@ -167,7 +210,11 @@ class Exercise:
             position, about = whole_number("position", position, least=0, other=other), Game
             if position > FULL.stock:
                 raise ValueError(f"the stock has {FULL.stock} cards to draw, not {position}")
-        self.name = name
+        if not isinstance(text, str):
+            raise TypeError(f"text is the question, in quotes, not {quote(text)}")
+        if require is not None and (position is None or not callable(require)):
+            raise TypeError("require is a function that tests a position, so it needs position=")
+        self.name, self.text, self._require = name, text.strip(), require
         self.lab = lab_title(
             (f"#{name}" if name.strip().isdigit() else name) if lab is None else lab
         )
@@ -179,6 +226,10 @@ class Exercise:
 
     def __repr__(self) -> str:
         return f"<Exercise {self.name}>"
+
+    def _repr_html_(self) -> str | None:
+        style = 'class="tex2jax_ignore mathjax_ignore" style="white-space:pre-line"'
+        return f"<p {style}>{escape(self.text)}</p>" if self.text else None
 
     @property
     def has_key(self) -> bool:
@@ -202,13 +253,27 @@ class Exercise:
         if self._position is None:
             return None
         seed = seed_for(self.lab, name if is_named(name) else NOBODY)
-        if callable(self._position):
-            if (position := self._position(seed)) is None:
-                raise TypeError(f"the position function of exercise {self.name} returned nothing")
-            return position.copy() if isinstance(position, Game) else position
-        game = Game(seed)
-        game.play(["draw"] * self._position)
-        return game
+        for index in range(_MOST_DEALS):
+            position = self._deal(series_seed(seed, index - 1) if index else seed)
+            if self._require is None:
+                return position
+            if self._require(
+                position.view.sample_game(0) if isinstance(position, Game) else position
+            ):
+                return position
+        raise ValueError(
+            f"none of {_MOST_DEALS:,} deals passes the require= of exercise {self.name}"
+        )
+
+    def _deal(self, seed: str) -> Any:
+        if not callable(self._position):
+            game = Game(seed)
+            game.play(["draw"] * (self._position or 0))
+            return game
+        position = self._position(seed)
+        if position is None:
+            raise TypeError(f"the position function of exercise {self.name} returned nothing")
+        return position.copy() if isinstance(position, Game) else position
 
     def _value(self, quantity: object, position: Any, given: Event | None = None) -> Value:
         if isinstance(quantity, Variable):
@@ -222,7 +287,12 @@ class Exercise:
                 f"exercise {self.name} cannot condition a number: with given=, "
                 "the answer is an event or a variable"
             )
-        if isinstance(quantity, str) or (number := as_number(quantity)) is None:
+        if moves := _moves_in(quantity):
+            return moves[0]
+        if isinstance(quantity, list | tuple | set) and not quantity:
+            raise UnsuitableError("its list of moves is empty")
+        number = as_number(quantity)
+        if isinstance(quantity, str) or number is None:
             raise TypeError(f"exercise {self.name} needs a number, but got {quote(quantity)}")
         return quantity if isinstance(quantity, int) else number
 
@@ -240,14 +310,19 @@ class Exercise:
                 "keys and marks need your own copy, which has it"
             )
         found = resolved(self._answer)
-        answer, more, working = Key(*found) if isinstance(found, tuple) else Key(found, {})
+        has_mistakes = isinstance(found, tuple) and any(isinstance(x, Mapping) for x in found)
+        key = Key(*found) if has_mistakes else Key(found, {})
         mistakes = {}
-        for words, quantity in {**self._mistakes, **more}.items():
+        for words, quantity in {**self._mistakes, **key.mistakes}.items():
             try:
                 mistakes[words] = self._value(resolved(quantity), position)
             except UnsuitableError:
                 continue  # nobody can make that mistake here
-        return Key(self._value(answer, position, self._given), mistakes, working)
+        answer = self._value(key.answer, position, self._given)
+        if isinstance(answer, Move):
+            key = _move_key(key.answer, position)
+        working = answer.working if isinstance(answer, Answer) else key.working
+        return Key(answer, mistakes, working, key.also)
 
     def _is_constant(self) -> bool:
         quantities = self._answer, *self._mistakes.values()
@@ -272,18 +347,13 @@ class Exercise:
             seeds: add each student's seed.
             by: the heading of the column that students type in place of their name.
         """
-        table, doubts = key_table([self], read_class(students, by), seeds)
-        if doubts:
-            if len(doubts) > 10:
-                doubts[10:] = [f"and {len(doubts) - 10} more"]
-            warn("\n- ".join([f"exercise {self.name} does not suit every deal:", *doubts]))
-        return table
+        return key_table([self], read_class(students, by), seeds)
 
     def check(self, answer: object, about: object = None, name: str | None = None) -> Feedback:
         """Say whether an answer is right for the student's position, whatever their board shows.
 
         Args:
-            answer: a number, a ``Fraction``, or text such as ``"3/24"``.
+            answer: a number, a ``Fraction``, a move, or text such as ``"3/24"`` or ``"6h 7s"``.
             about: the student's game, board, runs or comparison. If it is no student's, and there
                 is no ``name``, it is taken as it stands.
             name: the student, if ``about`` does not tell.
@@ -300,23 +370,23 @@ class Exercise:
         if about is None and (needs_position or not self.has_key):
             kind = self._about.__name__ if self._about else "position"
             raise TypeError(f"exercise {self.name} is about your {kind}: pass it too")
-        number, position = as_number(answer), None
+        given, position = as_answer(answer), None
         # A notebook that passes a name must have one. The others get lab_seed's warning.
         if name is not None and not is_named(name):
             verdict = Feedback(False, NO_NAME)
-        elif answer is ... or answer is None:
-            verdict = Feedback(False, "Not answered yet: put your answer in place of the dots.")
-        elif number is None:
-            given = "one so long" if isinstance(answer, numbers.Rational) else quote(answer)
-            verdict = Feedback(False, f"The answer is a number such as 3 / 8, not {given}.")
+        elif given is None and (self._source == "labs" or isinstance(self._answer, Variable)):
+            verdict = Feedback(False, not_an_answer(answer))
+        elif given is None:
+            kinds = "a number such as 3 / 8 or, if one is asked for, a move such as '6h 7s'"
+            verdict = Feedback(False, not_an_answer(answer, kinds))
         else:
             position = self._judged_on(about, student)
             try:
-                verdict = self._judge(number, position, about)
+                verdict = self._judge(given, position, about)
             except UnsuitableError as error:
                 verdict = Feedback(False, f"This cannot be checked here, because {error}.")
         asked = self._asked(position if self.has_key else None)
-        feedback = replace(verdict, name=student, exercise=self.name, answer=number, _asked=asked)
+        feedback = replace(verdict, name=student, exercise=self.name, answer=given, _asked=asked)
         record_later(self.name, feedback)
         return feedback
 
@@ -331,22 +401,24 @@ class Exercise:
             return None
         return about if self._position is None or student is None else self._position_of(student)
 
-    def _judge(self, answer: Fraction | float, position: Any, about: object) -> Feedback:
+    def _judge(self, answer: Value, position: Any, about: object) -> Feedback:
         if self._answer is None:
             exactly = f" It must be within {self.tolerance:g}." if self.tolerance else ""
             return Feedback(None, f"Recorded, to be marked once you hand it in.{exactly}")
         key = self._key_at(position)
         verdict = judge(answer, key, self.tolerance)
+        if key.moves and isinstance(answer, Move) and answer not in position.legal_moves:
+            verdict = Feedback(False, f"Not yet: {answer} is not a legal move in your position.")
         if verdict or about is None or position is None or about is position:
             return verdict
         try:
-            shown = self._key_at(about).answer
+            shown = self._key_at(about)
         except UnsuitableError:
             shown = None
-        if shown == key.answer:
+        if shown and shown.answer == key.answer:
             return verdict
         place, way_back = self._way_back(about, position)
-        if shown is not None and matches(answer, shown, self.tolerance):
+        if shown and shown.accepts(answer, self.tolerance):
             return Feedback(False, f"That is right for {place}, but {way_back}")
         return Feedback(False, f"{verdict.message} Do not work from {place}: {way_back}")
 
@@ -383,37 +455,76 @@ def solved(exercise: Exercise, name: str) -> Solved:
     return Solved(position, exercise._key_at(position), exercise._asked(position))
 
 
-def _legible(answer: Value) -> Value | Decimal:
+def has_answer(exercise: Exercise) -> bool:
+    """Whether this is the instructor's copy, and not one that only records."""
+    return exercise._answer is not None
+
+
+def wording(exercise: Exercise) -> str:
+    """The question: the instructor's text, or else what an event or a variable can say."""
+    asked = exercise._answer
+    if exercise.text or not isinstance(asked, Variable):
+        return exercise.text
+    given = "" if exercise._given is None else f", given that {exercise._given}"
+    what = "probability that" if isinstance(asked, Event) else "mean of"
+    return f"What is the {what} {asked}{given}?"
+
+
+def position_to_print(exercise: Exercise, name: str, own: Solved | None) -> Any:
+    """A student's position, or ``None`` where a plain number was set with no thought of one."""
+    if own and own.position is not None:
+        return own.position
+    unused = exercise._is_constant() and exercise._position == 0
+    return None if unused else exercise._position_of(name)
+
+
+def _legible(key: Key) -> object:
     """pandas shows a float to six places, which would make a small p-value 0."""
-    answer = Fraction(answer) if isinstance(answer, Answer) else answer
-    tiny = isinstance(answer, float) and 0 < abs(answer) < 0.001
-    return Decimal(f"{answer:.5e}") if tiny else answer
+    answer = Fraction(key.answer) if isinstance(key.answer, Answer) else key.answer
+    if isinstance(answer, float) and 0 < abs(answer) < 0.001:
+        return Decimal(f"{answer:.5e}")
+    return key.moves or answer
+
+
+def solved_for(exercise: Exercise, names: Sequence[str]) -> list[Solved | None]:
+    """Each student's key, if their deal has one. It warns where your exercise suits a deal ill."""
+    found, doubts = list[Solved | None](), []
+    for name in names:
+        try:
+            own = solved(exercise, name)
+        except UnsuitableError as error:
+            found.append(None)
+            doubts.append(f"{name}: no answer, because {error}")
+            continue
+        found.append(own)
+        right = unnoticed(own.key, exercise.tolerance)
+        doubts += [f"{name}: the mistake {quote(words)} is right" for words in right]
+        if own.key.moves and {*own.position.legal_moves} <= {own.key.answer, *own.key.also}:
+            doubts.append(f"{name}: every move is right")
+    if len(doubts) > 10:
+        doubts[10:] = [f"and {len(doubts) - 10} more"]
+    if doubts and not isinstance(exercise, LabExercise):
+        heading = f"exercise {exercise.name} does not suit every deal, which require= can mend:"
+        warn("\n- ".join([heading, *doubts]))
+    return found
 
 
 def key_table(
-    exercises: Sequence[Exercise], students: list[Student], seeds: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """The right answers, and a line for each that is missing or that a mistake also gives."""
+    exercises: Collection[Exercise], students: list[Student], seeds: bool
+) -> pd.DataFrame:
+    """The right answers, with a row a student."""
     import pandas as pd
 
-    rows, doubts = [], []
-    for student in students:
-        name, row = student.types, dict[str, object]()
-        for exercise in exercises:
-            if seeds:
-                alone = len({exercise.lab for exercise in exercises}) == 1
-                row["seed" if alone else f"{exercise.lab} seed"] = seed_for(exercise.lab, name)
-            if not exercise.has_key:
-                row[exercise.name] = "depends on their strategy"
-                continue
-            try:
-                key = solved(exercise, name).key
-                row[exercise.name] = _legible(key.answer)
-                right = unnoticed(key, exercise.tolerance)
-                doubts += [f"{name}: the mistake {quote(words)} is right" for words in right]
-            except UnsuitableError as error:
-                doubts.append(f"{name}: no answer, because {error}")
-                row[exercise.name] = "no answer on this deal"
-        rows.append(row)
+    names, columns = [student.types for student in students], dict[str, list[object]]()
+    one_lab = len({exercise.lab for exercise in exercises}) == 1
+    for exercise in exercises:
+        if seeds:
+            heading = "seed" if one_lab else f"{exercise.lab} seed"
+            columns[heading] = [seed_for(exercise.lab, name) for name in names]
+        if exercise.has_key:
+            found = solved_for(exercise, names)
+            columns[exercise.name] = [_legible(one.key) if one else _NO_ANSWER for one in found]
+        else:
+            columns[exercise.name] = ["depends on their strategy"] * len(names)
     index = pd.Index([as_cell(student.label) for student in students], name="student")
-    return pd.DataFrame(rows, index=index, dtype=object), doubts
+    return pd.DataFrame(columns, index=index, dtype=object)

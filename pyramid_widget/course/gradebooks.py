@@ -10,6 +10,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,9 +33,9 @@ from .students import (
     heading_key,
     id_columns,
     id_key,
-    is_worksheet,
     listed_headings,
     name_columns,
+    participant_column,
     rows_of,
     students_in,
 )
@@ -50,7 +51,7 @@ _AROUND = re.compile(
 _IN_WORDS = re.compile(r"(letter|text|incomplete)\]|scheme symbol|<(text|select|pass)|\(letter\)")
 _STATED_MAXIMUM = re.compile(r"(?:maxpoints:|total pts:) ?([^ >\]]+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
-_SCORE = re.compile(r"\+?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)(e-\d+)?")
+_SCORE = re.compile(r"\+?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][-+]?\d\d?)?")
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
 #: The statuses of work that was not marked, or not all of it.
 _UNMARKED = ("unreadable", "no key", "unrecorded", "other lab")
@@ -120,10 +121,10 @@ def _entries(marks: pd.DataFrame | PathLike) -> list[_Entry]:
 
 def _matching(header: Sequence[str], title: str) -> list[int]:
     """The columns with that heading, or else with that title inside a site's heading."""
-    headings = [folded(heading) for heading in header]
-    if folded(title) not in headings:
+    title, *headings = (folded(unicodedata.normalize("NFKC", text)) for text in (title, *header))
+    if title not in headings:
         headings = [_AROUND.sub("", heading) for heading in headings]
-    return [i for i, heading in enumerate(headings) if heading == folded(title)]
+    return [i for i, heading in enumerate(headings) if heading == title]
 
 
 def _value(text: str) -> float:
@@ -149,10 +150,13 @@ class _Export:
         self.students = list(students_in(self.header, self.rows, None))
         self.identity = {*name_columns(self.header), *id_columns(self.header)}
         self.points_row = next(
-            (row.cells for row in self.rows if "points possible" in map(folded, row.cells[:2])), []
+            (row.cells for row in self.rows if "points possible" in map(folded, row.cells)), []
         )
         self.is_canvas = bool(self.points_row or columns_headed(self.header, "sisloginid"))
-        self.is_worksheet = is_worksheet(self.header, self.rows)
+        participants = participant_column(self.header, self.rows)
+        self.is_worksheet = participants is not None
+        if participants is not None or not name_columns(self.header):
+            self.identity.add(participants or 0)
         self.end_of_line = columns_headed(self.header, "endoflineindicator")
         self.index = self._worksheets_column(title) if self.is_worksheet else self._column(title)
         if self.index is None:
@@ -198,7 +202,7 @@ class _Export:
 
     def _worksheets_column(self, title: str) -> int:
         """Moodle's worksheet is of one assignment. In any language, its maximum follows it."""
-        columns = range(1, len(self.header))
+        columns = [i for i in range(len(self.header)) if i not in self.identity]
         scales = columns_headed(self.header, "scale")
         found = columns_headed(self.header, "grade") or [
             i
@@ -247,9 +251,9 @@ class _Export:
 
     def upload(self, cells: dict[Student, str], maximum: str) -> str:
         """The columns that the site's importer needs, for those who have a cell."""
-        before, after = sorted(self.identity | {0} - {self.index}), self.end_of_line
+        before, after = sorted(self.identity), self.end_of_line
         if self.is_canvas:
-            before = [*range(1 + max(before + columns_headed(self.header, "section")))]
+            before = sorted({*before, *columns_headed(self.header, "rootaccount|section")})
         elif self.is_worksheet:  # "Last modified (grade)" guards the grades given since
             after = [i for i, text in enumerate(self.header) if re.search("[)\uff09]$", text)]
             own = [i for i in after if folded(self.heading) in folded(self.header[i])]

@@ -12,7 +12,7 @@ from ..common.files import PathLike
 from ..common.hand_ins import hand_ins
 from ..common.messages import quote, warn
 from ..common.tables import as_cell
-from .checking import TICKS, Asked, diagnosis, matches, written
+from .checking import TICKS, Asked, diagnosis, written
 from .exercises import Exercise, Solved, UnsuitableError, solved
 from .hand_ins import (
     GRADESCOPE_LIST,
@@ -91,7 +91,7 @@ def _disagreement(mark: Mark, last: Record, asked: Asked, deal: str) -> Remark |
         where = "a position that is not this student's own"
         return Remark("mismatch", f"{title} was checked on {where}{ticked}")
     if last is not record and last.correct is not None and last.correct != mark.right:
-        return Remark("mismatch", f"{title} was last run with no number, so an earlier run counts")
+        return Remark("mismatch", f"{title} was last run with no answer, so an earlier run counts")
     if last.correct is not None and last.correct != mark.right:
         why = "" if is_named(record.name) else ": it was checked without a name"
         verdict = "right" if mark.right else "wrong"
@@ -114,7 +114,7 @@ def _mark(exercise: Exercise, records: list[Record], work: Work) -> tuple[Mark, 
         except UnsuitableError as error:
             remarks.append(Remark("no key", f"{exercise.name} has no answer on this deal: {error}"))
         else:
-            right = matches(record.answer, own.key.answer, exercise.tolerance)
+            right = own.key.accepts(record.answer, exercise.tolerance)
             mark = Mark(exercise, record, right, own)
             remarks.append(_disagreement(mark, records[-1], own.asked, deal))
         others = [one.answer for one in answered if one.answer not in (None, record.answer)]

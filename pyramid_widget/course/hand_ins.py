@@ -9,13 +9,12 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from fractions import Fraction
 from itertools import takewhile
 from operator import add, mul, pow, sub, truediv
 from typing import Any, NamedTuple
 
 from ..common.files import decode
-from .checking import RECORD, TICKS, Asked, as_number, matches
+from .checking import RECORD, TICKS, Asked, Value, as_answer, matches
 from .students import is_named, tidy
 
 MAX_NOTEBOOK_BYTES = 20_000_000
@@ -41,7 +40,7 @@ class Record(NamedTuple):
 
     name: str
     exercise: str
-    answer: Fraction | float | None
+    answer: Value | None
     correct: bool | None
     asked: Asked
     order: tuple[float, ...]
@@ -106,7 +105,7 @@ def _records(cell: dict[str, Any], place: int) -> Iterator[Record]:
         yield Record(
             _text(found.get("name")),
             _text(found.get("exercise")),
-            as_number(found.get("answer")),
+            as_answer(found.get("answer")),
             correct if isinstance(correct, bool) else None,
             Asked(*(_text(found.get(field)) for field in Asked._fields)),
             (_count(found.get("time")), _count(cell.get("execution_count")), place),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..common.messages import quote
-from .checking import Feedback, record_later
+from .checking import Feedback, Key, as_number, judge, not_an_answer, record_later
 from .exercises import Exercise, key_table
 from .students import (
     LABS,
@@ -75,6 +75,8 @@ def by_name(exercises: Exercises) -> dict[str, Exercise]:
         for one in meant:
             if found.setdefault(one.name, one) is not one:
                 raise ValueError(f"two columns would be called {quote(one.name)}: rename one")
+    if not found:
+        raise ValueError("the list of exercises is empty")
     return found
 
 
@@ -132,19 +134,35 @@ class Lab:
         """
         return check(answer, exercise, about, self.name)
 
+    def check_step(self, answer: object, right: float) -> str:
+        """Say if an ``answer``, as ``check`` takes it, is the ``right`` value. None is recorded."""
+        number = as_number(answer)
+        return (
+            not_an_answer(answer) if number is None else judge(number, Key(right, {}), None).message
+        )
+
 
 def answer_key(
-    names: ClassList, lab: int | None = None, *, seeds: bool = False, by: str | None = None
+    names: ClassList,
+    lab: Exercises | None = None,
+    *,
+    exercises: Exercises | None = None,
+    seeds: bool = False,
+    by: str | None = None,
 ) -> pd.DataFrame:
-    """The right answers, with a row a student and a column an exercise, for one lab or all.
+    """The right answers, with a row a student and a column an exercise.
+
+    It warns of any deal that an exercise of your own does not suit.
 
     Args:
         names: a class list, as a list of names, a text, CSV or ``.xlsx`` file or a ``DataFrame``,
             in which "Ng, Ada" gets the answers of "Ada Ng"; or one name, exactly as it was typed.
         lab: the lab's number. The default is every lab.
+        exercises: your own, or the names of the labs', as in ``grade``. They may come second.
         seeds: add each lab's seed.
         by: the heading of the column, such as a login, that students type in place of their name.
     """
-    labs = sorted(LABS) if lab is None else [lab]
-    exercises = [one for number in labs for one in of_lab(number)]
-    return key_table(exercises, read_class(names, by), seeds)[0]
+    if lab is not None and exercises is not None:
+        raise TypeError("give a lab's number or exercises, but not both")
+    asked = next(one for one in (lab, exercises, sorted(LABS)) if one is not None)
+    return key_table(by_name(asked).values(), read_class(names, by), seeds)

@@ -1,24 +1,34 @@
-"""Pages for students to read: their feedback, with their answers beside the right ones."""
+"""Pages for students to read: sheets of exercises to print, and feedback on their answers."""
 
 from __future__ import annotations
 
 import base64
 import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..common.files import PathLike, write_atomically
-from ..game import Game, card_label
-from ..odds import Answer
+from ..game import Game, Rules, View, card_label
 from ..simulation import Comparison, Runs
-from .checking import written
-from .exercises import Exercise, LabExercise, Solved, UnsuitableError, solved
-from .keys import NUMBERS
+from .checking import Key, written
+from .exercises import (
+    Exercise,
+    LabExercise,
+    Solved,
+    UnsuitableError,
+    has_answer,
+    position_to_print,
+    solved,
+    solved_for,
+    wording,
+)
+from .keys import NUMBERS, Exercises, by_name
 from .notebooks import questions, solutions
+from .students import ClassList, read_class
 
 if TYPE_CHECKING:
     import jinja2
@@ -35,35 +45,32 @@ class Question(NamedTuple):
     """An exercise as one student's page shows it.
 
     Attributes:
-        text: the wording, a paragraph at a time.
+        text: the wording, a paragraph at a time. Only a lab's is Markdown.
         repeats: the title of the exercise above it that shows the same position, if any.
+        explanation: a lab's worked solution.
     """
 
     exercise: Exercise
     title: str
     text: list[str]
-    solved: Solved | None
+    position: Any
     repeats: str
+    key: Key | None
     explanation: str
-    working: str
 
 
-def _questions(found: Mapping[Exercise, Solved | None]) -> list[Question]:
-    result, drawn = [], dict[str, str]()
-    for exercise, own in found.items():
-        title, text, explanation = exercise.name, [], ""
+def _questions(found: Iterable[tuple[Exercise, Any, Key | None]]) -> list[Question]:
+    """From each exercise, with the position and the key to show."""
+    result: list[Question] = []
+    for exercise, position, key in found:
+        title, text, explanation = exercise.name, wording(exercise).splitlines(), ""
         if isinstance(exercise, LabExercise):
             solution = solutions()[exercise.name]
             title, explanation = NUMBERS[exercise.name], solution.words
-            text = [*filter(None, [solution.setting, questions()[exercise.name]])]
-        repeats = working = ""
-        if own:
-            answer = own.key.answer
-            working = answer.working if isinstance(answer, Answer) else own.key.working
-            if own.asked.position:
-                repeats = drawn.get(own.asked.position, "")
-                drawn.setdefault(own.asked.position, title)
-        result.append(Question(exercise, title, text, own, repeats, explanation, working))
+            text = [solution.setting, questions()[exercise.name]]
+        shown = position.view if isinstance(position, Game) else position
+        same = (one.title for one in result if isinstance(shown, View) and shown == one.position)
+        result.append(Question(exercise, title, text, shown, next(same, ""), key, explanation))
     return result
 
 
@@ -78,8 +85,8 @@ def _templates() -> jinja2.Environment:
         parts[::2] = [re.sub(r"\B\*(\w[^*]*?)\b\*\B", r"<i>\1</i>", one) for one in parts[::2]]
         return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", "`".join(parts)))
 
-    def picture(game: Game, theme: str) -> str:
-        return base64.b64encode(game.picture(theme=theme).svg.encode()).decode()
+    def picture(view: View, theme: str) -> str:
+        return base64.b64encode(view.picture(theme=theme).svg.encode()).decode()
 
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
@@ -89,7 +96,9 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(prose=prose, picture=picture, written=written, card_label=card_label)
     templates.tests.update(
-        game=lambda shown: isinstance(shown, Game),
+        labs=lambda exercise: isinstance(exercise, LabExercise),
+        view=lambda shown: isinstance(shown, View),
+        rules=lambda shown: isinstance(shown, Rules),
         runs=lambda shown: isinstance(shown, Runs),
         comparison=lambda shown: isinstance(shown, Comparison),
     )
@@ -104,13 +113,14 @@ def _feedback(owner: Owner, sheet: Sheet, exercises: Sequence[Exercise]) -> byte
     # Someone who has answered nothing may yet do so, and is shown no key.
     answered = any(mark.right is not None for mark in sheet.marks.values())
     deals = [work.deal for work in sheet.works if work.deal]
-    found: dict[Exercise, Solved | None] = {}
+    found = []
     for exercise in exercises:
         mark = sheet.marks.get(exercise.name)
-        found[exercise] = mark.solved if mark else None
-        if found[exercise] is None and answered and deals:
+        own = mark.solved if mark else None
+        if own is None and answered and deals:
             with contextlib.suppress(UnsuitableError):
-                found[exercise] = solved(exercise, deals[-1])
+                own = solved(exercise, deals[-1])
+        found.append((exercise, own.position if own else None, own.key if own else None))
     return _render(
         "feedback.html",
         name=owner.student.name if owner.student and owner.student.name else owner.label,
@@ -153,3 +163,72 @@ def write_feedback(
     taken = {path.name.casefold() for path in folder.iterdir()}
     for owner, page in pages.items():
         write_atomically(folder / _file_name(owner, taken), page)
+
+
+def _sheets(
+    exercises: Iterable[Exercise], names: list[str], with_key: bool
+) -> Iterator[list[Question]]:
+    """Each student's questions. A deal with no answer is refused before it can be printed."""
+    columns = []
+    for exercise in exercises:
+        if not exercise.has_key:
+            raise ValueError(
+                f"exercise {exercise.name} is about a student's own work: leave it out"
+            )
+        if not (wording(exercise) or isinstance(exercise, LabExercise)):
+            raise ValueError(f"exercise {exercise.name} has no wording to print: give it text=")
+        found: list[Solved | None] = [None] * len(names)
+        if with_key or has_answer(exercise):
+            found = solved_for(exercise, names)
+            if None in found:
+                raise ValueError(
+                    f"exercise {exercise.name} has no answer for {names[found.index(None)]}: "
+                    "give it a require= that passes over such deals"
+                )
+        column = []
+        for name, own in zip(names, found, strict=True):
+            position = position_to_print(exercise, name, own)
+            column.append((exercise, position, own.key if own else None))
+        columns.append(column)
+    return map(_questions, zip(*columns, strict=True))
+
+
+def handout(
+    exercises: Exercises,
+    students: ClassList,
+    path: PathLike,
+    *,
+    key: PathLike | None = None,
+    by: str | None = None,
+) -> None:
+    """Write one HTML file to print, in which each student's exercises start a new page.
+
+    A sheet has their name, their positions, the questions and room to answer. It holds no answer.
+
+    Args:
+        exercises: your own, the names of the labs', or a lab's number.
+        students: a class list, as in ``answer_key``.
+        path: the file of sheets.
+        key: another file, for each student's answers with their working.
+        by: the heading of the column, such as a login, that chooses the deals in place of names.
+    """
+    if isinstance(key, bool):
+        raise TypeError("key is the file to write the answers in, such as 'key.html'")
+    targets = [Path(one).expanduser() for one in (path, key) if one is not None]
+    for target in targets:
+        if target.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(
+                f"a handout is HTML, to print from a browser: call it {target.stem}.html"
+            )
+    if len({str(target.resolve()).casefold() for target in targets}) < len(targets):
+        raise ValueError("give the key another name than the sheets")
+    listed = read_class(students, by)
+    if not listed:
+        raise ValueError("the class list holds no names")
+    sheets = _sheets(by_name(exercises).values(), [one.types for one in listed], key is not None)
+    pages = list(zip(listed, sheets, strict=True))
+    files = [
+        _render(template, pages=pages) for template in ("sheets.html", "key.html")[: len(targets)]
+    ]
+    for target, content in zip(targets, files, strict=True):
+        write_atomically(target, content)

@@ -189,7 +189,7 @@ class Student:
         theirs, own = heading_key(name), self.name
         if not own and "Moodle" in self.numbers:
             # An anonymous file is named as its row is. A name under an unknown heading is next.
-            if name.startswith("Participant") or heading_key(self.cells[0]).startswith(theirs):
+            if any(heading_key(one).startswith(theirs) for one in ("Participant", *self.ids)):
                 return True
             own = "".join(self.cells[1:2])
         # Canvas runs the words together, and may drop each letter that has an accent.
@@ -278,14 +278,17 @@ def listed_headings(header: Iterable[object]) -> str:
     return ", ".join(headings)
 
 
-def is_worksheet(header: Sequence[str], rows: Sequence[Row]) -> bool:
-    """Whether a table is Moodle's grading worksheet, whose rows start "Participant 107"."""
-    is_another_id = 0 in id_columns(header) and heading_key(header[0]) not in ("identifier", "id")
-    if is_another_id or 0 in name_columns(header):
-        return False
-    starts = [_PARTICIPANT.fullmatch(row.cells[0]) for row in rows if any(row.cells)]
-    words = Counter(start[1] for start in starts if start)
-    return 2 * max(words.values(), default=0) > len(starts)
+def participant_column(header: Sequence[str], rows: Sequence[Row]) -> int | None:
+    """The column of "Participant 107" and the like, if this is Moodle's grading worksheet."""
+    others = {*id_columns(header)} - {*columns_headed(header, "identifier|id")}
+    others |= {*name_columns(header)}
+    filled = [row.cells for row in rows if any(row.cells)]
+    for column in sorted({0, *id_columns(header)} - others):
+        found = [_PARTICIPANT.fullmatch(cells[column]) for cells in filled]
+        words = Counter(one[1] for one in found if one)
+        if 2 * max(words.values(), default=0) > len(filled):
+            return column
+    return None
 
 
 def _unknown(header: Iterable[object], by: str | None) -> ValueError:
@@ -312,7 +315,7 @@ def students_in(header: Sequence[str], rows: Sequence[Row], by: int | None) -> I
         "Canvas": columns_headed(header, "id"),
         "Gradescope": columns_headed(header, "submissionid"),
     }
-    worksheet, groups = is_worksheet(header, rows), columns_headed(header, _GROUP)
+    participants, groups = participant_column(header, rows), columns_headed(header, _GROUP)
     # A spreadsheet splits "Ng, Ada" in two, and saves the second part under no heading.
     is_split = not any(header[1:]) and all(
         re.fullmatch(r"[^\d@]+", "".join(row.cells[1:])) for row in rows if any(row.cells)
@@ -337,10 +340,10 @@ def students_in(header: Sequence[str], rows: Sequence[Row], by: int | None) -> I
         ):
             continue
         numbers = {site: cells[i] for site, columns in numbered.items() for i in columns}
-        participant = _PARTICIPANT.fullmatch(cells[0])
-        if worksheet and participant:
+        participant = participants is not None and _PARTICIPANT.fullmatch(cells[participants])
+        if participant:
             numbers["Moodle"] = participant[2]
-            known.append(cells[0])
+            known.append(participant[0])
         every_id = tuple(dict.fromkeys(filter(None, known + [c for c in cells if "@" in c])))
         label = (by is not None and known[0]) or name or (every_id or filled)[0]
         types = as_typed(name) if label == name and not (by is not None and known[0]) else label
@@ -357,7 +360,9 @@ def _by_column(header: Sequence[object], by: str | None) -> int | None:
 def _under(header: Sequence[str], rows: Sequence[Row], by: str | None) -> list[Student]:
     column = _by_column(header, by)
     if column is None and (by is not None or not name_columns(header)):
-        if by is None and is_worksheet(header, rows):  # as when marking is anonymous
+        if (
+            by is None and participant_column(header, rows) is not None
+        ):  # as when marking is anonymous
             return list(students_in(header, rows, None))
         raise _unknown(header, by)
     students = list(students_in(header, rows, column))
@@ -392,7 +397,7 @@ def _from_file(path: Path, by: str | None) -> list[Student]:
     if table is None:
         return []
     rows = [table.header, *rows_of(table)]
-    if is_worksheet(table.header.cells, rows[1:]) and table.header.cells[1:]:
+    if table.header.cells[1:] and participant_column(table.header.cells, rows[1:]) is not None:
         return _under(table.header.cells, rows[1:], by)
     commas_divide = path.suffix.lower() != ".txt"  # in a text file, they are part of a name
     divided = any(any(row.cells[1:]) for row in rows) and (table.delimiter != "," or commas_divide)

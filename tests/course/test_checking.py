@@ -33,6 +33,8 @@ def test_an_answer_that_cannot_be_exact_needs_three_figures():
         (-0.14, Fraction(-1071, 7600), "rounded too far"),
         (0.37, 0.36603, "rounded too far. Give three figures"),
         (0.28, Fraction(5, 19), "Go through your working"),
+        (0.2646, Fraction(5, 19), "if you rounded along the way"),
+        (9 / 34, Fraction(5, 19), "Go through your working"),
     ],
 )
 def test_a_right_answer_rounded_too_far_is_told_so(answer, right, advice):

@@ -381,3 +381,11 @@ def test_what_would_lose_something_is_refused():
         with pytest.raises(ValueError, match=reason):
             pw.gradebook(table, "export.csv", to, column=column)
     assert Path("export.csv").read_bytes() == canvas(CLASS) and not [*Path().glob("upload*")]
+
+
+@pytest.mark.parametrize("site", ["Canvas", "Moodle"])
+def test_an_export_that_pandas_saved_again_gives_the_same_upload(site):
+    marks = graded(site, top=10)
+    pd.read_csv("export.csv", dtype=str).to_csv("export.csv")
+    upload(marks)
+    assert stored(site, 10) == [6, 2, 0]

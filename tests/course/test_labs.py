@@ -1,7 +1,7 @@
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, permutations
 from math import exp
 
 import pytest
@@ -325,3 +325,37 @@ def test_other_runs_on_a_lab_seed_are_told_so():
     runs = pw.simulate(GREEDY, 500, "casual", pw.lab_seed(4, "Ada"))
     assert pw.check(800, "4b", runs)
     assert "right for the results that you have now" in pw.check(2000, "4b", runs).message
+
+
+def test_slips_are_named_and_rounding_is_not_blamed_for_them():
+    for name in CLASS[:8]:
+        lab, game = pw.Lab(7, name), pw.Lab(7, name).position("7.1")
+        exactly_two = pw.probability(partners(game, 3) == 2, game)
+        assert "exactly two" in lab.check(float(exactly_two), "7.1").message
+        lab, game = pw.Lab(10, name), pw.Lab(10, name).position("10.2")
+        one, two = (
+            sum(pw.probability(sum(suits) == 0, game) for suits in combinations(SUITS, k))
+            for k in (1, 2)
+        )
+        said = lab.check(float(one - two), "10.2")
+        assert said or "lack three suits" in said.message
+    added = 23 / 24 * 552 + 1 / 24 * 100
+    assert "taken away, not added" in pw.Lab(9, "Ada").check(added, "9.3").message
+
+
+def test_a_z_from_a_table_is_accepted():
+    for name in CLASS[:8]:
+        lab = pw.Lab(10, name)
+        total = pw.distribution(TOTAL, lab.position("10.4"))
+        z = (int(total.mean) + 5.5 - float(total.mean)) / total.std
+        tail = norm.sf(round(z, 2))
+        assert all(lab.check(x, "10.4") for x in (tail, round(tail, 4), round(tail, 3)))
+        assert not lab.check(norm.sf(z + 0.02), "10.4")
+
+
+def test_a_step_is_taken_in_any_form_that_a_check_takes():
+    lab = pw.Lab(9, "Ada")
+    for form in (3 / 8, "3 / 8", "37.5%", Fraction(3, 8)):
+        assert lab.check_step(form, Fraction(3, 8)) == "Right."
+    assert "rounded too far" in lab.check_step(0.38, Fraction(3, 8))
+    assert "Not answered" in lab.check_step(..., 1)

@@ -114,3 +114,13 @@ def test_lab_4_saves_only_the_students_own_run_and_says_where(tmp_path, monkeypa
         (file,) = tmp_path.rglob("*.csv")
         assert f"Hand in this file with your notebook: {file.relative_to(tmp_path)}" in said
         assert [*pw.pool(file).runs] == [name]
+
+
+@pytest.mark.slow
+def test_lab_9_shows_the_error_that_lies_inside_a_sure_win(capsys):
+    cells = nbformat.read(NOTEBOOKS / "lab-9-working-backwards.ipynb", 4).cells
+    pictures = []
+    names = {"pw": pw, "start": pw.Lab(9, "Grace").position("9.1"), "display": pictures.append}
+    exec("\n".join(cell.source for cell in cells if cell.id in ("slips-search", "slips")), names)
+    said = capsys.readouterr().out
+    assert "from 2/3 to 0" in said and "from 1 to 0" in said and len(pictures) == 2

@@ -66,16 +66,15 @@ def _union_bound(game: Game) -> Key:
 @exercise("10b", _position)
 def _suit_missing(game: Game) -> Key:
     one, two, three = (sum(_all_missing(game, k), F()) for k in range(1, FULL.suits))
-    return Key(
-        _some_missing(game),
-        {
-            "that counts a hand twice if it lacks two suits": one,
-            "the pairs of suits are taken away, not added": one + two + three,
-            "the suits are not independent": 1 - prod(1 - p for p in _all_missing(game, 1)),
-            OPPOSITE: 1 - _some_missing(game),
-        },
-        f"{one} − {two} + {three}",
-    )
+    mistakes = {
+        "that counts a hand twice if it lacks two suits": one,
+        "the pairs of suits are taken away, not added": one + two + three,
+        "the suits are not independent": 1 - prod(1 - p for p in _all_missing(game, 1)),
+        OPPOSITE: 1 - _some_missing(game),
+    }
+    if three:  # or it would be right, and ``telling`` would pass over this deal
+        mistakes["add back the hands that lack three suits"] = one - two
+    return Key(_some_missing(game), mistakes, f"{one} − {two} + {three}")
 
 
 @exercise("10c", _position)
@@ -104,6 +103,8 @@ def _total(game: Game) -> tuple[float, float]:
 def _normal(game: Game) -> Key:
     mean, variance = _total(game)
     below, target = NormalDist(mean, sqrt(variance)).cdf, int(mean) + _ABOVE
+    z = (target - 0.5 - mean) / sqrt(variance)
+    by_a_table = 1 - NormalDist().cdf(round(z, 2))
     return Key(
         1 - below(target - 0.5),
         {
@@ -114,6 +115,7 @@ def _normal(game: Game) -> Key:
             OPPOSITE: below(target - 0.5),
         },
         f"1 − Φ(({target - 0.5} − {mean:.4f}) / {sqrt(variance):.4f})",
+        also=(by_a_table, round(by_a_table, 4)),
     )
 
 

@@ -47,6 +47,7 @@ def _branches(game: Game) -> tuple[F, F, F]:
 def _total_probability(game: Game) -> Key:
     prior, if_so, if_not = _branches(game)
     news = prior * if_so + (1 - prior) * if_not
+    g, n = partners(game.view), len(game.view.unseen)
     return Key(
         news,
         {
@@ -55,6 +56,8 @@ def _total_probability(game: Game) -> Key:
             "that is only the branch where the next card is a partner": prior * if_so,
             REPLACED: 3 * prior**2 * (1 - prior) + prior**3,
             OPPOSITE: 1 - news,
+            "that is exactly two partners, and three give a yes too": news
+            - F(comb(g, 3), comb(n, 3)),
         },
         f"{prior} × {if_so} + {1 - prior} × {if_not}",
     )
@@ -63,8 +66,9 @@ def _total_probability(game: Game) -> Key:
 @exercise("7b", _position)
 def _bayes(game: Game) -> Key:
     prior, if_so, if_not = _branches(game)
+    news = prior * if_so + (1 - prior) * if_not
     return Key(
-        prior * if_so / _total_probability(game).answer,
+        prior * if_so / news,
         {
             _REVERSED: if_so,
             _PRIOR: prior,
@@ -72,7 +76,7 @@ def _bayes(game: Game) -> Key:
             "that leaves out how likely each branch was to begin with": if_so / (if_so + if_not),
             "that is for exactly two partners, and there may be three": F(2, 3),
         },
-        f"({prior} × {if_so}) / ({_total_probability(game).answer})",
+        f"({prior} × {if_so}) / ({news})",
     )
 
 

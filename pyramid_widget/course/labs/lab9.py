@@ -83,6 +83,7 @@ def _mean_gain(chance: F, prize: int, mistakes: dict[str, F]) -> Key:
         why: _gain(other, prize) for why, other in mistakes.items() if other != chance
     }
     wrong |= {_NO_FORFEIT: chance * prize, _CHANCE_ONLY: chance}
+    wrong["the forfeit is taken away, not added"] = chance * prize + (1 - chance) * _FORFEIT
     return Key(_gain(chance, prize), wrong, f"{chance} × {prize} − {1 - chance} × {_FORFEIT}")
 
 
