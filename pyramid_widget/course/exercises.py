@@ -52,8 +52,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Quantity = Variable | Value | str | Sequence[str] | Callable[[Any], Any]
-#: How many deals ``require=`` may turn down, and how far moves are searched to compare them.
-_MOST_DEALS, _MOST_NODES = 2000, 300_000
+#: How many deals ``require=`` may turn down.
+_MOST_DEALS = 2000
 _NO_ANSWER = "no answer on this deal"
 
 #: The student that each game was set up for, and its first position's digest.
@@ -91,7 +91,7 @@ def _move_key(answer: object, position: object) -> Key:
         raise UnsuitableError("its answer is not a legal move")
     if isinstance(answer, list | tuple | set) or len(view.legal_moves) == 1:
         return Key(first, {}, "", tuple(others))
-    after = best_chance(view, max_nodes=_MOST_NODES).after
+    after = best_chance(view).after
     rivals = {move: chance for move, chance in after.items() if move != first}
     as_good = [move for move, chance in rivals.items() if chance.low >= after[first].high]
     if any(move not in as_good and rivals[move].high >= after[first].low for move in rivals):
@@ -267,7 +267,7 @@ class Exercise:
 
     def _deal(self, seed: str) -> Any:
         if not callable(self._position):
-            game = Game(seed)
+            game = Game(seed=seed)
             game.play(["draw"] * (self._position or 0))
             return game
         position = self._position(seed)
@@ -321,7 +321,7 @@ class Exercise:
         answer = self._value(key.answer, position, self._given)
         if isinstance(answer, Move):
             key = _move_key(key.answer, position)
-        working = answer.working if isinstance(answer, Answer) else key.working
+        working = getattr(answer, "working", "") or getattr(key.answer, "working", key.working)
         return Key(answer, mistakes, working, key.also)
 
     def _is_constant(self) -> bool:

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 
 #: How a feedback page begins, in every release.
 _OUR_PAGE = re.compile(rb"(?s)<!doctype html>.*img-src data:; style-src.*<title>Feedback for ")
+#: The sentences of a lab's question that make sense only in its notebook.
+_ON_SCREEN = re.compile(r"(Click |Put [\w ]+ in place of the dots)[^.]*\. ")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d)\.html")
 
 
@@ -67,7 +69,7 @@ def _questions(found: Iterable[tuple[Exercise, Any, Key | None]]) -> list[Questi
         if isinstance(exercise, LabExercise):
             solution = solutions()[exercise.name]
             title, explanation = NUMBERS[exercise.name], solution.words
-            text = [solution.setting, questions()[exercise.name]]
+            text = [solution.setting, _ON_SCREEN.sub("", questions()[exercise.name])]
         shown = position.view if isinstance(position, Game) else position
         same = (one.title for one in result if isinstance(shown, View) and shown == one.position)
         result.append(Question(exercise, title, text, shown, next(same, ""), key, explanation))

@@ -90,7 +90,7 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
     It is chosen by the view alone, so its unseen cards are still in a uniformly random order.
     """
     for index in count():
-        game = Game(series_seed(seed, index), rules=rules)
+        game = Game(seed=series_seed(seed, index), rules=rules)
         while len((view := game.view).unseen) >= 12 and view.status == "playing":
             if stop(view) and fits(game):
                 return game
@@ -100,7 +100,7 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
 
 def opening(seed: str, fits: Fits) -> Game:
     """A deal before any move."""
-    return next(filter(fits, (Game(series_seed(seed, index)) for index in count())))
+    return next(filter(fits, (Game(seed=series_seed(seed, index)) for index in count())))
 
 
 def stuck(seed: str, fits: Fits) -> Game:

@@ -47,7 +47,7 @@ def _position(seed: str) -> Game:
     for deal in (series_seed(seed, index) for index in count()):
         cards = shuffled(_RULES.size.deck, first_state(deal))  # quicker than making each game
         if (ranks := "".join(str(card.rank) for card in cards[: _RULES.size.places])) in fives:
-            game = Game(deal, rules=_RULES)
+            game = Game(seed=deal, rules=_RULES)
             for _ in range(fives[ranks]):
                 game.play(next(move for move in game.legal_moves if len(move.cards) == 1))
             return game
