@@ -19,8 +19,7 @@ from weakref import WeakKeyDictionary
 from ..common.messages import quote, warn, whole_number
 from ..common.seeds import series_seed
 from ..common.tables import as_cell
-from ..game import FULL, Game, Move, View
-from ..game.tracking import first_seed
+from ..game import FULL, Game, Move, View, first_seed
 from ..odds import Answer, Event, Variable, as_event, expectation, probability
 from ..solver import best_chance
 from .checking import (
@@ -360,7 +359,9 @@ class Exercise:
         """
         if isinstance(about, str) and name is None:
             about, name = None, about
-        about = getattr(about, "game", about)
+        on_its_board = getattr(about, "game", None)
+        if isinstance(on_its_board, Game):
+            about = on_its_board
         if name is None and isinstance(about, Game) and about in _dealt_to:
             name = _dealt_to[about][0]
         student = self._student(about) if name is None else tidy(name)

@@ -52,6 +52,8 @@ _IN_WORDS = re.compile(r"(letter|text|incomplete)\]|scheme symbol|<(text|select|
 _STATED_MAXIMUM = re.compile(r"(?:maxpoints:|total pts:) ?([^ >\]]+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
 _SCORE = re.compile(r"\+?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][-+]?\d\d?)?")
+#: The first line of a saved table of marks.
+_MARKS = re.compile(rb".*\bscore\W+status\b")
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
 #: The statuses of work that was not marked, or not all of it.
 _UNMARKED = ("unreadable", "no key", "unrecorded", "other lab")
@@ -87,6 +89,8 @@ def _earned(ticks: dict[str, str], points: dict[str, float], out_of: float | Non
     """The score that ``grade`` gave, if that can be told. A saved table has lost its points."""
     right = [title for title, tick in ticks.items() if tick.lower() not in ("", "false", "0")]
     is_plain = all(ticks[title].lower() in ("true", "1") for title in right)
+    if out_of != 0 and not ticks:
+        return None
     if right and not (is_plain and (points or out_of == len(ticks))):
         return None
     return sum(points.get(title, 1) for title in right)
@@ -362,6 +366,26 @@ def _why_left(entry: _Entry, cell: str, export: _Export, contested: bool, all_pl
     return ""
 
 
+def _top_mark(site: _Export, total: float | None, maximum: float | None) -> float:
+    """What the site marks out of, or 0 if that is not known."""
+    stated = _value(site.stated or "0")
+    if stated and maximum not in (None, stated):
+        raise ValueError(f"the export marks out of {stated:g}, not {maximum:g}: leave out maximum=")
+    if stated or maximum:
+        return stated or maximum or 0
+    if site.is_canvas and site.index is None:
+        if not total:
+            raise ValueError("Canvas needs a new assignment's maximum: pass it as out_of=")
+        return total
+    given = [_value(cell) for cell in map(site.grade_of, site.students) if _NUMBER.fullmatch(cell)]
+    if total and max(given, default=0) > total:
+        raise ValueError(
+            f"the scores are out of {total:g}, but {quote(site.heading)} holds {max(given):g} "
+            "already: pass what the site marks out of as maximum="
+        )
+    return 0
+
+
 def _scaled(entry: _Entry, total: float | None, maximum: float, export: _Export) -> float:
     """A score on the site's scale. ``maximum`` is 0 where the export does not state it."""
     if not entry.score or not maximum:
@@ -386,6 +410,8 @@ def _check_target(target: Path, sources: list[object]) -> None:
             raise ValueError(f"give the upload another name than {path.name}, to keep both")
     if target.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise ValueError(f"the upload is CSV, which every site takes: call it {target.stem}.csv")
+    if target.is_file() and (target.suffix.lower() != ".csv" or _MARKS.match(file_data(target))):
+        raise ValueError(f"{target.name} is no earlier upload: choose another name, to keep both")
 
 
 def gradebook(
@@ -452,7 +478,7 @@ def gradebook(
         cells[student] = "EX" if entry.excused else written(score)
         if entry.statuses not in (["ok"], [""]):
             listed[f"written with the status {', '.join(entry.statuses)!r}"].append(entry.label)
-        elif entry.edited and entry.out_of and not entry.excused:
+        elif entry.edited and not entry.excused:
             listed["written, though not the total of their marks"].append(entry.label)
     stated = site.stated or (written(top) if top else "")
     write_atomically(target, site.upload(cells, stated), site.encoding)
@@ -471,23 +497,3 @@ def gradebook(
     if lines:
         warn("\n- ".join([f"look at these before you upload {target.name}:", *lines]))
     return [entry.label for entry in unplaced]
-
-
-def _top_mark(site: _Export, total: float | None, maximum: float | None) -> float:
-    """What the site marks out of, or 0 if that is not known."""
-    stated = _value(site.stated or "0")
-    if stated and maximum not in (None, stated):
-        raise ValueError(f"the export marks out of {stated:g}, not {maximum:g}: leave out maximum=")
-    if stated or maximum:
-        return stated or maximum or 0
-    if site.is_canvas and site.index is None:
-        if not total:
-            raise ValueError("Canvas needs a new assignment's maximum: pass it as out_of=")
-        return total
-    given = [_value(cell) for cell in map(site.grade_of, site.students) if _NUMBER.fullmatch(cell)]
-    if total and max(given, default=0) > total:
-        raise ValueError(
-            f"the scores are out of {total:g}, but {quote(site.heading)} holds {max(given):g} "
-            "already: pass what the site marks out of as maximum="
-        )
-    return 0

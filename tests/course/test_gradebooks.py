@@ -372,6 +372,8 @@ def test_what_would_lose_something_is_refused():
     for table, to, column, reason in [
         (marks, "export.csv", "Lab 1", "keep both"),
         ("marks.csv", "./marks.csv", "Lab 1", "keep both"),
+        (marks, "marks.csv", "Lab 1", "keep both"),
+        (marks, "submissions.zip", "Lab 1", "keep both"),
         (marks, "upload.xlsx", "Lab 1", r"call it upload\.csv"),
         (marks, "upload.csv", "SIS Login ID", "knows its students by"),
         (marks, "upload.csv", "Current Score", "takes no marks"),
