@@ -120,7 +120,14 @@ def cases(term: Term, space: Space) -> Iterator[tuple[Fraction, Table]]:
     assert atom
     if atom.places is ENDLESS:
         raise TooLargeError(NO_END)
-    for value, chance in sorted(exact_table(atom, space).items()):
+    condition: Term = 1  # so that cases which it rules out are not counted
+    if isinstance(term, Apply) and term.op == "given" and not places_by(term.args[0]):
+        condition, term = term.args
+    values = exact_table(apply("given", condition, atom), space)
+    values.pop(EXCLUDED, None)
+    if UNDEFINED in values:
+        yield values[UNDEFINED], {UNDEFINED: values.pop(UNDEFINED)}
+    for value, chance in sorted(values.items()):
         case = apply("==", atom, value)
         if isinstance(atom, Wait):  # as totals, which are far quicker to count
             last = len(atom.places) if value == NEVER else int(value) - 1
@@ -129,6 +136,7 @@ def cases(term: Term, space: Space) -> Iterator[tuple[Fraction, Table]]:
             if value != NEVER:
                 hit = Total(atom.weights, range(last, last + 1))
                 case = apply("&", apply("==", before, atom.wanted - 1), hit)
+        case = apply("&", case, substitute(condition, {atom: value}))
         yield chance, exact_table(apply("given", case, substitute(term, {atom: value})), space)
 
 

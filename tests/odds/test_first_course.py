@@ -102,6 +102,7 @@ def small_space(seed):
     return deck, list(permutations(deck.cards)), NEAR + FAR
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_tables_and_moments_against_every_order(seed):
     source, orders, variables = small_space(seed)
@@ -125,6 +126,7 @@ def test_tables_and_moments_against_every_order(seed):
             assert answer == right == worked_out(answer), answer.working
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_conditional_moments_against_every_order(seed):
     source, orders, variables = small_space(seed)
@@ -339,9 +341,10 @@ def test_a_samples_spread_and_running_mean():
         (lambda: pw.expectation(2**ACE, PUT_BACK), "no finite mean"),
         (lambda: pw.expectation(ACE, pw.deck("Kh", replace=True)), "does not hold"),
         (lambda: pw.variance(ACE), "never comes"),
-        (lambda: pw.expectation(next_rank(ACE + 9), pw.deck()), "outside the deck"),
+        (lambda: pw.expectation(next_rank(ACE + 1), pw.deck("Ac Kd")), "outside the deck"),
         (lambda: pw.expectation(count(rank=2, in_next=ACE / 2), pw.deck()), "not a whole number"),
         (lambda: pw.sample(next_card(rank=2, at=ACE), pw.Game(7, rules="tut")), "draws of three"),
+        (lambda: pw.probability(next_card(rank=2, at=ACE), GAME, 1 / KINGS > 0), "divides by zero"),
         (lambda: pw.expectation(KINGS.apply(str)), "must give a number"),
         (lambda: KINGS.apply(3), "takes a function"),
         (lambda: KINGS.named(""), "some text"),
