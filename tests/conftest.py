@@ -23,7 +23,7 @@ def close_figures():
 
 @pytest.fixture(scope="session")
 def compiled_judge():
-    """Until its kernels are compiled, a hint is only a first guess."""
+    """Until its kernels are compiled, a board only says that it is getting ready."""
     import pyramid_widget as pw
 
     for rules in ("casual", "egypt"):

@@ -27,13 +27,13 @@ FAMILY_RULES = [
     for stock, store, (passes, face_up), overlap, goal in itertools.product(
         ("single", "threes", "spread", "columns"),
         (False, True),
-        ((1, False), (2, False), (None, False), (1, True), (None, True)),
+        ((1, False), (2, False), (3, False), (None, False), (1, True), (None, True)),
         (False, True),
         ("pyramid", "deck"),
     )
     if (store or stock != "single")
     and (stock == "single" or not face_up)
-    and (stock in ("single", "threes") or passes == 1)
+    and passes in {"spread": (1, 2, 3), "columns": (1,)}.get(stock, (1, 2, None))
 ]
 #: Ten-card games, with each option in turn.
 SMALL_RULES = [

@@ -1,9 +1,12 @@
 """What is judged: the worth of each move, hints, reviews, strategies and graded deals."""
 
+from ..common.seeds import Seed
+from ..game import Game, Rules
 from . import strategies
 from .graded_deals import (
     DIFFICULTIES as DIFFICULTIES,
-    quick_winnable as quick_winnable,
+    graded_game,
+    quick_deal as quick_deal,
     winnable_game,
 )
 from .ranking import (
@@ -14,7 +17,20 @@ from .ranking import (
     move_chances as move_chances,
     rank_moves,
 )
-from .reviewing.reviews import Review, review
-from .reviewing.steps import Step as Step
+from .reviews import Review, Step as Step, review
 
-__all__ = ["Ranking", "Review", "fair_hint", "rank_moves", "review", "strategies", "winnable_game"]
+
+def quick_winnable(rules: Rules, seed: Seed, difficulty: str | None) -> Game:
+    return quick_deal(rules, seed, difficulty, True)
+
+
+__all__ = [
+    "Ranking",
+    "Review",
+    "fair_hint",
+    "graded_game",
+    "rank_moves",
+    "review",
+    "strategies",
+    "winnable_game",
+]

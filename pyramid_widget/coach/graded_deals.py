@@ -1,31 +1,71 @@
-"""Winnable deals, graded by how often a fair and fallible player wins them."""
+"""Deals that are picked from a seed's series: for their pyramid's grade, or for being winnable.
+
+A grade never looks at the real stock, so that stays a fair shuffle.
+"""
 
 from __future__ import annotations
 
+import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
 from itertools import count, islice
 from math import inf
+from pathlib import Path
+from typing import NamedTuple
 
 from .. import solver
 from ..common.messages import quote
-from ..common.seeds import Seed, SeedLike, as_seed, first_state, series_seed, shuffled
-from ..game import FULL, Card, Game, Rules, View, as_rules
-from ..game.tracking import picked_as_winnable
+from ..common.seeds import Seed, SeedLike, as_seed, first_state, reshuffled, series_seed, shuffled
+from ..game import FULL, STYLES, Card, Game, Rules, as_rules, picked_game
 
-ATTEMPTS = 20
-#: For each difficulty, how many of the attempts win.
-WINS = {"easy": range(10, ATTEMPTS + 1), "medium": range(3, 10), "hard": range(3)}
-DIFFICULTIES = tuple(WINS)
-#: What to give where a difficulty cannot be found. ``None`` is any deal that can be won.
+
+class Grade(NamedTuple):
+    """What a pyramid must allow."""
+
+    #: The fallible player's wins, in per cent.
+    least: int
+    most: int
+    #: How many of ``_RESHUFFLES`` the solver must win, so that care pays.
+    winnable: int
+    #: How many of its cards may lack a partner within it. This only makes rare grades quick.
+    unmatched: int = FULL.places
+
+
+DIFFICULTIES = "easy", "medium", "hard"
+_RESHUFFLES = 32
+_USUAL = Grade(55, 100, 29), Grade(20, 35, 21), Grade(3, 10, 16)
+_ONE_PASS = Grade(55, 100, 29, unmatched=4), *_USUAL[1:]
+_THREES = Grade(30, 100, 29), Grade(10, 16, 21), Grade(2, 5, 16)
+_HARSH = Grade(7, 100, 8), Grade(3, 4, 8), Grade(1, 2, 8)
+#: What to give a click where a difficulty cannot be found.
 _NEAREST = {"easy": ("medium", "hard"), "medium": ("easy", "hard"), "hard": ("medium", "easy")}
-#: A deal that takes the solver longer than this is passed over: for a hard one, and for a click.
-_HARD_NODES, _CLICK_NODES = 200, 1500
-_MOST_DEALS = 50_000
-#: A click's seconds: to find a deal, to find each substitute, and to find one that looks right.
-_FINDING, _SUBSTITUTING, _CHOOSING = 2.5, 0.5, 0.5
-#: The opening chances at which a deal looks easy, and looks hard.
-_LOOKS_EASY, _LOOKS_HARD = 0.9, 0.4
+#: How far to look: for an easy pyramid, for a small game's, and for anything else.
+_MOST_EASY, _MOST_SMALL, _MOST_DEALS = 8_000_000, 2000, 200_000
+#: A click's seconds: to find a deal, to find each substitute, and to find one that is not listed.
+_FINDING, _SUBSTITUTING, _BEFORE_THE_LIST = 2.5, 0.5, 0.6
+#: The solver's limit for a click that has no compiled code.
+_CLICK_NODES = 1500
+#: By preset and difficulty, which member of its series each of the seeds 0, 1, 2… gives.
+KNOWN = Path(__file__).with_name("graded_seeds.json")
+
+
+def graded_game(
+    rules: Rules | str = "classic", seed: SeedLike | None = None, difficulty: str = "easy"
+) -> Game:
+    """Deal a game whose pyramid is easy, medium or hard, and whose stock is a fair shuffle.
+
+    It tries ``seed`` and then ``"seed#0"``, ``"seed#1"`` and so on, and the game has the seed that
+    succeeded. Every figure for a fair shuffle holds for it, and it may be one that cannot be won.
+
+    Args:
+        difficulty: ``"easy"``, ``"medium"`` or ``"hard"``, by how often a greedy player, who
+            slips now and then, wins the pyramid with its stock reshuffled.
+
+    Raises:
+        ValueError: if no pyramid has the grade, as under very harsh rules or in some small games.
+    """
+    return _pick(as_rules(rules), seed, _as_difficulty(difficulty), winnable=False)
 
 
 def winnable_game(
@@ -37,104 +77,138 @@ def winnable_game(
     succeeded, and ``winnable_only`` set, because such deals are not uniform.
 
     Args:
-        difficulty: a greedy player, who never sees the stock and makes one move in six at random,
-            plays the deal 20 times. It wins 10 or more if the deal is ``"easy"``, 3 to 9 if it is
-            ``"medium"``, and fewer if it is ``"hard"``. With ``None``, any winnable deal will do.
+        difficulty: the pyramid's grade, as in ``graded_game``. With ``None``, any will do.
 
     Raises:
-        ValueError: if 50,000 deals hold none, as under very harsh rules or in some small games.
+        ValueError: if there is no such deal, as under very harsh rules or in some small games.
     """
-    rules, wanted = as_rules(rules), _as_difficulty(difficulty)
-    # A seed gets no node limit, so that its deal does not depend on how the solver searches.
-    nodes = _CLICK_NODES if seed is None else 2**62
-    if game := next(_deals(rules, as_seed(seed), wanted, nodes, inf), None):
-        return game
-    was, other = (f"was {wanted}", "another difficulty, or ") if wanted else ("could be won", "")
-    raise ValueError(
-        f"none of {_MOST_DEALS:,} deals {was} under the rules {rules}: choose {other}other rules"
-    )
+    grade = None if difficulty is None else _as_difficulty(difficulty)
+    return _pick(as_rules(rules), seed, grade, winnable=True)
 
 
-def quick_winnable(
-    rules: Rules | str, seed: SeedLike | None = None, difficulty: str | None = None
-) -> Game:
-    """``winnable_game`` for a click. It takes a few seconds at most, so a seed may not repeat.
+def quick_deal(rules: Rules, seed: Seed, difficulty: str | None, winnable_only: bool) -> Game:
+    """A deal for a click. It takes a few seconds at most, so a seed may not repeat.
 
-    An easy or a hard deal is chosen to look so too, by its chance at the opening. Where none is
-    found it gives the nearest, and ``difficulty_of`` says which. Where no winnable deal is found
-    at all it gives an ordinary one, without ``winnable_only``.
+    Where none is found it gives the nearest, as ``difficulty_of`` and ``winnable_only`` then say.
     """
-    rules, first, wanted = as_rules(rules), as_seed(seed), _as_difficulty(difficulty)
-    for grade in (wanted, *_NEAREST[wanted], None) if wanted else (None,):
-        deadline = time.monotonic() + (_FINDING if grade == wanted else _SUBSTITUTING)
-        if game := next(_deals(rules, first, grade, _CLICK_NODES, deadline), None):
-            return _best_looking(game, first, grade) if grade in ("easy", "hard") else game
-    return Game(first, rules=rules)
+    for grade in (difficulty, *_NEAREST[difficulty], None) if difficulty else (None,):
+        deadline = time.monotonic() + (_FINDING if grade == difficulty else _SUBSTITUTING)
+        for game in Search(rules, grade, winnable_only, True, deadline).games(seed):
+            return game
+    return Game(seed=seed, rules=rules)
 
 
-def _best_looking(best: Game, first: Seed, grade: str) -> Game:
-    """This deal, or one that a moment's search finds to look more as its grade says."""
-    if not best.view.unseen:
-        return best
-    sign, enough = (1, _LOOKS_EASY) if grade == "easy" else (-1, -_LOOKS_HARD)
-    most = sign * _looks(best.view)
-    others = _deals(best.rules, first, grade, 0, time.monotonic() + _CHOOSING)
-    while most < enough and (game := next(others, None)):
-        if (looks := sign * _looks(game.view)) > most:
-            best, most = game, looks
-    return best
-
-
-def _looks(view: View) -> float:
-    """A rough chance to win, with no wait for a compile."""
-    compiled = solver.is_ready(view.rules) and solver.is_compiled()
-    games = 96 if compiled else 8
-    return solver.Reshuffles(view, 512, compiled).play(None, range(games)).won.bit_count() / games
-
-
-def _as_difficulty(difficulty: object) -> str | None:
+def _as_difficulty(difficulty: object) -> str:
     name = difficulty.strip().lower() if isinstance(difficulty, str) else ""
-    if name not in WINS and difficulty is not None:
-        choices = ", ".join(map(repr, DIFFICULTIES))
-        raise ValueError(f"difficulty must be {choices} or None, not {quote(difficulty)}")
-    return name or None
+    if name not in DIFFICULTIES:
+        raise ValueError(f"difficulty must be 'easy', 'medium' or 'hard', not {quote(difficulty)}")
+    return name
 
 
-def _deals(
-    rules: Rules, first: Seed, grade: str | None, nodes: int, deadline: float
-) -> Iterator[Game]:
-    """The deals of a seed's series that have a grade, or with none are won within ``nodes``."""
-    player, seed, deck = solver.FalliblePlayer(rules), first, rules.size.deck
-    # Some deal of a full game can always be won. A small one may have none, and repeats its ranks.
-    small, tried = rules.size != FULL, set()
-    for number in range(_MOST_DEALS) if grade or small else count():
-        deal = shuffled(deck, first_state(seed))
-        if not small or (ranks := bytes(card.rank for card in deal)) not in tried:
-            if small:
+def _pick(rules: Rules, seed: SeedLike | None, difficulty: str | None, winnable: bool) -> Game:
+    for game in Search(rules, difficulty, winnable, seed is None, inf).games(as_seed(seed)):
+        return game
+    if difficulty:
+        raise ValueError(
+            f"no deal that was tried is {difficulty} under the rules {rules}: "
+            "choose another difficulty, or other rules"
+        )
+    raise ValueError(f"no deal that was tried can be won under the rules {rules}: choose others")
+
+
+def grade_of(rules: Rules, difficulty: str) -> Grade:
+    """The bar is lower under rules where the fallible player hardly ever wins."""
+    if STYLES[rules.stock].piles > 1 or rules.store or rules.size != FULL:
+        grades = _USUAL
+    elif rules.passes != 1:
+        grades = _THREES if rules.stock == "threes" else _USUAL
+    else:
+        grades = _HARSH if rules.goal == "deck" or rules.stock == "threes" else _ONE_PASS
+    return grades[DIFFICULTIES.index(difficulty)]
+
+
+@cache
+def _known() -> dict[str, dict[str, list[int]]]:
+    return dict(json.loads(KNOWN.read_bytes()))
+
+
+def _member(seed: Seed, number: int) -> Seed:
+    return seed if number < 0 else series_seed(seed, number)
+
+
+class Search:
+    """Looks for deals. Unless it is ``hurried``, a seed gives the same ones on every machine."""
+
+    def __init__(
+        self, rules: Rules, difficulty: str | None, winnable: bool, hurried: bool, deadline: float
+    ) -> None:
+        self._rules, self._difficulty, self._winnable = rules, difficulty, winnable
+        self._hurried, self._deadline = hurried, deadline
+        self._nodes = solver.DEFAULT_MAX_NODES
+
+    def games(self, first: Seed) -> Iterator[Game]:
+        """The deals of a series that are as asked."""
+        rules, difficulty = self._rules, self._difficulty
+        if self._hurried and (difficulty or self._winnable) and not self._is_fast():
+            self._nodes = _CLICK_NODES
+        for seed in self._graded(first, difficulty) if difficulty else self._all(first):
+            if not self._winnable or solver.is_winnable(rules, self._deal(seed), self._nodes):
+                yield picked_game(seed, rules, self._winnable, difficulty)
+            if time.monotonic() > self._deadline:
+                return
+
+    def _is_fast(self) -> bool:
+        return (not self._hurried or solver.is_ready(self._rules)) and solver.is_compiled()
+
+    def _deal(self, seed: Seed) -> list[Card]:
+        return shuffled(self._rules.size.deck, first_state(seed))
+
+    def _all(self, first: Seed) -> Iterator[Seed]:
+        # Some deal of a full game can always be won. A small one may have none, and repeats itself.
+        if self._rules.size == FULL:
+            yield from (_member(first, number) for number in count(-1))
+        tried = set()
+        for seed in (_member(first, number) for number in range(-1, _MOST_DEALS // 4)):
+            ranks = bytes(card.rank for card in self._deal(seed))
+            if ranks not in tried:
                 tried.add(ranks)
-            if (
-                _has_grade(player, rules, deal, WINS[grade])
-                if grade
-                else solver.is_winnable(rules, deal, nodes)
-            ):
-                yield picked_as_winnable(seed, rules, grade)
-        if time.monotonic() > deadline:
-            return
-        seed = series_seed(first, number)
+                yield seed
 
+    def _graded(self, first: Seed, difficulty: str) -> Iterator[Seed]:
+        known, start = _known().get(str(self._rules), {}).get(difficulty, []), -1
+        if self._hurried and known:
+            if self._is_fast():
+                found = self.sift(first, difficulty, start, time.monotonic() + _BEFORE_THE_LIST)
+                yield from (_member(first, number) for number in found)
+            listed = shuffled(enumerate(known), first_state(first))
+            yield from (_member(seed, number) for seed, number in listed)
+        elif isinstance(first, int) and 0 <= first < len(known):
+            yield _member(first, known[first])
+            start = known[first] + 1
+        found = self.sift(first, difficulty, start, self._deadline)
+        yield from (_member(first, number) for number in found)
 
-def _has_grade(
-    player: solver.FalliblePlayer, rules: Rules, deal: Sequence[Card], wanted: range
-) -> bool:
-    # One game without slips sifts out most deals: it must lose a hard one, and win the others.
-    hard, results = 0 in wanted, player.results(deal)
-    if next(results) == hard or (hard and not solver.is_winnable(rules, deal, _HARD_NODES)):
-        return False
-    wins = 0
-    for attempt, won in enumerate(islice(results, ATTEMPTS), 1):
-        wins += won
-        if wins >= wanted.stop or wins + ATTEMPTS - attempt < wanted.start:
-            return False
-        if wins == attempt == 3 and ATTEMPTS not in wanted:
-            return False  # it is probably easy, which would take many more games to show
-    return True
+    def sift(self, first: Seed, difficulty: str, start: int, deadline: float) -> Iterator[int]:
+        """The numbers of a series' graded pyramids from ``start`` on, where -1 is its own seed."""
+        rules, grade, fast = self._rules, grade_of(self._rules, difficulty), self._is_fast()
+        most = _MOST_EASY if difficulty == "easy" else _MOST_DEALS
+        most = start + (most if rules.size == FULL else _MOST_SMALL)
+        limits = grade.least, grade.most, grade.unmatched
+        while start < most and time.monotonic() < deadline:
+            numbers = range(start, start + (1024 if fast and start >= 0 else 1))
+            for number in solver.graded_numbers(rules, first, numbers, limits, fast):
+                if self._care_pays(self._deal(_member(first, number)), grade.winnable):
+                    yield number
+                if time.monotonic() > deadline:
+                    return
+            start = numbers.stop
+
+    def _care_pays(self, deal: list[Card], least: int) -> bool:
+        """Whether the solver wins so many reshuffles of a deal's stock."""
+        rules, places = self._rules, self._rules.size.places
+        if not STYLES[rules.stock].turns:
+            return True  # nothing is hidden, and the fallible player has won it
+        stock = [card for card in rules.size.deck if card not in deal[:places]]
+        deals = ([*deal[:places], *reshuffled(stock, n)] for n in range(_RESHUFFLES))
+        lost = (each for each in deals if not solver.is_winnable(rules, each, self._nodes))
+        return next(islice(lost, _RESHUFFLES - least, None), None) is None

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from operator import itemgetter
 
-from ..game import DRAW, REDEAL, Card, Move, View
-from ..game.parts import pyramid_of, talon_of
+from ..game import DRAW, REDEAL, Card, Move, View, pyramid_of, talon_of
 
 #: The greed of storing that frees a removal, of a turn, and of other storing. A removal has more.
 _FREEING, _TURNING, IDLE = -2000, -3000, -4000

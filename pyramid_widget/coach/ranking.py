@@ -7,17 +7,25 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from .. import solver
-from ..game import Game, Move, Rules, View, as_rules, caveats, view_of
-from ..game.tracking import mark_helped
+from ..game import Game, Move, Rules, View, as_rules, caveats, view_for_help, view_of
 from ..solver import Hint
-from .figures import figure, with_error
-from .judge import FIRST_GUESS, full_effort, harmless_move, judge
-from .reasons import reason
+from .judge import worths_of
+from .reasons import figure, reason, with_range
 
 if TYPE_CHECKING:
     import pandas as pd
 
 ROUGH = "Without numba the estimates are rough."
+
+
+def notes_on(view: View) -> tuple[str, ...]:
+    """What the judge's chances for a view take for granted."""
+    notes = []
+    if view.winnable_only and view.unseen:
+        notes.append("These chances allow for the deal's having been picked as winnable.")
+    if view.glimpsed:
+        notes.append(caveats(view)[-1])
+    return tuple(notes)
 
 
 class RankedMove(NamedTuple):
@@ -35,27 +43,35 @@ class Ranking(Sequence[RankedMove]):
 
     A row has the ``move``, the ``chance`` to win by playing it and then following the hints, that
     figure's 95% margin of ``error``, whether it is ``exact``, and a ``reason``.
+    Index it by a number, or by a move, as in ``rank_moves(game)["draw"]``.
 
     Attributes:
-        notes: why the deal may not be the uniform one that the chances assume.
+        notes: what the chances take for granted.
     """
 
     def __init__(self, view: View) -> None:
-        worths = judge(view, full_effort())
-        self._figures = [with_error(worth) for worth in worths]
+        worths = worths_of(view)
+        self._figures = [with_range(worth) for worth in worths]
         self._rows = tuple(
-            RankedMove(w.move, float(w.chance), float(w.error), w.exact, reason(view, worths, w))
+            RankedMove(
+                w.move, float(w.chance), float(w.error), w.exact, reason(view, worths, w).text
+            )
             for w in worths
         )
         rough = not solver.is_compiled() and not all(worth.exact for worth in worths)
-        self.notes = caveats(view) + (ROUGH,) * rough
+        self.notes = (*notes_on(view), ROUGH) if rough else notes_on(view)
 
     @overload
-    def __getitem__(self, index: int) -> RankedMove: ...
+    def __getitem__(self, index: int | str) -> RankedMove: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[RankedMove]: ...
-    def __getitem__(self, index: int | slice) -> RankedMove | Sequence[RankedMove]:
-        return self._rows[index]
+    def __getitem__(self, index: int | str | slice) -> RankedMove | Sequence[RankedMove]:
+        if not isinstance(index, str):
+            return self._rows[index]
+        rows = {row.move: row for row in self._rows}
+        if Move(index) not in rows:
+            raise KeyError(f"{Move(index)} is not a legal move here: they are {', '.join(rows)}")
+        return rows[Move(index)]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -93,13 +109,6 @@ class Ranking(Sequence[RankedMove]):
         return f"<table>{rows}</table>{notes}" if self else f"<p>{self!r}</p>"
 
 
-def _helped(game: Game | View) -> View:
-    view = view_of(game)
-    if view.legal_moves and isinstance(owner := getattr(game, "game", game), Game):
-        mark_helped(owner)
-    return view
-
-
 def rank_moves(game: Game | View) -> Ranking:
     """Each legal move's chance to win, best first. It never sees the stock.
 
@@ -110,23 +119,17 @@ def rank_moves(game: Game | View) -> Ranking:
     >>> round(best.chance, 4), best.exact
     (0.9167, True)
     """
-    return Ranking(_helped(game))
+    return Ranking(view_for_help(game))
 
 
 def fair_hint(game: Game | View) -> Hint:
-    """The first move of ``rank_moves``, with its reason. It never sees the stock.
-
-    It does not wait for the first compile after installing. Until that has finished, its reason
-    may say that it is a first guess.
-    """
-    view = _helped(game)
-    if not view.legal_moves:
+    """The first move of ``rank_moves``, with its reason. It never sees the stock."""
+    view = view_for_help(game)
+    worths = worths_of(view)
+    if not worths:
         return Hint(None, f"the game is {view.status}.", saw_stock=False)
-    ready = judge_is_ready(view.rules)
-    worths = judge(view, full_effort() if ready else FIRST_GUESS)
-    sure = ready or len(worths) == 1 or worths[0].move == harmless_move(view)
-    guess = "" if sure or all(worth.exact for worth in worths) else " This is a first guess."
-    return Hint(worths[0].move, reason(view, worths, worths[0]) + guess, saw_stock=False)
+    words = reason(view, worths, worths[0])
+    return Hint(worths[0].move, words.text, saw_stock=False, cards=words.cards)
 
 
 def judge_is_ready(rules: Rules | str) -> bool:
@@ -135,14 +138,14 @@ def judge_is_ready(rules: Rules | str) -> bool:
 
 
 def chance_in_words(view: Game | View) -> str:
-    """The first row's chance: such as ``"62% ± 4%"``, or if it is exact ``"11/12 ≈ 91.7%"``."""
+    """The first row's chance: ``"62% (58 to 66%)"``, or if it is exact ``"11/12 ≈ 91.7%"``."""
     view = view_of(view)
-    if not (worths := judge(view, full_effort())):
+    if not (worths := worths_of(view)):
         return f"{100 * (view.status == 'won')}%"
     rough = not worths[0].exact and not solver.is_compiled()
-    return with_error(worths[0]) + " (rough, without numba)" * rough
+    return with_range(worths[0]) + (", rough without numba" if rough else "")
 
 
 def move_chances(view: View) -> dict[Move, str]:
     """Each move's chance, best first, in few words: such as ``"62%"``."""
-    return {worth.move: figure(worth) for worth in judge(view, full_effort())}
+    return {worth.move: figure(worth) for worth in worths_of(view)}

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from .. import solver
-from ..coach.strategies import greedy, random
+from ..coach.strategies import is_compiled as is_compiled, playouts
 from ..common.messages import quote
 from ..common.seeds import Seed
 from ..game import (
@@ -185,11 +185,6 @@ def play_deal(strategy: Strategy, game: Game, name: str, deal: Sequence[str]) ->
     return moves, end.cards_left, end.score
 
 
-def is_compiled(strategy: Strategy) -> bool:
-    """Whether whole games of this strategy run in a kernel."""
-    return strategy in (random, greedy) and solver.is_compiled()
-
-
 def games_a_batch(strategy: Strategy) -> int:
     """How many games repay a batch's overhead, and keep an interrupt waiting no time."""
     return 5000 if is_compiled(strategy) else 10
@@ -205,7 +200,7 @@ def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDA
     import numpy as np
 
     if is_compiled(strategy):
-        rows = solver.playouts(rules, orders_of(deals), strategy is greedy)
+        rows = playouts(strategy, rules, orders_of(deals))
         return rows.astype(np.int32) if rows.max() < 2**31 else rows
     results = []
     for index in range(len(deals)):
@@ -221,7 +216,7 @@ def play_orders(
     import numpy as np
 
     if is_compiled(strategy):
-        return np.asarray(solver.playouts(view or rules, orders, strategy is greedy)[:, 1] == 0)
+        return np.asarray(playouts(strategy, view or rules, orders)[:, 1] == 0)
     if view:
         return np.array([wins_from(strategy, view, order) for order in orders.tolist()])
     deals = Deals("", range(len(orders)), "", orders.astype(np.uint8).tobytes(), rules.size)

@@ -181,7 +181,7 @@ class Runs(Rate):
             if self._outcomes[index] == WON:
                 game.play(solver.solve(game).moves)
             return game
-        if not (strategy or self._strategy or self.name in strategies.__all__):
+        if not (strategy or self._strategy or self.name in {*strategies.__all__} - {"weighted"}):
             raise ValueError(
                 f"a file holds no strategy: give {self.name} again, as in runs.game({index}, mine)"
             )

@@ -60,7 +60,7 @@ class _Referee:
         return play_orders(self.strategy, self.rules, self.view, orders)
 
     def minds_suits(self, card_orders: int) -> bool:
-        if self.strategy is None or self.strategy is strategies.greedy:
+        if self.strategy in (None, strategies.greedy) or type(self.strategy) is strategies.weighted:
             return False
         if any(self.strategy is getattr(strategies, name) for name in strategies.__all__):
             return True  # their dice and their ties are settled by the cards

@@ -4,27 +4,48 @@
 rules, and choose the kernels and the engine for themselves.
 """
 
-from .chances import Chance, best_chance, exact_chances as exact_chances, is_ready as is_ready
-from .fallible_play import FalliblePlayer as FalliblePlayer
-from .hints import (
-    Hint,
-    hint,
-    hint_by as hint_by,
-    lost_after as lost_after,
-    solve_opening as solve_opening,
-)
-from .kernels.engine import warm_in_background as warm_in_background
+from .background import is_ready as is_ready, warm_in_background as warm_in_background
+from .chances import Chance, best_chance, exact_chances as exact_chances
+from .kernels.fair_play import FEATURES as FEATURES, MANY_PASSES as MANY_PASSES
 from .many_games import (
+    graded_numbers as graded_numbers,
     is_compiled as is_compiled,
     playouts as playouts,
     uniform_orders as uniform_orders,
     verdicts as verdicts,
 )
-from .proofs import possible_partners as possible_partners, why_lost as why_lost
-from .reshuffles import Reshuffles as Reshuffles, weights_for as weights_for
-from .scoring import BestScore, best_score, par_by as par_by
+from .phrases import (
+    Phrase as Phrase,
+    cards_in_pickle as cards_in_pickle,
+    counted as counted,
+    phrase as phrase,
+)
+from .proofs import (
+    possible_partners as possible_partners,
+    shortage as shortage,
+    why_lost as why_lost,
+)
+from .reshuffles import (
+    Reshuffles as Reshuffles,
+    WinnableStocks as WinnableStocks,
+    move_scores as move_scores,
+    weights_for as weights_for,
+    winnable_stocks as winnable_stocks,
+)
 from .search import DEFAULT_MAX_NODES as DEFAULT_MAX_NODES
-from .solving import Solution, is_winnable as is_winnable, solve, winning_move as winning_move
-from .words import cards_named as cards_named, counted as counted, listed as listed
+from .solving import (
+    BestScore,
+    Hint,
+    Solution,
+    best_score,
+    hint,
+    hint_by as hint_by,
+    is_winnable as is_winnable,
+    lost_after as lost_after,
+    par_by as par_by,
+    solve,
+    solve_opening as solve_opening,
+    winning_move as winning_move,
+)
 
 __all__ = ["BestScore", "Chance", "Hint", "Solution", "best_chance", "best_score", "hint", "solve"]

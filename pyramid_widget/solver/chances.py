@@ -2,22 +2,112 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from html import escape
-from math import ceil, floor
+from itertools import islice
+from math import ceil, floor, perm
 
-from ..common.messages import whole_number
-from ..common.proportions import percent
-from ..game import Game, Move, Rules, View, as_rules, caveats, view_of
-from .all_deals import bounds_over_deals
-from .estimates import sampled_range
-from .fair_search import FairSearch, fair_search
-from .kernels import fair_play
-from .kernels.engine import are_ready
-from .problems import PILES, family_of
+from ..common.messages import progress_bar, whole_number
+from ..common.proportions import percent, wilson
+from ..common.seeds import series_seed, shuffled
+from ..game import STYLES, Game, Move, Rules, View, as_rules, caveats, view_for_help
+from .fair_search import COMPILED_NODES, PLAIN_NODES, Bounds, FairSearch, fair_search
+from .many_games import is_compiled
+from .reshuffles import Reshuffles
+
+# A range for the best fair chance: from what a quick fair player wins to what the solver wins.
+
+#: The work that a range may take: for a position, for each of its moves, and over all deals.
+_WORK, _MOVE_WORK, _DEALS_WORK = 1_500_000, 150_000, 6_000_000
+#: The solver's limit for one reshuffle. Past it, the fair player loses and the solver wins.
+_NODES, _PLAIN_NODES = 32768, 128
+#: How many times more slowly the plain engine works, and what setting up a deal costs in nodes.
+_SLOWER, _DEAL_COST = 200, 1000
+_MOST_GAMES = 2048
+#: A range misses what it estimates about once in 200 times at each end.
+_LEVEL = 0.99
+
+
+def sampled_range(start: View | Rules, move: Move | None = None) -> tuple[float, float]:
+    """For a view, a move from it, or all deals under some rules. It is widened for sampling."""
+    batch, nodes, cost = (32, _NODES, 1) if is_compiled() else (4, _PLAIN_NODES, _SLOWER)
+    if isinstance(start, View):
+        player, allowed = Reshuffles(start, nodes), _MOVE_WORK if move else _WORK
+    else:
+        batch, allowed = 1, _DEALS_WORK
+    fair = solver = n = spent = 0
+    while not n or (spent < allowed and n < _MOST_GAMES):
+        if isinstance(start, Rules):  # a deal apiece, so that the games are independent
+            player = Reshuffles(Game(series_seed("estimate", n), rules=start).view, nodes)
+            spent += _DEAL_COST
+        before, found = player.work, player.play(move, range(n, n + batch), nodes)
+        fair += found.won.bit_count()
+        solver += (found.winnable | found.unproved).bit_count()
+        n, spent = n + batch, spent + cost * (player.work - before)
+    return wilson(fair, n, _LEVEL).low, wilson(solver, n, _LEVEL).high
+
+
+# The best fair chance before the deal: the mean over every opening that a player can see.
+
+#: With more openings than this, or more unseen cards, the searches would take minutes.
+_MOST_OPENINGS, _MOST_UNSEEN = 25_000, 18
+#: The share of the node limit that the searches may run ahead of an even pace.
+_SLACK = 1 / 16
+
+
+def _openings(
+    rules: Rules, shown: int, ranks: list[int], fresh: int
+) -> Iterator[tuple[list[int], int]]:
+    """Each way to go on to ``shown`` ranks, and how many deals of that many cards it stands for.
+
+    Couples of ranks can change places, as can the two ranks of one. So a couple that is not yet on
+    show is always dealt as the rank ``fresh``, the lowest of them.
+    """
+    if len(ranks) == shown:
+        yield ranks, 1
+        return
+    total = rules.ranks
+    for rank in (total, *range(1, fresh), *range(total - fresh + 1, total)):
+        if copies := rules.suits - ranks.count(rank):
+            for longer, ways in _openings(rules, shown, [*ranks, rank], fresh):
+                yield longer, copies * ways
+    if alike := total + 1 - 2 * fresh:
+        for longer, ways in _openings(rules, shown, [*ranks, fresh], fresh + 1):
+            yield longer, alike * rules.suits * ways
+
+
+def _view(rules: Rules, ranks: list[int]) -> View:
+    rest = list(rules.size.deck)
+    shown = [rest.pop([card.rank for card in rest].index(rank)) for rank in ranks]
+    return Game(deal=shown + rest, rules=rules).view
+
+
+def bounds_over_deals(rules: Rules, max_nodes: int | None, progress: bool) -> Bounds:
+    """Bounds on the chance, which are apart if there are too many openings or they are too slow."""
+    size, low, high = rules.size, Fraction(0), Fraction(1)
+    shown = size.places + rules.stock_face_up if STYLES[rules.stock].turns else size.cards
+    if size.cards - shown > _MOST_UNSEEN:
+        return low, high
+    openings = list(islice(_openings(rules, shown, [], 1), _MOST_OPENINGS + 1))
+    if len(openings) > _MOST_OPENINGS:
+        return low, high
+    max_nodes = max_nodes or (2 * COMPILED_NODES if is_compiled() else 10 * PLAIN_NODES)
+    allowed, deals = _SLACK * max_nodes, perm(size.cards, shown)
+    with progress_bar("best chance", len(openings), "openings", progress) as bar:
+        for ranks, ways in shuffled(openings, 0):  # so that the first few show the pace
+            allowed += max_nodes / len(openings)
+            search = fair_search(_view(rules, ranks), max(int(allowed), 1))
+            least, most = search.bounds()
+            low, high = low + least * ways / deals, high - (1 - most) * ways / deals
+            if least != most:
+                break
+            allowed -= search.nodes
+            bar.update()
+    return low, high
+
 
 _TOO_LARGE = (
     "This game is too large to count over all deals. The range runs from what a quick fair "
@@ -105,7 +195,7 @@ def best_chance(
 
     Past ``max_nodes`` positions it gives bounds instead, and ``estimate`` gives a range. The
     default is up to half a minute, but a moment where no search would finish, as at the opening
-    of a full game.
+    of a full game. Like a hint, it counts as help.
 
     Args:
         game: a game or a view; or rules, for the chance over all their deals.
@@ -122,7 +212,7 @@ def best_chance(
         low, high = bounds_over_deals(rules, limit, progress)
         notes = () if low == high else (_TOO_LARGE,)
         return Chance(low, high, notes=notes, _of=(rules, None))
-    view = view_of(game)
+    view = view_for_help(game)
     return _chance_by(fair_search(view, limit), view)
 
 
@@ -139,25 +229,11 @@ def _chance_by(search: FairSearch, view: View) -> Chance:
     return Chance(low, high, after, caveats(view), (view, None))
 
 
-def exact_chances(view: View, max_nodes: int, compiled: bool = True) -> dict[Move, Fraction] | None:
+def exact_chances(view: View, max_nodes: int) -> dict[Move, Fraction] | None:
     """The best fair chance after each legal move, if so many nodes find them all."""
-    search, found = fair_search(view, max_nodes, compiled), {}
+    search, found = fair_search(view, max_nodes), {}
     for move in view.legal_moves:
         found[move], high = search.bounds(move)
         if found[move] != high:
             return None
     return found
-
-
-def is_ready(rules: Rules) -> bool:
-    """Whether verdicts, reshuffles and exact chances can start without waiting for a compile.
-
-    If not, another process starts on it. Without numba they are always ready.
-    """
-    family = family_of(rules)
-    return are_ready(
-        *(family.verdict.decide, family.verdict.rehash, family.expectimax.evaluate),
-        *(fair_play.play_reshuffles, fair_play.rows_that_ended),
-        *(fair_play.first_choice, fair_play.is_lost_after),
-        *[PILES.expectimax.start] * (family is PILES),
-    )

@@ -8,14 +8,11 @@ from math import factorial
 
 from ..game import FULL, Card, Move, Rules, View
 from .kernels import expectimax, pile_expectimax
-from .kernels.any_order import PLANS_SIZE
 from .kernels.bitboard import KINGS, PYRAMID, ROW_SIZE, prepare, without
-from .kernels.easier_game import MEMO_SIZE
+from .kernels.easier_game import MEMO_SIZE, PILE_MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest
-from .kernels.expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, ROOT
-from .kernels.pile_easier_game import PILE_MEMO_SIZE
+from .kernels.expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, PLANS_SIZE, ROOT, shape_table
 from .kernels.pile_expectimax import ASKING, DONE
-from .kernels.shapes import shape_table
 from .problems import BASIC, family_of, parameters, problem_of, step_of
 from .reshuffles import is_plainly_lost
 from .search import DEFAULT_MAX_NODES, Decider, any_win, slice_size
@@ -148,14 +145,14 @@ class _LostCause(FairSearch):
         return Fraction(), Fraction()
 
 
-def fair_search(view: View, max_nodes: int | None, compiled: bool = True) -> FairSearch:
-    """The search that suits a view, by default on the best engine and with its usual limit."""
+def fair_search(view: View, max_nodes: int | None) -> FairSearch:
+    """The search that suits a view, by default with its usual limit."""
     unseen, basic = _to_order(view), family_of(view.rules) is BASIC
     if is_plainly_lost(view):
         return _LostCause(view, PLAIN, 0)
     # A tiny one is done long before a compile would be.
     tiny = unseen <= 5 and view.rules.size.cards - len(view.discard) <= 12
-    engine = fastest() if compiled and not tiny and unseen <= _MOST_COMPILED else PLAIN
+    engine = fastest() if not tiny and unseen <= _MOST_COMPILED else PLAIN
     if not view.unseen:
         return FairSearch(view, engine, max_nodes or DEFAULT_MAX_NODES)
     if max_nodes is None:

@@ -6,13 +6,13 @@ only rules to start from, their whole deck.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from ..common.seeds import Seed, first_state, series_seed, shuffled
-from ..game import FULL, Card, Rules, View
-from ..game.parts import pyramid_of, talon_of
-from .kernels.bitboard import ENDED, PAUSED, PYRAMID, ROW_SIZE
+from ..game import FULL, Card, Rules, View, pyramid_of, talon_of
+from .kernels import grading
+from .kernels.bitboard import ENDED, PAUSED, ROW_SIZE
 from .kernels.engine import PLAIN, Ints, fastest
 from .problems import Problem, cards_in_play, opening_of, parameters, problem_of, ranks_of
 from .search import FIRST_ROOM, Decider, any_win
@@ -51,8 +51,13 @@ def _hidden(start: View | Rules) -> tuple[Problem, Sequence[Card], list[int]]:
     return problem, cards, filled[len(filled) - len(cards) :]
 
 
-def playouts(start: View | Rules, orders: NDArray[Any], greedy: bool) -> NDArray[Any]:
-    """The moves, cards left and points of ``greedy`` or ``random`` in each order. Needs numba."""
+def playouts(
+    start: View | Rules, orders: NDArray[Any], greedy: bool, weights: Sequence[int] = ()
+) -> NDArray[Any]:
+    """The moves, cards left and points of a strategy in each order. It needs numba.
+
+    The strategy is the one with these ``weights``, or else ``greedy`` or ``random``.
+    """
     import numpy as np
 
     from .kernels.playouts import SCRATCH_SIZE, play
@@ -60,14 +65,14 @@ def playouts(start: View | Rules, orders: NDArray[Any], greedy: bool) -> NDArray
     problem, hidden, places = _hidden(start)
     rules, engine = problem.rules, fastest()
     cards: list[Card | None] = [None] * FULL.cards
-    seen, lent, dealt = 0, 0, PYRAMID
+    seen = lent = own = 0
     if isinstance(start, View):
         cards, seen = cards_in_play(start, hidden), problem.cursor + len(talon_of(start).stock)
         if start.stored:
             home = pyramid_of(start).place_of.get(start.stored)
             place = cards.index(None) if home is None else home
             cards[place], lent = start.stored, 1 << place
-            dealt &= ~lent if home is None else PYRAMID
+            own = 0 if home is None else lent
     scratch, out = engine.zeros(SCRATCH_SIZE), engine.zeros(3 * len(orders))
     scratch[: 2 * FULL.cards] = [c.number if c else 0 for c in cards] + ranks_of(rules, cards)
     engine.entry(play)(
@@ -75,7 +80,8 @@ def playouts(start: View | Rules, orders: NDArray[Any], greedy: bool) -> NDArray
         min(rules.passes or 0, 2**58),
         rules.rows,
         greedy,
-        engine.array([problem.cursor, seen, problem.pass_number, lent, dealt]),
+        engine.array(weights),
+        engine.array([problem.cursor, seen, problem.pass_number, lent, own]),
         engine.array([card.number for card in hidden] + ranks_of(rules, hidden) + places),
         cast(Ints, np.ascontiguousarray(orders, np.int64).ravel()),
         scratch,
@@ -98,3 +104,29 @@ def verdicts(start: View | Rules, orders: NDArray[Any], max_nodes: int) -> NDArr
         winnable = any_win(problem._replace(ranks=table[i, : FULL.cards].tolist()), max_nodes)[0]
         results[i] = PAUSED if winnable is None else winnable
     return results
+
+
+def graded_numbers(
+    rules: Rules, seed: Seed, numbers: range, grade: Sequence[int], compiled: bool
+) -> Iterator[int]:
+    """Those members of a series whose pyramids have a grade, as ``first_graded`` takes it.
+
+    Number -1 is the seed's own deal. The engines agree, and the plain one needs no numpy.
+    """
+    size, engine = rules.size, fastest() if compiled else PLAIN
+    if engine is PLAIN or numbers.start < 0:
+        seeds = (series_seed(seed, number) if number >= 0 else seed for number in numbers)
+        rows = (shuffled(range(size.cards), first_state(each)) for each in seeds)
+        orders = engine.array([card for row in rows for card in row])
+    else:
+        orders = cast(Ints, uniform_orders(size.cards, seed, numbers).ravel())
+    p = parameters(engine, opening_of(rules, size.deck))
+    deck = engine.array(ranks_of(rules, size.deck))
+    room = [engine.zeros(n) for n in (FULL.cards, size.stock, grading.SCRATCH_SIZE)]
+    sift, done = engine.entry(grading.first_graded), 0
+    while done < len(numbers):
+        found = sift(p, deck, orders[size.cards * done :], engine.array(grade), *room)
+        if found < 0:
+            return
+        yield numbers[done + found]
+        done += found + 1

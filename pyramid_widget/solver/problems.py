@@ -7,14 +7,28 @@ the ranks renamed so that pairs have the full total.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
+from math import inf
 from types import ModuleType
 from typing import NamedTuple
 
-from ..game import DECK, FULL, Card, Move, Rules, View
-from ..game.parts import STYLES, is_basic, pyramid_of, talon_of
+from ..game import (
+    DECK,
+    FULL,
+    STYLES,
+    Card,
+    Move,
+    Rules,
+    View,
+    dealt_after,
+    is_basic,
+    pyramid_of,
+    removal,
+    storing,
+    talon_of,
+)
 from .kernels import (
     bitboard,
     expectimax,
@@ -26,8 +40,17 @@ from .kernels import (
     verdict,
 )
 from .kernels.engine import Engine, Ints
+from .kernels.piles import HELD, PLACED, TURN, stored_by
 
-_KNOWN_STOCKS = "single", "threes", "spread", "columns"
+#: What the kernels can play. For each stock: the most passes, with ``None`` for any number, and
+#: whether it can be face up. Each goes with every ``overlap``, ``goal``, ``store`` and size.
+#: ``test_supported.py`` plays every combination against ``Game`` and against brute force.
+SUPPORTED: dict[str, tuple[int | None, bool]] = {
+    "single": (None, True),
+    "threes": (None, False),
+    "spread": (1 + piles.MOST_REARRANGINGS, False),
+    "columns": (1, False),
+}
 _GAPS = (None,) * FULL.cards
 
 
@@ -110,6 +133,12 @@ def opening_of(rules: Rules, deal: Sequence[Card]) -> Problem:
     return Problem(rules, ranks_of(rules, _in_places(deal[:places], deal[places:])))
 
 
+def as_dealt(view: View) -> Problem:
+    """The opening of a view's deal, whose stock ends with the cards that are still unseen."""
+    pyramid = pyramid_of(view).dealt.values()
+    return opening_of(view.rules, [*pyramid, *view.turned, *view.unseen])
+
+
 def step_of(view: View, move: Move | None) -> int:
     """A legal move as the kernels over piles write it, or 0 for none."""
     if move is None or not move.cards:
@@ -119,10 +148,17 @@ def step_of(view: View, move: Move | None) -> int:
     return piles.storing(bits) if move.kind == "store" else bits
 
 
+def _is_supported(r: Rules) -> bool:
+    known = r.passes, r.stock_face_up, r.overlap, r.goal, r.stock, r.store, *r.size
+    if r.stock not in SUPPORTED or r != Rules(*known):
+        return False
+    most_passes, face_up = SUPPORTED[r.stock]
+    return (r.passes or inf) <= (most_passes or inf) and (face_up or not r.stock_face_up)
+
+
 @lru_cache(1024)
 def _options(r: Rules, redeals: int, heights: tuple[int, ...], cursor: int) -> array[int]:
-    known = r.passes, r.stock_face_up, r.overlap, r.goal, r.stock, r.store, *r.size
-    if r.stock not in _KNOWN_STOCKS or r != Rules(*known):
+    if not _is_supported(r):
         raise ValueError(f"the solver does not know the rules {r!r}")
     p, (turns, count, _) = [0] * piles.PILES_P_SIZE, STYLES[r.stock]
     p[bitboard.FACE_UP], p[bitboard.OVERLAP] = int(r.stock_face_up), int(r.overlap)
@@ -141,3 +177,55 @@ def parameters(engine: Engine, problem: Problem) -> Ints:
     p = engine.array(options)
     p[piles.STORED] = problem.stored
     return p
+
+
+# Turns the kernels' lines into moves.
+
+
+def _cards_at(cards: Sequence[Card | None], bits: int) -> list[Card]:
+    """The one or two cards with these bits."""
+    ends = {bits.bit_length() - 1, (bits & -bits).bit_length() - 1} if bits else ()
+    return [card for at in ends if (card := cards[at])]
+
+
+def full_line(
+    view: View, unseen: tuple[Card, ...], removals: Sequence[int], names_kings: bool
+) -> Iterator[Move]:
+    """The moves of an ``Outcome``'s win.
+
+    The basic rules' searches leave out the draws between removals, and unless ``names_kings``,
+    the kings as well.
+    """
+    if family_of(view.rules) is not BASIC:
+        yield from line_of_steps(view, unseen, removals)
+        return
+    cards = cards_in_play(view, unseen)
+    wanted = [removal(*_cards_at(cards, int(bits))) for bits in reversed(removals)]
+    while legal := view.legal_moves:
+        if wanted and wanted[-1] in legal:
+            move = wanted.pop()
+        else:
+            kings = (move for move in legal if len(move.cards) == 1 and not names_kings)
+            move = next(kings, legal[-1])
+        yield move
+        view = dealt_after(view, move, unseen)
+
+
+def line_of_steps(view: View, unseen: tuple[Card, ...], steps: Sequence[int]) -> Iterator[Move]:
+    """The moves that the steps of ``kernels.piles`` stand for, and any turns left out between."""
+    cards = cards_in_play(view, unseen)
+    for step in map(int, steps):
+        stored = _cards_at(cards, stored_by(step))
+        held = stored or [card for card in [view.stored] if card]
+        wanted = [storing(card) for card in stored]
+        if step & PLACED:
+            wanted.append(removal(*_cards_at(cards, step & PLACED), *(held if step & HELD else ())))
+        for move in wanted:
+            while move not in (legal := view.legal_moves):
+                yield legal[-1]
+                view = dealt_after(view, legal[-1], unseen)
+            yield move
+            view = dealt_after(view, move, unseen)
+        if step & TURN:
+            yield (turn := view.legal_moves[-1])
+            view = dealt_after(view, turn, unseen)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ..game import DECK, Card, View
-from ..game.parts import STYLES, pyramid_of
-from .words import counted, listed
+from ..game import DECK, STYLES, Card, View, pyramid_of
+from .phrases import Phrase, counted, phrase
 
 
 class _Table:
@@ -66,6 +65,12 @@ def possible_partners(view: View) -> dict[Card, set[Card]]:
 
 
 def why_lost(view: View) -> str | None:
+    """The words of ``shortage``."""
+    proof = shortage(view)
+    return proof.text if proof else None
+
+
+def shortage(view: View) -> Phrase | None:
     """A count of partners that rules out a win in any order of the unseen cards, if one does."""
     table = _Table(view)
     for group, shared in table.shortages():
@@ -78,7 +83,8 @@ def why_lost(view: View) -> str | None:
         else:
             how = f"that can be free at the same time as {'it' if one else 'any of them'}"
         few = sorted(shared, key=DECK.index)
-        which, only = (f" ({listed(few)})", "only ") if few else ("", "")
         have = "has" if one else "have"
-        return f"{listed(group)} {have} {only}{counted(len(few), rank)} {how}{which}"
+        if few:
+            return phrase("{} {} only {} {} ({})", group, have, counted(len(few), rank), how, few)
+        return phrase("{} {} {} {}", group, have, counted(0, rank), how)
     return None

@@ -9,14 +9,14 @@ from itertools import combinations
 from types import ModuleType
 from typing import NamedTuple
 
-from ..game import FULL
+from ..game import FULL, STYLES, Rules
+from .background import is_ready
 from .kernels import par
 from .kernels.bitboard import AFRESH, ENDED, LOST, PAUSED, RESUMED, SAME_PYRAMID, WON
-from .kernels.ceiling import CEILING_SIZE
-from .kernels.easier_game import MEMO_SIZE
-from .kernels.engine import PLAIN, Engine, Ints, fastest, warm_in_background, without_waiting
-from .kernels.estimate import ESTIMATE_SIZE
-from .kernels.pile_easier_game import PILE_MEMO_SIZE
+from .kernels.easier_game import MEMO_SIZE, PILE_MEMO_SIZE
+from .kernels.engine import PLAIN, Engine, Ints, fastest, loaded
+from .kernels.par import CEILING_SIZE
+from .kernels.shortest import ESTIMATE_SIZE
 from .problems import BASIC, Problem, family_of, parameters
 
 DEFAULT_MAX_NODES = 4_000_000
@@ -105,13 +105,10 @@ def _slices_and_parts(problem: Problem, max_nodes: int, engine: Engine) -> Itera
     A few couples of ranks are usually to blame for a loss over piles, and the others only multiply
     the positions. Where kings regroup the draws, though, a part is no smaller than the whole.
     """
-    regroups = problem.rules.stock == "threes" and problem.redeals
+    regroups = STYLES[problem.rules.stock].turns > 1 and problem.redeals
     family = family_of(problem.rules)
-    kernel, room, parts = (
-        family.verdict,
-        FIRST_ROOM,
-        [] if family is BASIC or regroups else [*_PARTS],
-    )
+    kernel, room = family.verdict, FIRST_ROOM
+    parts = [] if family is BASIC or regroups else [*_PARTS]
     for whole in _slices(kernel, problem, max_nodes, engine):
         yield whole
         if whole.winnable is None and room == whole.nodes < max_nodes:
@@ -129,20 +126,20 @@ def _slices_and_parts(problem: Problem, max_nodes: int, engine: Engine) -> Itera
 
 
 def _paced(
+    rules: Rules,
     kernel: ModuleType,
     slices: Callable[[Engine], Iterator[Outcome]],
     wait: bool,
     deadline: float,
 ) -> Outcome:
     """Run a kernel's slices to a result, their end or the deadline."""
-    engine = fastest() if wait else without_waiting(kernel.decide)
+    engine = fastest() if wait or kernel.decide in loaded else PLAIN
+    entries = kernel.decide, kernel.rehash
     for found in slices(engine):
         if found.winnable is not None or time.monotonic() > deadline:
             break
-        if engine is PLAIN and not wait:
-            warm_in_background(kernel.decide, kernel.rehash)
-            if without_waiting(kernel.decide) is not PLAIN:
-                return _paced(kernel, slices, True, deadline)
+        if engine is PLAIN and is_ready(rules, entries) and fastest() is not PLAIN:
+            return _paced(rules, kernel, slices, True, deadline)
     return found
 
 
@@ -155,14 +152,14 @@ def any_win(
     if that becomes possible. It gives up once ``time.monotonic()`` passes the ``deadline``.
     """
     slices = partial(_slices_and_parts, problem, max_nodes)
-    return _paced(family_of(problem.rules).verdict, slices, wait, deadline)
+    return _paced(problem.rules, family_of(problem.rules).verdict, slices, wait, deadline)
 
 
 def best_line(
     problem: Problem, max_nodes: int, *, wait: bool = True, deadline: float = float("inf")
 ) -> Outcome:
     """Search for the best score, paced as ``any_win`` is. ``winnable`` says that it is proved."""
-    return _paced(par, partial(_slices, par, problem, max_nodes), wait, deadline)
+    return _paced(problem.rules, par, partial(_slices, par, problem, max_nodes), wait, deadline)
 
 
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:

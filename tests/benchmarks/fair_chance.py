@@ -10,7 +10,7 @@ import sys
 import time
 
 import pyramid_widget as pw
-from pyramid_widget.solver.kernels import any_order, expectimax
+from pyramid_widget.solver.kernels import expectimax
 from tests.helpers import part_played
 
 POSITIONS = 20
@@ -61,7 +61,7 @@ def main():
                 while searches:
                     work, plans = searches.pop()
                     nodes += work[expectimax.NODES]
-                    on_orders += plans[any_order.SPENT]
+                    on_orders += plans[expectimax.SPENT]
             times = [t for t, _ in results]
             print(
                 f"| `{rules}` | {unseen} | {sum(exact for _, exact in results)} of {POSITIONS} "

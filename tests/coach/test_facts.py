@@ -11,12 +11,13 @@ from hypothesis import given, settings
 import pyramid_widget as pw
 from pyramid_widget.coach.facts import fact_for
 from pyramid_widget.game import RANK_WORDS
-from pyramid_widget.solver import cards_named
+from pyramid_widget.solver import cards_in_pickle
 from tests.coach.test_ranking import after_greedy
 from tests.helpers import ALL_RULES, FAMILY_RULES, SMALL_RULES, games, play_randomly
 
 NUMBERS = {"no": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 CARD, CARDS = r"the \w+[♣♦♥♠]", r"(?:the \w+[♣♦♥♠](?:, | and )?)+"
+RULED_OUT = r"(?: \((.*)\))?"
 COUNT = r"(?:only )?(no|one|two|three|four) (?:other )?(\w+)"
 CLAIMS = {}
 
@@ -59,6 +60,15 @@ def in_pyramid(view):
     return {card for row in view.pyramid for card in row if card}
 
 
+def ruled_out(case, card, words):
+    """How many partners the words in brackets account for, each being where they say."""
+    for clause in words.split("; ") if words else ():
+        for other in cards_in_pickle(clause):
+            assert (other in case.view.blockers(card)) is clause.endswith("on top of it")
+            assert (card in case.view.blockers(other)) is clause.endswith("beneath it")
+    return len(cards_in_pickle(words or ""))
+
+
 @claim("it wins the game")
 def wins(case):
     assert case.ours.status == "won"
@@ -69,9 +79,10 @@ def strands(case):
     assert pw.solve(case.theirs.sample_game(2), max_nodes=20_000).winnable is not True
 
 
-@claim(rf"it (gives|keeps) {CARD} (?:to|for) {CARD}, which has {COUNT} to pair with")
-def saves_a_partner(case, verb, count, word):
-    partner, card = case.cards
+@claim(rf"it (gives|keeps) {CARD} (?:to|for) {CARD}, which has {COUNT} to pair with{RULED_OUT}")
+def saves_a_partner(case, verb, count, word, others):
+    partner, card = case.cards[:2]
+    assert NUMBERS[count] + 1 + ruled_out(case, card, others) == len(case.view.partners(card))
     assert case.pair(partner, card) and case.names_partner(word, card) and card in case.pyramid
     assert partner in case.other.cards and card not in case.other.cards
     assert (
@@ -82,8 +93,9 @@ def saves_a_partner(case, verb, count, word):
     assert least <= NUMBERS[count] + 1 <= most
 
 
-@claim(rf"it pairs {CARD} with the only card left that can take it")
-def last_partner(case):
+@claim(rf"it pairs {CARD} with the only card left that can take it{RULED_OUT}")
+def last_partner(case, others):
+    assert 1 + ruled_out(case, case.cards[0], others) == len(case.view.partners(case.cards[0]))
     assert case.cards[0] in case.best.cards and case.partners(case.cards[0])[0] <= 1
 
 
@@ -107,14 +119,16 @@ def blocks_the_store(case, count, word):
     assert not word or case.names_partner(word, card)
 
 
-@claim(r"it leaves a partner waiting for (\d+) of the (\d+) unseen cards, and not (\d+)")
+@claim(
+    rf"with {CARD} exposed, (\d+) of the (\d+) unseen cards have a partner waiting, and not (\d+)"
+)
 def outs(case, *numbers):
     def playable(view):
         waiting = in_pyramid(view) & {*view.exposed} | {view.stored} - {None}
         return sum(any(case.pair(c, other) for other in waiting) for c in case.view.unseen)
 
     expected = playable(case.ours), len(case.view.unseen), playable(case.theirs)
-    assert tuple(map(int, numbers)) == expected
+    assert tuple(map(int, numbers)) == expected and case.cards[0] in case.ours.exposed
 
 
 @claim(rf"it uncovers {CARDS}(?:, with {COUNT} still to come)?")
@@ -150,9 +164,10 @@ def clears(case, count):
 def checked_claims(view):
     """Check what would be said for any move against any other."""
     for best, other in permutations(view.legal_moves[:3] + view.legal_moves[3:][-2:], 2):
-        if fact := fact_for(view, best, other):
+        if found := fact_for(view, best, other, lambda *_: True, about_best=False):
+            fact, cards = found.words
             [(check, match)] = [(c, m) for p, c in CLAIMS.items() if (m := re.fullmatch(p, fact))]
-            cards = cards_named(fact)
+            assert cards == cards_in_pickle(fact)
             assert {*cards}.isdisjoint(view.unseen) or check is strands, fact
             check(Case(view, best, other, cards), *match.groups())
             yield check
@@ -179,3 +194,40 @@ def test_a_hint_names_the_partner_worth_keeping_and_both_chances():
     assert hint.reason.startswith("draw, because it keeps the J♥ for the 2♠, which has only two")
     assert re.search(r"about \d+% against \d+% for pairing 2♣ with J♥", hint.reason)
     assert hint.cards == ("Jh", "2s", "2c")
+
+
+def hints_along(game):
+    while game.legal_moves:
+        yield game.view, (hint := pw.fair_hint(game.view))
+        game.play(hint)
+
+
+@pytest.mark.parametrize(("rules", "seeds"), [("giza", range(12)), ("tut", [3, 4])])
+def test_no_pair_that_a_hint_names_is_a_trap(rules, seeds):
+    named = 0
+    for seed in seeds:
+        for view, hint in hints_along(pw.Game(seed, rules=rules)):
+            follow_up = re.search(rf"{CARD}, which pairs with {CARD}", hint.reason)
+            if follow_up and not view.unseen:
+                rows = pw.rank_moves(view.after(hint.move))
+                assert rows[" ".join(cards_in_pickle(follow_up[0]))].chance == rows[0].chance
+                named += 1
+    assert named > 5
+
+
+def test_a_hint_speaks_of_its_own_move():
+    _, hint = list(hints_along(pw.Game(3, rules="giza")))[3]
+    assert hint.reason.startswith("3h Td, because it uncovers the 9♣.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["egypt", "giza", "tut", "casual"])
+def test_nearly_every_choice_names_a_card_in_its_reason(rules):
+    hints = hints_along(pw.graded_game(rules, 1, "medium"))
+    reasons = [hint.reason for view, hint in hints if view.legal_moves[1:]]
+    assert sum(bool(re.search(CARD[4:], why)) for why in reasons) >= 0.9 * len(reasons)
+
+
+def test_a_partner_that_is_in_view_but_of_no_use_is_accounted_for():
+    reason = pw.rank_moves(pw.Game("235#0", rules="tut"))["2c Js"].reason
+    assert "(the J♣ is beneath it; the J♦ is on top of it)" in reason

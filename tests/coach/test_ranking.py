@@ -3,12 +3,15 @@
 import pickle
 import random
 import re
+from fractions import Fraction
+from itertools import permutations
 
 import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.coach import chance_in_words, judge_is_ready, move_chances
-from pyramid_widget.coach.judge import FULL_EFFORT, Judge, judge
+from pyramid_widget.coach.judge import FULL_EFFORT, Judge, Worth, judge
+from pyramid_widget.coach.reasons import is_worse, with_range
 from tests.helpers import (
     ALL_RULES,
     FAMILY_RULES,
@@ -16,7 +19,6 @@ from tests.helpers import (
     expectimax,
     part_played,
     play_randomly,
-    run_python,
     small_position,
     twins,
 )
@@ -56,7 +58,7 @@ def test_a_draw_that_takes_a_king_off_the_stock_loses_nothing():
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", ["classic", "microsoft", "egypt", "giza", "tut"])
 def test_the_hint_the_chance_and_the_review_agree_all_through_a_game(rules):
-    game = pw.winnable_game(rules, 100044 if rules == "egypt" else 2, "easy")
+    game = pw.winnable_game(rules, 2, "easy")
     shown = []
     while game.legal_moves:
         rows, view = pw.rank_moves(game), game.view
@@ -113,16 +115,83 @@ def test_the_table():
     assert len(over.to_frame()) == 0 and "over" in repr(over)
 
 
-@pytest.mark.slow
-def test_a_hint_waits_for_no_compile_and_says_that_it_is_a_first_guess(tmp_path):
-    code = """
-        import sys, pyramid_widget as pw
-        view = pw.Game(7, rules="casual").view.after("Kh")
-        print(pw.fair_hint(view).reason, "numba" in sys.modules)
-        for tries in pw.solver.kernels.engine._warming.values():
-            tries[-1].kill()
-    """
-    assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)).endswith("a first guess. False")
+def picked_ending(rules, seed, unseen):
+    """A position of a winnable deal, its fair twin, and the share of stocks that could be won."""
+    game = part_played(unseen, rules, seed)
+    seen = game.deal[: len(game.deal) - len(game.view.unseen)]
+    orders = list(permutations(game.view.unseen))
+    winnable = {o for o in orders if pw.solve(pw.Game(deal=[*seen, *o], rules=rules)).winnable}
+    return game.view, twins(game)[0].view, winnable, len(winnable) / len(orders)
+
+
+@pytest.mark.parametrize(("unseen", "seeds"), [(5, [10, 14, 16]), (6, [0, 4, 7])])
+def test_a_picked_deals_chance_is_the_fair_one_over_the_share_that_can_be_won(unseen, seeds):
+    shares = []
+    for seed in seeds:
+        view, fair, winnable, share = picked_ending("classic", f"picked{seed}", unseen)
+        ours, theirs = pw.rank_moves(view), pw.rank_moves(fair)
+        assert [row.move for row in ours] == [row.move for row in theirs]
+        for row, other in zip(ours, theirs, strict=True):
+            assert row.chance == pytest.approx(other.chance / share, abs=1.5 * row.error + 1e-12)
+            assert row.exact or unseen > 5
+        stocks = pw.solver.winnable_stocks(view)
+        assert {*stocks.orders} == winnable if stocks.exact else {*stocks.orders} <= winnable
+        shares.append(share)
+    assert min(shares) < 0.9
+
+
+def test_a_picked_opening_shows_its_own_chance():
+    picked = pw.winnable_game(seed=7)
+    fair = pw.rank_moves(pw.Game(picked.seed))
+    rows = pw.rank_moves(picked)
+    assert [row.move for row in rows] == [row.move for row in fair]
+    assert rows[0].chance > 2 * fair[0].chance and "allow for" in rows.notes[0]
+    assert pw.review(picked).opening == rows[0].chance
+
+
+@pytest.mark.parametrize("ask", [pw.rank_moves, pw.fair_hint, pw.best_chance, pw.review])
+def test_whatever_shows_a_chance_counts_as_help_until_the_game_is_over(ask):
+    game, over = (pw.Game.from_position("4 / 6 7", stock="9") for _ in range(2))
+    over.play("6c 7c, draw, 4c 9c")
+    ask(game), ask(over)
+    assert (game.assisted, over.assisted) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("chance", "error", "words"),
+    [
+        (0.89, 0.23, "89% (66 to 100%)"),
+        (0.001, 0.003, "0.1% (0 to 0.4%)"),
+        (0.0, 0.003, "under 0.3%"),
+        (1.0, 0.05, "over 95%"),
+    ],
+)
+def test_a_range_is_possible(chance, error, words):
+    assert with_range(Worth("draw", chance, error)) == words
+
+
+@pytest.mark.parametrize("rules", ["classic", "casual", "traditional", "tut"])
+def test_a_move_that_a_count_proves_lost_shows_nothing_more(rules):
+    proved = 0
+    for seed in range(25):
+        view = pw.Game(seed, rules=rules).view
+        lost = [m for m in view.legal_moves if m.cards and not {*m.cards} & {*view.stock}]
+        if lost := [move for move in lost if pw.solver.why_lost(view.after(move))]:
+            assert {move_chances(view)[move] for move in lost} == {"0%"}
+            proved += 1
+    assert proved
+
+
+def test_a_tiny_gap_is_worth_no_remark():
+    best, other = (Worth("draw", Fraction(n, 10_000)) for n in (796, 792))
+    assert not is_worse(best, other) and is_worse(best, other._replace(chance=Fraction(7, 100)))
+
+
+def test_a_row_by_its_move():
+    rows = pw.rank_moves(pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9"))
+    assert (rows["draw"], rows["9C 4d"]) == (rows[2], rows[0])
+    with pytest.raises(KeyError, match="Kd is not a legal move here: they are 4d 9c"):
+        rows["Kd"]
 
 
 @pytest.mark.parametrize("rules", SMALL_RULES, ids=str)

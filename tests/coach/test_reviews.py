@@ -102,16 +102,16 @@ def test_a_right_move_that_loses_the_deal_is_bad_luck():
 
 @pytest.mark.slow
 def test_a_blunder_far_from_the_end_is_named_with_the_better_move():
-    game = finish(pw.winnable_game("microsoft", 2, "hard"))
+    game = finish(pw.winnable_game("microsoft", 0, "hard"))
     found = review(game)
-    number, step = max(enumerate(found.steps, 1), key=lambda item: item[1].cost)
+    number, step = max(enumerate(found.steps[:25], 1), key=lambda item: item[1].cost)
     assert (step.verdict, step.exact) == ("mistake", False)
     chance = pw.best_chance(game.views[number - 1], max_nodes=1)
     assert chance.after[step.better].estimate[0] > chance.after[step.move].estimate[1]
     assert f"Move {number}, {step.move}. A mistake" in repr(found)
 
 
-def test_a_game_in_play_is_reviewed_on_what_was_seen_and_left_as_it_was():
+def test_a_game_in_play_is_reviewed_on_what_was_seen():
     game = play_randomly(pw.winnable_game("casual", 1, "easy"), random.Random(1), 12)
     one, other = twins(game)
     with ThreadPoolExecutor(2) as pool:
@@ -119,12 +119,11 @@ def test_a_game_in_play_is_reviewed_on_what_was_seen_and_left_as_it_was():
     assert first == second
     assert_adds_up(one, first)
     assert "Your chance is now" in first.summary
-    assert (one.assisted, one.history) == (False, game.history)
+    assert one.history == game.history
 
 
 @pytest.mark.parametrize(("rules", "unseen"), [("classic", 9), ("casual", 5), ("egypt", 3)])
 def test_a_review_finds_no_fault_with_a_hints_endgame(rules, unseen):
-    review(part_played(unseen, rules))  # hints use what is compiled, and wait for nothing
     exact = 0
     for seed in range(6):
         game = part_played(unseen, rules, f"hint{seed}").view.sample_game(seed)
@@ -195,11 +194,20 @@ def test_no_moves_and_no_game():
         pw.review(pw.Game(1).view)
 
 
+def test_a_losing_pair_is_a_mistake_where_looking_was_free():
+    game = pw.Game("235#0", rules="tut")
+    game.play("2c Js")
+    step = review(finish(game)).steps[0]
+    assert (step.verdict, step.better) == ("mistake", "draw") and "it was free" in step.remark
+
+
 def test_chances_in_words():
     endgame = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
     assert chance_in_words(endgame.view) == "11/12 ≈ 91.7%"
     assert chance_in_words(pw.winnable_game("giza", 1).view) == "100%"
-    assert re.fullmatch(r"[\d.]+% ± [\d.]+%", chance_in_words(pw.Game(3, rules="casual")))
+    assert re.fullmatch(
+        r"[\d.]+% \([\d.]+ to [\d.]+%\)", chance_in_words(pw.Game(3, rules="casual"))
+    )
 
 
 @pytest.mark.slow

@@ -8,10 +8,10 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.solver import fair_search, search
-from pyramid_widget.solver.kernels import any_order
+from pyramid_widget.solver.kernels import expectimax
 from pyramid_widget.solver.kernels.bitboard import LOST, PYRAMID, WON
 from pyramid_widget.solver.kernels.easier_game import MEMO_SIZE
-from pyramid_widget.solver.kernels.shapes import shape_table
+from pyramid_widget.solver.kernels.expectimax import shape_table
 from pyramid_widget.solver.problems import problem_of
 from tests.helpers import (
     ALL_RULES,
@@ -94,9 +94,9 @@ def test_the_strict_and_generous_games_bracket_every_order():
         if not 2 <= len(unseen) <= 5:
             continue
         p, left, cursor, seen = fair_search.encoded(view)
-        arrays = p, shape_table(p, left & PYRAMID), [0] * any_order.PLANS_SIZE, [0] * MEMO_SIZE
+        arrays = p, shape_table(p, left & PYRAMID), [0] * expectimax.PLANS_SIZE, [0] * MEMO_SIZE
         strict, generous = (
-            any_order.settle(*arrays, left, cursor, seen, is_strict, 10**6)
+            expectimax.settle(*arrays, left, cursor, seen, is_strict, 10**6)
             for is_strict in (True, False)
         )
         verdicts = {

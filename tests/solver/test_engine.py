@@ -1,6 +1,5 @@
-"""Compiled code through upgrades, damage and interrupts. Small entries keep the compiles short."""
+"""Compiled code through upgrades, a full disk and interrupts. Small entries keep it short."""
 
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,7 +7,6 @@ import zipfile
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.solver.kernels import cache, playouts
 from tests.helpers import run_python
 
 pytestmark = pytest.mark.slow
@@ -46,35 +44,18 @@ def test_an_upgrade_runs_the_new_code_and_uninstalling_leaves_nothing(wheel, tmp
     assert not list(site.glob("pyramid*"))
 
 
-def test_the_key_covers_constants_from_outside_the_kernels(monkeypatch):
-    before = cache.path_for(playouts.play, "target")
-    monkeypatch.setattr(playouts, "ROW_BONUS", (1,) * 7)
-    assert cache.path_for(playouts.play, "target") != before
-
-
-def test_damage_and_a_full_disk_cost_only_a_compile(tmp_path):
+def test_the_cache_is_used_and_a_full_disk_costs_only_that(tmp_path):
     def run(first=""):
         return run_python(first + SMALL_ENTRY, NUMBA_CACHE_DIR=str(tmp_path))
 
-    assert run() == "2 0"
-    [path] = tmp_path.glob("*/*")
-    whole = path.read_bytes()
-    for damaged in (b"", whole[:-99] + bytes(99), whole[:999]):
-        path.write_bytes(damaged)
-        assert cache.read(path) is None
-    assert [run(), run()] == ["2 0", "2 1"]
-    shutil.rmtree(path.parent)
     assert run("\n    import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (99, 99))") == "2 0"
-    assert not list(tmp_path.glob("*/*"))
+    assert [run(), run()] == ["2 0", "2 1"]
 
 
-@pytest.mark.parametrize(
-    "edit", ["del caching.CompileResultCacheImpl", "caching.CompileResultCacheImpl.reduce = None"]
-)
-def test_a_change_in_numbas_private_classes_costs_only_the_cache(edit, tmp_path):
-    change = f"\n    from numba.core import caching; {edit}"
-    assert run_python(change + SMALL_ENTRY, NUMBA_CACHE_DIR=str(tmp_path)) == "2 0"
-    assert not list(tmp_path.glob("*/*"))
+def test_a_numba_that_cannot_be_imported_means_the_plain_engine(tmp_path):
+    (tmp_path / "numba.py").write_text("raise SystemError('built for another numpy')")
+    code = "import pyramid_widget as pw; print(pw.solve(pw.Game('7#7')).winnable)"
+    assert run_python(f"import sys; sys.path.insert(0, {str(tmp_path)!r}); {code}") == "True"
 
 
 def test_an_interrupt_while_numba_imports_breaks_nothing():
@@ -92,20 +73,21 @@ def test_an_interrupt_while_numba_imports_breaks_nothing():
     assert run_python(code + SMALL_ENTRY).startswith("interrupted\n2")
 
 
-def test_a_background_compile_is_out_of_an_interrupts_reach_and_is_retried(tmp_path):
+def test_one_background_compile_serves_and_is_out_of_an_interrupts_reach(tmp_path):
     code = """
-        import os
+        import os, sys, time, pyramid_widget as pw
+        from pyramid_widget.solver import background
         from pyramid_widget.solver.kernels import engine, verdict
-        engine.warm_in_background(verdict.rehash)
-        [tries] = engine._warming.values()
-        print(os.getpgid(tries[0].pid) != os.getpgid(0))
-        tries[0].kill(), tries[0].wait()
-        print(engine.without_waiting(verdict.rehash) is engine.PLAIN)
-        engine.warm_in_background(verdict.rehash), engine.warm_in_background(verdict.rehash)
-        print(len(tries), tries[1].wait(), engine.without_waiting(verdict.decide) is engine.PLAIN)
-        print(len(engine.without_waiting(verdict.rehash).entry(verdict.rehash).stats.cache_hits))
+        while not background.is_ready(pw.Rules(), [verdict.rehash]):
+            time.sleep(0.1)
+        print(background.is_ready(pw.Rules()), "numba" in sys.modules)
+        [process] = background._started
+        print(os.getpgid(process.pid) != os.getpgid(0))
+        process.kill(), process.wait()
+        print(background.is_ready(pw.Rules()), len(background._started))
+        print(len(engine.fastest().entry(verdict.rehash).stats.cache_hits))
     """
-    assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "True\nTrue\n2 0 True\n1"
+    assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "False False\nTrue\nTrue 1\n1"
 
 
 @pytest.mark.parametrize("strategy", [pw.strategies.greedy, pw.strategies.random])

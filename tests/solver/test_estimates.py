@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.solver import estimates, reshuffles, search
+from pyramid_widget.solver import chances, reshuffles, search
 from pyramid_widget.solver.kernels import fair_play, piles
+from pyramid_widget.solver.kernels.easier_game import PILE_MEMO_SIZE
 from pyramid_widget.solver.kernels.engine import PLAIN
-from pyramid_widget.solver.kernels.pile_easier_game import PILE_MEMO_SIZE
 from pyramid_widget.solver.problems import parameters, problem_of
 from tests.helpers import ALL_RULES, FAMILY_RULES, part_played, play_randomly, small_position, twins
 
@@ -22,7 +22,7 @@ def test_an_exact_chance_is_its_own_estimate():
 
 
 def test_the_sampled_range_covers_exact_chances_under_every_rule_set(monkeypatch):
-    monkeypatch.setattr(estimates, "_MOVE_WORK", 20_000)
+    monkeypatch.setattr(chances, "_MOVE_WORK", 20_000)
     covered = []
     for rules in WITH_A_STOCK:
         rng = random.Random(str(rules))
@@ -31,7 +31,7 @@ def test_the_sampled_range_covers_exact_chances_under_every_rule_set(monkeypatch
             if view.unseen and view.legal_moves:
                 move = rng.choice(view.legal_moves)
                 exact = pw.best_chance(view).after[move].exact
-                low, high = estimates.sampled_range(view, move)
+                low, high = chances.sampled_range(view, move)
                 covered.append(low <= exact <= high)
     assert len(covered) > 150
     assert sum(covered) >= 0.98 * len(covered)
@@ -71,7 +71,7 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
                 problem = problem_of(view, rng.sample(view.unseen, len(view.unseen)))
                 p = parameters(PLAIN, problem)
                 cards = piles.prepare_piles(p, problem.ranks, 0)
-                time = piles.first_time(p, cards, problem.cursor)
+                time = piles.first_stage(p, cards, problem.cursor)
                 scratch = [0] * fair_play.SCRATCH_SIZE
                 step = fair_play.choose(p, weights, cards, time, memo, scratch)
                 steps.add((step, fair_play.is_doomed(p, cards, time, memo)))
@@ -81,9 +81,11 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
 
 
 @pytest.mark.parametrize("rules", ["traditional", "casual", "egypt"])
-def test_reshuffles_match_the_solver_and_the_plain_engine(rules):
+def test_reshuffles_match_the_solver_and_the_plain_engine(rules, monkeypatch):
     view = part_played(9, rules).view
-    compiled, plain = (reshuffles.Reshuffles(view, 10**5, how) for how in (True, False))
+    compiled = reshuffles.Reshuffles(view, 10**5)
+    monkeypatch.setattr(reshuffles, "fastest", lambda: PLAIN)
+    plain = reshuffles.Reshuffles(view, 10**5)
     fair, solved = compiled.play(None, range(12), 10**5)[::2]
     assert not fair & ~solved
     assert plain.play(None, range(12)).won == fair

@@ -9,7 +9,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.game import sizes
 from tests.helpers import SMALL_RULES, expectimax, play_randomly
-from tests.solver.test_piles import explore
+from tests.solver.test_supported import explore
 
 
 @pytest.mark.parametrize("rules", SMALL_RULES, ids=str)

@@ -137,14 +137,10 @@ def test_a_first_hint_waits_for_no_compile(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_hard_hint_moves_to_compiled_code_built_in_the_background():
+def test_a_hard_hint_moves_to_compiled_code():
+    pw.solve(pw.Game(306, rules="casual"))
     code = """
-        import pyramid_widget as pw
-        from pyramid_widget.solver.kernels import engine, verdict
-        game = pw.Game(306, rules="casual")
-        assert pw.hint(game, max_nodes=1000).winnable is None
-        [process] = engine._warming[engine._FOR_HINTS[0]]
-        print(process.wait(), engine.without_waiting(verdict.decide) is not engine.PLAIN, end=' ')
-        print(pw.hint(game).winnable)
+        import sys, pyramid_widget as pw
+        print(pw.hint(pw.Game(306, rules="casual")).winnable, "numba" in sys.modules)
     """
-    assert run_python(code) == "0 True True"
+    assert run_python(code) == "True True"

@@ -1,9 +1,11 @@
 """A position in 63 bits, and the moves from it.
 
 ``left`` has a bit for each card still in play: 28 for the pyramid's places, then 24 for the
-talon (the waste from its bottom, then the stock from its top). ``time`` is 32 times the redeals
-used, plus the cursor: the talon index of the stock's top card, or 24 if the stock is empty.
-A removal is the bits of its cards. ``pack`` puts either kind of cards in one word with a time.
+talon (the waste from its bottom, then the stock from its top). ``stage`` says how far the passes
+have gone: it is 32 times the redeals used, plus the cursor. That is the talon index of the stock's
+top card, or 24 if the stock is empty.
+
+A removal is the bits of its cards. ``pack`` puts either kind of cards in one word with a stage.
 What never changes during a search is in the array ``p``.
 """
 
@@ -16,11 +18,11 @@ TALON = ((1 << 24) - 1) << 28
 EMPTY = 24
 #: No win needs this many redeals, since a useful pass removes a card.
 ENDLESS = 62
-_CURSOR_BITS, _TIME_BITS = 5, 11
-#: ``time & CURSOR`` is the cursor.
+_CURSOR_BITS, STAGE_BITS = 5, 11
+#: ``stage & CURSOR`` is the cursor.
 CURSOR = (1 << _CURSOR_BITS) - 1
-#: Later than any real time, and all of a time's bits.
-NEVER = (1 << _TIME_BITS) - 1
+#: Later than any real stage, and all of a stage's bits.
+NEVER = (1 << STAGE_BITS) - 1
 
 # Sections of p.
 OF_RANK = 0  # by rank, the cards of that rank
@@ -42,27 +44,27 @@ START_COST = 10
 
 
 @kernel
-def pack(cards: int, time: int) -> int:
-    """Some cards and a time, in one word."""
-    return cards << _TIME_BITS | time
+def pack(cards: int, stage: int) -> int:
+    """Some cards and a stage, in one word."""
+    return cards << STAGE_BITS | stage
 
 
 @kernel
 def cards_of(packed: int) -> int:
     """The cards that were packed."""
-    return packed >> _TIME_BITS
+    return packed >> STAGE_BITS
 
 
 @kernel
-def time_of(packed: int) -> int:
-    """The time that was packed."""
+def stage_of(packed: int) -> int:
+    """The stage that was packed."""
     return packed & NEVER
 
 
 @kernel
-def is_last_pass(p: Ints, time: int) -> bool:
+def is_last_pass(p: Ints, stage: int) -> bool:
     """Whether no redeal is left."""
-    return time >> _CURSOR_BITS == p[REDEALS]
+    return (stage & NEVER) >> _CURSOR_BITS == p[REDEALS]
 
 
 @kernel
@@ -133,9 +135,9 @@ def cursor_at(left: int, index: int) -> int:
 
 
 @kernel
-def after_removal(left: int, time: int) -> int:
-    """The time, with its cursor moved on if the stock's top card has gone."""
-    return time & ~CURSOR | cursor_at(left, time & CURSOR)
+def after_removal(left: int, stage: int) -> int:
+    """The stage, with its cursor moved on if the stock's top card has gone."""
+    return stage & ~CURSOR | cursor_at(left, stage & CURSOR)
 
 
 @kernel
@@ -145,16 +147,16 @@ def waste_of(left: int, cursor: int) -> int:
 
 
 @kernel
-def turned(p: Ints, left: int, time: int) -> int:
-    """The time after a draw or a redeal, or -1 if neither is allowed."""
-    cursor = time & CURSOR
+def turned(p: Ints, left: int, stage: int) -> int:
+    """The stage after a draw or a redeal, or -1 if neither is allowed."""
+    cursor = stage & CURSOR
     if cursor != EMPTY:
-        return time - cursor + cursor_at(left, cursor + 1)
+        return stage - cursor + cursor_at(left, cursor + 1)
     if p[REDEALS] == ENDLESS:
         return cursor_at(left, 0)
-    if is_last_pass(p, time):
+    if is_last_pass(p, stage):
         return -1
-    return time - cursor + (1 << _CURSOR_BITS) + cursor_at(left, 0)
+    return stage - cursor + (1 << _CURSOR_BITS) + cursor_at(left, 0)
 
 
 @kernel

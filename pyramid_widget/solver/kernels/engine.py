@@ -8,22 +8,31 @@ for the types in its annotations.
 
 from __future__ import annotations
 
-import importlib.util
+import inspect
 import os
-import pkgutil
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, MutableSequence, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar, cast
+
+from ...game import ROW_BONUS, ROWS
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 Ints = MutableSequence[int]
 
 _unregistered: list[Callable[..., Any]] = []
+# Kernels allocate nothing, so they can skip reference counting on the arrays they pass around.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# numba watches only an entry's own file, so the cache's folder is named for all that goes into it.
+_SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+_DIGEST = sha256(repr((_SOURCES, ROWS, ROW_BONUS, sys.prefix)).encode()).hexdigest()[:16]
 
 
 def kernel(function: F) -> F:
@@ -69,32 +78,73 @@ class Engine:
         return new
 
 
+def cache_folder() -> Path:
+    """Where machine code is kept: outside the package, so that uninstalling leaves none of it."""
+    from platformdirs import user_cache_dir
+
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    return Path(chosen or user_cache_dir("pyramid-widget", False), f"kernels-{_DIGEST}")
+
+
+#: The entries that this process has compiled or loaded.
+loaded: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
 class _Compiled(Engine):
     def __init__(self) -> None:
+        import numba
         import numpy
 
-        self._numpy = numpy
-        self._entries: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._numba, self._numpy = numba, numpy
+        _as_instruction(count_bits, lambda builder, bits, _: builder.ctpop(bits))
+        _as_instruction(lowest, lambda builder, bits, nonzero: builder.cttz(bits, nonzero))
+        _as_instruction(
+            highest,
+            lambda builder, bits, nonzero: builder.sub(bits.type(63), builder.ctlz(bits, nonzero)),
+        )
 
     def entry(self, function: F) -> F:
-        if function not in self._entries:
-            _sheltered(lambda: self._compile(function))
-        return cast(F, self._entries[function])
+        if function not in loaded:
+            loaded[function] = _sheltered(lambda: self._compile(function))
+        return cast(F, loaded[function])
 
-    def _compile(self, function: Callable[..., Any]) -> None:
-        from . import jit
-
+    def _compile(self, function: Callable[..., Any]) -> Any:
+        numba = self._numba
         while _unregistered:
-            jit.register(_unregistered.pop())
-        if function not in self._entries:
-            self._entries[function] = jit.compile_entry(function)
-            _warm.add(function)
+            numba.extending.register_jitable(**_OPTIONS, forceinline=True)(_unregistered.pop())
+        types = {
+            "Ints": numba.int64[::1],
+            "int": numba.int64,
+            "bool": numba.boolean,
+            "np.uint64": numba.uint64,
+        }
+        arguments = inspect.signature(function).parameters.values()
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+        entry = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        numba.config.CACHE_DIR = usual
+        with suppress(OSError):  # a full disk costs only the cache
+            entry.compile(tuple(types[argument.annotation] for argument in arguments))
+        return entry
 
     def zeros(self, size: int) -> Ints:
         return cast(Ints, self._numpy.zeros(size, "int64"))
 
     def array(self, values: Sequence[int]) -> Ints:
         return cast(Ints, self._numpy.array(values, "int64"))
+
+
+def _as_instruction(function: Callable[[int], int], emit: Callable[[Any, Any, Any], Any]) -> None:
+    import numba
+    from numba.extending import intrinsic, overload
+
+    def typer(_context: Any, bits: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return emit(builder, arguments[0], context.get_constant(numba.boolean, True))
+
+        return numba.int64(numba.int64), generate
+
+    instruction = intrinsic(typer)
+    overload(function, strict=False, inline="always")(lambda bits: lambda bits: instruction(bits))
 
 
 PLAIN = Engine()
@@ -121,98 +171,15 @@ def _sheltered(work: Callable[[], T]) -> T:
     return outcome.result()
 
 
-def _has_numba() -> bool:
-    return importlib.util.find_spec("numba") is not None
-
-
-@cache
 def _load() -> Engine:
     try:
-        from . import jit
-    except (ImportError, OSError):
+        import numba
+    except Exception:  # as when it was built for another numpy
         return PLAIN
-    jit.use_instructions(count_bits, lowest, highest)
-    return PLAIN if jit.DISABLED else _Compiled()
+    return PLAIN if numba.config.DISABLE_JIT else _Compiled()
 
 
 @cache
 def fastest() -> Engine:
     """The compiled engine if numba is here. Asking it for an entry may wait for a compile."""
-    return _sheltered(_load) if _has_numba() else PLAIN
-
-
-#: The kernels that this process has compiled or loaded.
-_warm: set[Callable[..., Any]] = set()
-#: By a kernel's name, the processes that have been started to compile it.
-_warming: dict[str, list[subprocess.Popen[bytes]]] = {}
-_starting = threading.Lock()
-_MOST_TRIES = 3
-_FOR_HINTS = f"{__package__}.verdict:decide", f"{__package__}.verdict:rehash"
-
-
-def _name(function: Callable[..., Any]) -> str:
-    return f"{function.__module__}:{function.__name__}"
-
-
-def without_waiting(function: Callable[..., Any]) -> Engine:
-    """The fastest engine that can start this kernel without compiling it.
-
-    Where no other process manages to compile it, one wait is better than staying slow for good.
-    """
-    ends = [process.poll() for process in _warming.get(_name(function), ())]
-    given_up = len(ends) == _MOST_TRIES and None not in ends
-    return fastest() if function in _warm or 0 in ends or given_up else PLAIN
-
-
-def are_ready(*functions: Callable[..., Any]) -> bool:
-    """Whether ``fastest`` has no need to compile these entries, though it may load them from disk.
-
-    If it has, another process starts on them.
-    """
-    if not _has_numba() or (fastest.cache_info().currsize and fastest() is PLAIN):
-        return True  # numba is missing, or here but unusable
-    from .cache import has
-
-    cold = [each for each in functions if without_waiting(each) is PLAIN and not has(each)]
-    if cold:
-        warm_in_background(*cold)
-    return not cold
-
-
-def _needs_a_try(name: str) -> bool:
-    tries = _warming.get(name, ())
-    return len(tries) < _MOST_TRIES and all(process.poll() not in (None, 0) for process in tries)
-
-
-def warm_in_background(*functions: Callable[..., Any]) -> None:
-    """Start compiling these entries onto disk, or with none, those that hints need.
-
-    Another process does it, because a thread would hold the GIL against the clicks. Call this as
-    often as you like: it starts one only if none has been started, or the last one died.
-    """
-    with _starting:
-        names = list(filter(_needs_a_try, map(_name, functions) if functions else _FOR_HINTS))
-        if not names or not sys.executable or not _has_numba():
-            return
-        code = f"from {__name__} import compile_named; compile_named({names})"
-        try:
-            process = subprocess.Popen(
-                [sys.executable, "-c", code],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                # Jupyter interrupts a kernel's whole process group.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
-        except OSError:
-            return  # the plain engine gives the same answers
-        for name in names:
-            _warming.setdefault(name, []).append(process)
-
-
-def compile_named(names: Sequence[str]) -> None:
-    """The work of ``warm_in_background``'s process."""
-    for name in names:
-        fastest().entry(pkgutil.resolve_name(name))
+    return _sheltered(_load) if find_spec("numba") else PLAIN

@@ -12,29 +12,290 @@ and ``_TURN_HIGH``, which close in as each rank is tried. Only exact values ente
 
 from __future__ import annotations
 
-from .any_order import SPENT, settle
+from functools import cache
+from itertools import accumulate, chain
+
+from ...game import KING
 from .bitboard import (
+    CURSOR,
+    EMPTY,
     ENDLESS,
     FACE_UP,
+    KINGS,
     LOST,
+    NEVER,
     OF_RANK,
     PARTNERS,
+    PAUSED,
     PYRAMID,
     RANK,
     REDEALS,
     TALON,
     WHOLE_DECK,
     WON,
+    after_removal,
     cards_of,
+    cycle,
+    exposed,
+    is_last_pass,
     pack,
+    pyramid_pairs,
     slot_of,
-    time_of,
+    stage_of,
+    turned,
     unburied,
     waste_of,
+    without,
 )
 from .easier_game import is_hopeless
 from .engine import Ints, count_bits, highest, kernel, lowest
-from .shapes import LISTS, MOST_SHAPES, is_as_good_as_won, row_of
+
+# A table of what each shape of one pyramid allows. A shape is a bit for each place still filled.
+#
+# Kings are left out: one can always go as soon as it shows. Pairs within the pyramid wait until
+# they uncover a card that is about to be used: waiting costs nothing, and the player learns more.
+#
+# The table starts with a hash of the rows. A row is its shape, then where each of 13 lists starts
+# and the last one ends. List 0 holds the shapes that pairs within the pyramid can reach, in
+# increasing order. List ``rank`` holds the shapes after a talon card of that rank has paired.
+
+#: No pyramid has more shapes, so no list is longer.
+MOST_SHAPES = 1430
+_SHAPE_SLOTS = 1 << 12
+LISTS = 1
+
+
+@kernel
+def row_of(shapes: Ints, left: int) -> int:
+    """Where the row for this position's pyramid starts."""
+    slot = slot_of(left & PYRAMID, _SHAPE_SLOTS)
+    while shapes[shapes[slot]] != left & PYRAMID:
+        slot = (slot + 1) & (_SHAPE_SLOTS - 1)
+    return shapes[slot]
+
+
+@kernel
+def is_as_good_as_won(p: Ints, shapes: Ints, row: int, left: int) -> bool:
+    """Whether pairs within the pyramid are all that a win still needs."""
+    return shapes[shapes[row + LISTS]] == 0 and not (p[WHOLE_DECK] and left > PYRAMID)
+
+
+def shape_table(p: Ints, pyramid: int) -> list[int]:
+    """The table for a pyramid, and every shape that it can become."""
+
+    @cache
+    def closure(shape: int) -> frozenset[int]:
+        pairs = [0] * 32
+        count = pyramid_pairs(p, shape, exposed(shape), pairs, 0)
+        after = (without(shape ^ pair, p[KINGS]) for pair in pairs[:count])
+        return frozenset([shape]).union(*map(closure, after))
+
+    @cache
+    def steps(shape: int) -> list[tuple[int, int]]:
+        """For each exposed card, its partner's rank and the shape without it."""
+        found, rest = [], exposed(shape)
+        while rest:
+            place = lowest(rest)
+            found.append((KING - p[RANK + place], without(shape ^ 1 << place, p[KINGS])))
+            rest &= rest - 1
+        return found
+
+    def lists(shape: int) -> list[list[int]]:
+        by_rank: list[set[int]] = [set() for _ in range(KING)]
+        for rank, after in chain.from_iterable(map(steps, closure(shape))):
+            by_rank[rank].add(after)
+        # A shape that another leads to has made a pair that could have waited.
+        needed = [each.difference(*(closure(s) - {s} for s in each)) for each in by_rank[1:]]
+        return [sorted(each) for each in (closure(shape), *needed)]
+
+    table = [0] * _SHAPE_SLOTS
+    waiting = [without(pyramid, p[KINGS])]
+    known = set(waiting)
+    for shape in waiting:
+        slot = slot_of(shape, _SHAPE_SLOTS)
+        while table[slot]:
+            slot = (slot + 1) & (_SHAPE_SLOTS - 1)
+        table[slot] = len(table)
+        row = lists(shape)
+        starts = accumulate(map(len, row), initial=len(table) + LISTS + KING + 1)
+        table += [shape, *starts, *chain.from_iterable(row)]
+        new = {after for _, after in steps(shape)} - known
+        known |= new
+        waiting += new
+    return table
+
+
+# One search that settles every order of the unseen cards at once, where redeals remain.
+#
+# The unseen cards are ``loose``: they end each pass, in an order that the search does not read.
+#
+# - In the *strict* game, a pass may pair them only with cards that were exposed before the first
+#   one showed. Any order allows that, so a win there is a certain win for a fair player.
+# - In the *generous* game they are all at hand together, and never cover the waste. No order allows
+#   more, so a loss there is a certain loss.
+#
+# With no loose cards both are the real game. The search is ``verdict``'s over the table of shapes,
+# with a cache that needs no clearing, since ``evaluate`` calls it a million times.
+#
+# Invariant: as in ``verdict``, but a visit counts only in the search that made it, and a collision
+# forgets one, which costs time and never a verdict. A full stack or the limit gives ``PAUSED``.
+
+# Sections of the array ``plans``. A position is ``pack(left, stage)``.
+SPENT, _SEARCHES = 0, 1
+_VISITS = 2  # two words an entry: a position, and the search that visited it
+_SLOTS = 1 << 14
+_STACK = _VISITS + 2 * _SLOTS
+_FULL = _STACK + (1 << 14)
+PLANS_SIZE = _FULL + 1
+
+
+@kernel
+def _push(plans: Ints, top: int, left: int, stage: int) -> int:
+    """A full stack stays full, which makes the search give up."""
+    plans[top] = pack(left, stage)
+    return min(top + 1, _FULL)
+
+
+@kernel
+def _push_takes(
+    p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, card: int, stage: int
+) -> int:
+    """Push each way to pair a talon card with the pyramid."""
+    start = row + LISTS + p[RANK + card]
+    for at in range(shapes[start], shapes[start + 1]):
+        top = _push(plans, top, left & TALON ^ 1 << card | shapes[at], stage)
+    return top
+
+
+@kernel
+def _push_strict(
+    p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, loose: int, stage: int
+) -> int:
+    """Push each set of cards, exposed together, that the loose ones can take as the pass ends."""
+    next_pass = turned(p, left & ~loose, stage)
+    partnered, rest = 0, loose
+    while rest:
+        partnered |= p[PARTNERS + lowest(rest)]
+        rest &= rest - 1
+    for at in range(shapes[row + LISTS], shapes[row + LISTS + 1]):
+        taken = wanted = partnered & exposed(shapes[at])
+        while taken:
+            talon, rest = left & TALON, taken
+            while rest:
+                partners = p[PARTNERS + lowest(rest)] & loose & talon
+                if not partners:
+                    break
+                talon ^= partners & -partners
+                rest &= rest - 1
+            if not rest:
+                shape = without(shapes[at] ^ taken, p[KINGS])
+                if next_pass >= 0:
+                    top = _push(plans, top, shape | talon, next_pass)
+                elif not (p[WHOLE_DECK] and talon):
+                    top = _push(plans, top, shape, stage)
+            taken = (taken - 1) & wanted
+    return top
+
+
+@kernel
+def _push_generous(
+    p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, loose: int, stage: int
+) -> int:
+    """Push each removal of a loose card."""
+    waste = left & TALON ^ loose
+    beside = loose * p[WHOLE_DECK] | (1 << highest(waste) if waste else 0)
+    while loose:
+        card = lowest(loose)
+        loose &= ~p[OF_RANK + p[RANK + card]]
+        top = _push_takes(p, shapes, plans, top, row, left, card, stage)
+        partners = p[PARTNERS + card] & beside * p[FACE_UP]
+        while partners:
+            top = _push(plans, top, left ^ 1 << card ^ partners & -partners, stage)
+            partners &= partners - 1
+    return top
+
+
+@kernel
+def _expand(
+    p: Ints,
+    shapes: Ints,
+    plans: Ints,
+    top: int,
+    row: int,
+    left: int,
+    loose: int,
+    strict: bool,
+    stage: int,
+    until: int,
+) -> int:
+    """Push each removal that draws can reach before ``until``, the nearest on top."""
+    bottom, known = top, left ^ loose
+    for turns in range(cycle(known)):
+        cursor = stage & CURSOR
+        waste = waste_of(known, cursor)
+        if waste and not (turns and p[FACE_UP]):  # else it could have gone from the stock
+            top = _push_takes(p, shapes, plans, top, row, left, highest(waste), stage)
+        if cursor != EMPTY and p[FACE_UP]:
+            top = _push_takes(p, shapes, plans, top, row, left, 28 + cursor, stage)
+            if waste and p[PARTNERS + 28 + cursor] >> highest(waste) & 1:
+                top = _push(plans, top, left ^ 1 << 28 + cursor ^ 1 << highest(waste), stage)
+        if cursor == EMPTY and loose:
+            if strict:
+                top = _push_strict(p, shapes, plans, top, row, left, loose, stage)
+            else:
+                top = _push_generous(p, shapes, plans, top, row, left, loose, stage)
+        stage = turned(p, known, stage)
+        if stage < 0 or stage > until:
+            break
+    for i in range((top - bottom) // 2):
+        plans[bottom + i], plans[top - 1 - i] = plans[top - 1 - i], plans[bottom + i]
+    return top
+
+
+@kernel
+def settle(
+    p: Ints,
+    shapes: Ints,
+    plans: Ints,
+    memo: Ints,
+    left: int,
+    cursor: int,
+    seen: int,
+    strict: bool,
+    limit: int,
+) -> int:
+    """The verdict with the talon loose from index ``seen``, or ``PAUSED`` past the limit."""
+    ordered = (1 << 28 + seen) - 1
+    plans[_SEARCHES] += 1
+    limit += plans[SPENT]
+    top = _push(plans, _STACK, left, cursor)
+    while top > _STACK:
+        if top == _FULL:
+            return PAUSED
+        top -= 1
+        left, stage = cards_of(plans[top]), stage_of(plans[top])
+        stage = after_removal(left & ordered, stage)
+        if is_last_pass(p, stage):
+            reachable = unburied(p, left, min(stage & CURSOR, seen))
+            if reachable != left and p[WHOLE_DECK]:
+                continue
+            left = reachable
+        since = 0 if p[REDEALS] == ENDLESS else stage
+        slot, until = _VISITS + 2 * slot_of(left, _SLOTS), NEVER
+        if plans[slot + 1] == plans[_SEARCHES] and cards_of(plans[slot]) == left:
+            until = stage_of(plans[slot])
+        if since >= until or is_hopeless(p, left, memo):
+            continue
+        row = row_of(shapes, left)
+        if is_as_good_as_won(p, shapes, row, left):
+            return WON
+        if plans[SPENT] >= limit:
+            return PAUSED
+        plans[SPENT] += 1
+        plans[slot], plans[slot + 1] = pack(left, since), plans[_SEARCHES]
+        top = _expand(p, shapes, plans, top, row, left, left & ~ordered, strict, stage, until)
+    return LOST
+
 
 # Sections of the array ``work``, which lets a search pause and go on.
 NODES, LIMIT, _FRAME = 0, 1, 2
@@ -244,7 +505,7 @@ def evaluate(
         left, cursor, seen = work[frame + _LEFT], work[frame + _CURSOR], work[frame + _SEEN]
         if moves_left:
             top = work[frame + _TOP] = top - 1
-            left, cursor = cards_of(work[top]), time_of(work[top])
+            left, cursor = cards_of(work[top]), stage_of(work[top])
         else:
             work[frame + _COPIES] = _turn_up(p, left, seen, lowest(work[frame + _RANKS]))
             work[frame + _RANKS] &= work[frame + _RANKS] - 1

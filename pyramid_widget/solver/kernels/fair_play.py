@@ -1,14 +1,14 @@
 """A quick fair player, who plays reshuffles of a position until no card is unseen.
 
 It takes kings, and otherwise the step that scores best among those that keep the easier game of
-``pile_easier_game`` alive. A score is a weighted sum of what the step does; a bare draw scores 0.
+``easier_game`` alive. A score is a weighted sum of what the step does; a bare draw scores 0.
 
 Invariant: a choice depends on the unseen cards only through how many there are of each rank.
 """
 
 from __future__ import annotations
 
-from ...game.parts import ROWS
+from ...game import ROWS
 from .bitboard import (
     AT_CURSOR,
     CONE,
@@ -31,45 +31,56 @@ from .bitboard import (
     is_last_pass,
     waste_of,
 )
+from .easier_game import is_lost, reachable
 from .engine import Ints, count_bits, kernel, lowest
-from .pile_easier_game import is_lost
 from .piles import (
     APEX,
     HELD,
     MOST_STEPS,
+    PLACED,
+    STORE,
     TURN,
     TURNS,
-    first_time,
+    first_stage,
     held_rank,
     is_cleared,
     open_cards,
     played,
     prepare_piles,
+    stage_after,
     steps,
+    stock_of,
     stored_by,
-    time_after,
 )
 
+_SPOTS = [(len(row) - 1 - i, i) for row in ROWS for i in range(len(row))]
+_BENEATH = [[k for k, (a, b) in enumerate(_SPOTS) if a <= x and b <= y] for x, y in _SPOTS]
 #: By place, how many cards cannot be exposed until it is empty.
-_BLOCKS = tuple((i + 1) * (len(row) - i) - 1 for row in ROWS for i in range(len(row)))
-# The weights. The first three are for a pair with 0, 1 or 2 cards from the pyramid.
-_PAIR = 0
-_UNSTORES, _STORES, _STORES_TO_DRAW = 3, 4, 5
-_UNBLOCKS = 6  # for each card that a pyramid card was in the way of
-_UNCOVERS = 7  # for each card exposed
-_OFFERS_PYRAMID, _OFFERS_PILE = 8, 9  # for each of those with an exposed partner there
-_RIVAL, _NEAR_RIVAL = 10, 11  # for each pyramid card that could have used a partner just taken
-_SPARE = 12  # for each card in the stock that can replace such a partner
-_STORED_STOCK, _STORED_PYRAMID = 13, 14  # for each partner there of a card left in the store
-_VARIETY = 15  # for each rank that the pyramid exposes
+_BLOCKS = tuple(len(places) - 1 for places in _BENEATH)
+#: By card, the places that are never exposed together with it.
+_APART = tuple(
+    sum(1 << k for k in range(28) if k in _BENEATH[card] or card in _BENEATH[k]) if card < 28 else 0
+    for card in range(52)
+)
+#: What a step is scored by, in the order of the weights. The manual says what each counts.
+FEATURES = (
+    *("wins", "removes", "pyramid_cards", "unblocks", "uncovers", "new_pairs", "variety", "rivals"),
+    *("spares", "eases_shortage", "strands", "stores", "frees_store", "stored_partners"),
+    "delays_pair",
+)
+_WINS, _REMOVES, _PYRAMID_CARDS, _UNBLOCKS, _UNCOVERS, _NEW_PAIRS, _VARIETY, _RIVALS = range(8)
+_SPARES, _EASES_SHORTAGE, _STRANDS, _STORES, _FREES_STORE, _STORED_PARTNERS = range(8, 14)
+_DELAYS_PAIR = 14
+#: With more passes than this, a weighted strategy stops drawing past moves once all is seen.
+MANY_PASSES = 10
 SCRATCH_SIZE = 2 * MOST_STEPS
 _REFUSED = -(1 << 40)
 
 
 @kernel
-def can_wait(p: Ints, cards: int, time: int) -> bool:
+def can_wait(p: Ints, cards: int, stage: int) -> bool:
     """Whether draws alone bring this position round again, with every card seen by then."""
-    return p[REDEALS] == ENDLESS and count_bits(waste_of(cards, time & CURSOR)) % p[TURNS] == 0
+    return p[REDEALS] == ENDLESS and count_bits(waste_of(cards, stage & CURSOR)) % p[TURNS] == 0
 
 
 @kernel
@@ -82,68 +93,110 @@ def _variety(p: Ints, cards: int) -> int:
 
 
 @kernel
-def _score(p: Ints, weights: Ints, cards: int, time: int, free: int, step: int) -> int:
-    after, moved = played(p, cards, step), step & (PYRAMID | TALON) | stored_by(step)
-    if is_cleared(p, after):
-        return -_REFUSED
-    stock = after & TALON ^ waste_of(after, time & CURSOR)
-    now = open_cards(p, after, time) & (free | ~stock)
-    score = weights[_VARIETY] * (_variety(p, now & PYRAMID) - _variety(p, free & PYRAMID))
-    if step & (PYRAMID | TALON):
-        score += weights[_PAIR + count_bits(step & PYRAMID)]
+def _shortage(p: Ints, cards: int, supply: int, rank: int) -> int:
+    """How many pairs of a rank the pyramid must make within itself, for lack of ``supply``."""
+    ours, theirs = p[OF_RANK + rank], p[OF_RANK + 13 - rank]
+    short = count_bits(ours & cards & PYRAMID) - count_bits(theirs & supply)
+    return max(short, count_bits(theirs & cards & PYRAMID) - count_bits(ours & supply), 0)
+
+
+@kernel
+def _with_mates(p: Ints, cards: int, rank: int) -> int:
+    """How many of the pyramid's cards of a rank could ever pair within it."""
+    rest, able = p[OF_RANK + rank] & cards & PYRAMID, 0
+    while rest:
+        able += int(p[PARTNERS + lowest(rest)] & cards & PYRAMID & ~_APART[lowest(rest)] != 0)
+        rest &= rest - 1
+    return able
+
+
+@kernel
+def _nearest_pair(p: Ints, cards: int, rank: int) -> int:
+    """The fewest cards that must go to make a pair of this rank in the pyramid, or else 28."""
+    rest, fewest = p[OF_RANK + rank] & cards & PYRAMID, 28
+    while rest:
+        card = lowest(rest)
+        rest &= rest - 1
+        mates = p[PARTNERS + card] & cards & PYRAMID & ~_APART[card]
+        while mates:
+            fewest = min(fewest, count_bits((p[CONE + card] | p[CONE + lowest(mates)]) & cards))
+            mates &= mates - 1
+    return fewest
+
+
+@kernel
+def _strands(p: Ints, cards: int, stage: int, rank: int) -> bool:
+    """Whether a count shows that the pyramid's cards of a couple of ranks cannot all pair."""
+    need = _shortage(p, cards, reachable(p, cards, stage) & TALON, rank) - p[STORE]
+    return need > 0 and need > min(_with_mates(p, cards, rank), _with_mates(p, cards, 13 - rank))
+
+
+@kernel
+def score(p: Ints, weights: Ints, cards: int, stage: int, free: int, step: int) -> int:
+    """The weighted sum of a step's features, given the ``free`` cards from ``open_cards``."""
+    after, moved = played(p, cards, step), step & PLACED | stored_by(step)
+    stock = stock_of(p, after, stage)
+    now = open_cards(p, after, stage) & (free | ~stock)
+    total = weights[_WINS] * int(is_cleared(p, after))
+    total += weights[_REMOVES] * int(step & PLACED != 0)
+    total += weights[_PYRAMID_CARDS] * count_bits(step & PYRAMID)
+    total += weights[_VARIETY] * (_variety(p, now & PYRAMID) - _variety(p, free & PYRAMID))
+    if step & PLACED & ~p[KINGS]:
+        rank = p[RANK + lowest(step)]
+        eased = _shortage(p, cards, stock, rank) - _shortage(p, after, stock, rank)
+        total += weights[_EASES_SHORTAGE] * eased
+        if weights[_STRANDS] and _strands(p, after, stage, rank):
+            total += weights[_STRANDS] * int(not _strands(p, cards, stage, rank))
+        if weights[_DELAYS_PAIR] and _shortage(p, after, after & TALON, rank):
+            delay = _nearest_pair(p, after, rank) - _nearest_pair(p, cards, rank)
+            total += weights[_DELAYS_PAIR] * delay
     if step & HELD:
-        score += weights[_UNSTORES]
+        total += weights[_FREES_STORE]
     elif stored_by(step):
         partners = p[OF_RANK + 13 - held_rank(after)] & after
-        score += weights[_STORES_TO_DRAW if step & TURN else _STORES]
-        score += weights[_STORED_STOCK] * count_bits(partners & stock)
-        score += weights[_STORED_PYRAMID] * count_bits(partners & PYRAMID)
+        to_come = count_bits(partners & stock) - count_bits(partners & PYRAMID)
+        total += weights[_STORES] + weights[_STORED_PARTNERS] * to_come
     while moved:
         card = lowest(moved)
         moved &= moved - 1
         if card < 28:
-            score += weights[_UNBLOCKS] * _BLOCKS[card]
-        rivals = p[PARTNERS + card] & after & PYRAMID if step >> card & 1 else 0
-        if rivals:
-            score += weights[_SPARE] * count_bits(p[OF_RANK + p[RANK + card]] & stock)
-        while rivals:
-            near = count_bits(p[CONE + lowest(rivals)] & after) <= 3
-            score += weights[_NEAR_RIVAL if near else _RIVAL]
-            rivals &= rivals - 1
+            total += weights[_UNBLOCKS] * _BLOCKS[card]
+        rivals = p[PARTNERS + card] & after & PYRAMID & ~_APART[card]
+        if rivals and step >> card & 1:
+            total += weights[_RIVALS] * count_bits(rivals)
+            total += weights[_SPARES] * count_bits(p[OF_RANK + p[RANK + card]] & stock)
     fresh = now & ~free
     while fresh:
-        partners = p[PARTNERS + lowest(fresh)] & now
-        score += weights[_UNCOVERS] + weights[_OFFERS_PYRAMID] * int(partners & PYRAMID != 0)
-        on_pile = partners & TALON != 0 or p[RANK + lowest(fresh)] + held_rank(after) == 13
-        score += weights[_OFFERS_PILE] * int(on_pile)
+        card = lowest(fresh)
         fresh &= fresh - 1
-    return score
+        pairs = p[PARTNERS + card] & now != 0 or p[RANK + card] + held_rank(after) == 13
+        total += weights[_UNCOVERS] + weights[_NEW_PAIRS] * int(pairs)
+    return total
 
 
 @kernel
-def is_doomed(p: Ints, cards: int, time: int, memo: Ints) -> bool:
+def is_doomed(p: Ints, cards: int, stage: int, memo: Ints) -> bool:
     """Whether the easier game is lost, in whatever order the stock lies."""
     # With a redeal left ``is_lost`` reads the stock's order. As the last pass starts it does not.
-    return is_lost(p, cards, time if is_last_pass(p, time) else p[REDEALS] * (CURSOR + 1), memo)
+    return is_lost(p, cards, stage if is_last_pass(p, stage) else p[REDEALS] * (CURSOR + 1), memo)
 
 
 @kernel
-def choose(p: Ints, weights: Ints, cards: int, time: int, memo: Ints, scratch: Ints) -> int:
+def choose(p: Ints, weights: Ints, cards: int, stage: int, memo: Ints, scratch: Ints) -> int:
     """The fair player's step, while some cards are unseen."""
-    if can_wait(p, cards, time):
+    if can_wait(p, cards, stage):
         return TURN
-    free = open_cards(p, cards, time)
+    free = open_cards(p, cards, stage)
     kings = free & p[KINGS]
     if kings:
         return kings & -kings
     # What could follow the storing of the stock's top card depends on the card beneath it.
-    stock_top = free & TALON ^ waste_of(free, time & CURSOR)
-    count = steps(p, cards, time, free, APEX, scratch, 0)
+    stock_top = free & TALON ^ waste_of(free, stage & CURSOR)
+    count = steps(p, cards, stage, free, APEX, scratch, 0)
     for i in range(count):
-        step, score = scratch[i], _REFUSED
+        step, scratch[MOST_STEPS + i] = scratch[i], _REFUSED
         if step != TURN and not stored_by(step) & stock_top:
-            score = _score(p, weights, cards, time, free, step)
-        scratch[MOST_STEPS + i] = score
+            scratch[MOST_STEPS + i] = score(p, weights, cards, stage, free, step)
     while True:
         best = 0
         for i in range(1, count):
@@ -151,7 +204,7 @@ def choose(p: Ints, weights: Ints, cards: int, time: int, memo: Ints, scratch: I
                 best = i
         if scratch[MOST_STEPS + best] < 0:
             return TURN
-        if not is_doomed(p, played(p, cards, scratch[best]), time, memo):
+        if not is_doomed(p, played(p, cards, scratch[best]), stage, memo):
             return scratch[best]
         scratch[MOST_STEPS + best] = _REFUSED
 
@@ -166,16 +219,16 @@ def end_of(ranks: Ints) -> int:
 
 
 @kernel
-def write_row(ranks: Ints, cards: int, time: int, result: int, out: Ints, row: int) -> None:
+def write_row(ranks: Ints, cards: int, stage: int, result: int, out: Ints, row: int) -> None:
     """Describe a position of the first pass, for the solver."""
     for card in range(52):
         out[row + card] = ranks[card] * (cards >> card & 1)
-    out[row + ENDED], out[row + AT_CURSOR] = result, time & CURSOR
+    out[row + ENDED], out[row + AT_CURSOR] = result, stage & CURSOR
     out[row + IN_STORE] = held_rank(cards)
 
 
 @kernel
-def _dice(reshuffle: int, throw: int, sides: int) -> int:
+def dice(reshuffle: int, throw: int, sides: int) -> int:
     """A number below ``sides``, from a 32-bit hash whose products fit in 64 bits."""
     bits = 32 * reshuffle + throw + 0x9E3779B9
     for _ in range(3):
@@ -188,7 +241,7 @@ def reshuffle(ranks: Ints, unseen: Ints, number: int) -> None:
     """End the stock in ``ranks`` with the ``unseen`` ranks, in the order that has this number."""
     first = end_of(ranks) - len(unseen)
     for i in range(len(unseen)):
-        other = first + _dice(number, i, i + 1)
+        other = first + dice(number, i, i + 1)
         ranks[first + i] = ranks[other]
         ranks[other] = unseen[i]
 
@@ -198,14 +251,16 @@ def first_choice(
 ) -> int:
     """``choose``, for the position in ``ranks``."""
     cards = prepare_piles(p, ranks, 0)
-    return choose(p, weights, cards, first_time(p, cards, cursor), memo, scratch)
+    return choose(p, weights, cards, first_stage(p, cards, cursor), memo, scratch)
 
 
 def is_lost_after(p: Ints, ranks: Ints, cursor: int, step: int, memo: Ints) -> bool:
     """``is_doomed``, after a step (0 for none) that shows no card."""
     cards = prepare_piles(p, ranks, 0)
-    time, cards = first_time(p, cards, cursor), played(p, cards, step)
-    return not is_cleared(p, cards) and is_doomed(p, cards, time_after(p, cards, time, step), memo)
+    stage, cards = first_stage(p, cards, cursor), played(p, cards, step)
+    return not is_cleared(p, cards) and is_doomed(
+        p, cards, stage_after(p, cards, stage, step), memo
+    )
 
 
 def play_reshuffles(
@@ -215,33 +270,33 @@ def play_reshuffles(
     cursor: int,
     unseen: Ints,
     step: int,
-    first: int,
+    numbers: Ints,
     memo: Ints,
     scratch: Ints,
     rows: Ints,
 ) -> int:
-    """Make a ``step`` (0 for none) and play on, for each reshuffle from number ``first``.
+    """Make a ``step`` (0 for none) and play on, for each of the reshuffles with these numbers.
 
     Each game leaves a row, which is ``PAUSED`` if it is for the solver to finish. With no
     ``weights`` that is straight after the step. Returns how many steps were made.
     """
     end, made = end_of(ranks), 0
-    for game in range(len(rows) // ROW_SIZE):
-        reshuffle(ranks, unseen, first + game)
+    for game in range(len(numbers)):
+        reshuffle(ranks, unseen, numbers[game])
         cards = prepare_piles(p, ranks, 0)
-        time, move, result = first_time(p, cards, cursor), step, PAUSED
+        stage, move, result = first_stage(p, cards, cursor), step, PAUSED
         while True:
             made += 1
             cards = played(p, cards, move)
-            time = time_after(p, cards, time, move)
+            stage = stage_after(p, cards, stage, move)
             if is_cleared(p, cards):
                 result = WON
-            elif (move != TURN or is_last_pass(p, time)) and is_doomed(p, cards, time, memo):
+            elif (move != TURN or is_last_pass(p, stage)) and is_doomed(p, cards, stage, memo):
                 result = LOST
-            if result != PAUSED or not len(weights) or 28 + (time & CURSOR) + p[FACE_UP] >= end:
+            if result != PAUSED or not len(weights) or 28 + (stage & CURSOR) + p[FACE_UP] >= end:
                 break
-            move = choose(p, weights, cards, time, memo, scratch)
-        write_row(ranks, cards, time, result, rows, ROW_SIZE * game)
+            move = choose(p, weights, cards, stage, memo, scratch)
+        write_row(ranks, cards, stage, result, rows, ROW_SIZE * game)
     return made
 
 

@@ -1,6 +1,6 @@
 """The best fair play over the steps of ``piles``, for the rules that ``expectimax`` does not know.
 
-A position is ``cards``, ``time`` and ``seen``: the index in ``ranks`` from which the cards are
+A position is ``cards``, ``stage`` and ``seen``: the index in ``ranks`` from which the cards are
 unseen. A step is made first, and the cards that it showed are then turned up one by one, each by a
 swap to the front. Once all are seen, the search stops to ask for the solver's verdict. A value
 counts the orders of the unseen cards that win, as a low and a high count.
@@ -21,20 +21,20 @@ from .piles import (
     MOST_STEPS,
     PLACED,
     TURN,
-    first_time,
+    first_stage,
     is_cleared,
     legal_moves,
     open_cards,
     played,
     prepare_piles,
     regroups,
+    stage_after,
     steps,
-    time_after,
 )
 
 # ``work`` starts as in ``expectimax``. A frame has these fields, and then its untried steps.
 _FRAME = 2
-_TOTAL, _SLACK, _CARDS, _TIME, _SEEN = 2, 3, 4, 5, 6
+_TOTAL, _SLACK, _CARDS, _STAGE, _SEEN = 2, 3, 4, 5, 6
 _RANKS = 7  # a bit for each rank still to turn up
 _COPIES = 8  # how many cards are like the one being turned up, or 0 while steps are tried
 _PARENT, _TOP, _ENTRY = 9, 10, 11
@@ -51,7 +51,7 @@ DONE, ASKING, RESTING = 0, 1, 2
 def _describe(ranks: Ints, work: Ints, frame: int) -> int:
     """Write the position's key. Returns the ranks that can turn up."""
     cards, seen = work[frame + _CARDS], work[frame + _SEEN]
-    work[frame + _KEY] = cards * (CURSOR + 1) | work[frame + _TIME]
+    work[frame + _KEY] = cards * (CURSOR + 1) | work[frame + _STAGE]
     for word in range(1, _KEY_SIZE):
         work[frame + _KEY + word] = 0
     unseen = 0
@@ -66,18 +66,18 @@ def _describe(ranks: Ints, work: Ints, frame: int) -> int:
 
 
 @kernel
-def _list_steps(p: Ints, work: Ints, top: int, cards: int, time: int) -> int:
+def _list_steps(p: Ints, work: Ints, top: int, cards: int, stage: int) -> int:
     """Stack the steps, with the turn at the bottom. Returns the new top."""
-    free = open_cards(p, cards, time)
-    kings = free & p[KINGS] & (PYRAMID if regroups(p, time) else PLACED)
-    if can_wait(p, cards, time) or kings:
-        work[top] = TURN if can_wait(p, cards, time) else kings & -kings
+    free = open_cards(p, cards, stage)
+    kings = free & p[KINGS] & (PYRAMID if regroups(p, stage) else PLACED)
+    if can_wait(p, cards, stage) or kings:
+        work[top] = TURN if can_wait(p, cards, stage) else kings & -kings
         return top + 1
     # To store a face-up stock's top card shows the next, so there a storing cannot wait.
     if p[FACE_UP]:
-        end = legal_moves(p, cards, time, work, top)
+        end = legal_moves(p, cards, stage, work, top)
     else:
-        end = steps(p, cards, time, free, APEX, work, top)
+        end = steps(p, cards, stage, free, APEX, work, top)
     for i in range((end - top) // 2):
         work[top + i], work[end - 1 - i] = work[end - 1 - i], work[top + i]
     return end
@@ -86,7 +86,7 @@ def _list_steps(p: Ints, work: Ints, top: int, cards: int, time: int) -> int:
 @kernel
 def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int) -> bool:
     """Give a new frame its value, its steps or its ranks. Returns whether it needs the solver."""
-    cards, time, seen = work[frame + _CARDS], work[frame + _TIME], work[frame + _SEEN]
+    cards, stage, seen = work[frame + _CARDS], work[frame + _STAGE], work[frame + _SEEN]
     end = max(end_of(ranks), seen)
     total = work[frame + _TOTAL] = work[ORDERS + end - seen]
     work[frame + LOW] = work[frame + HIGH] = work[frame + _RANKS] = work[frame + _COPIES] = 0
@@ -95,7 +95,7 @@ def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int)
         work[frame + LOW] = work[frame + HIGH] = total
         return False
     # A card still to be turned up counts as part of the stock.
-    if is_doomed(p, cards, min(time, seen - 28), memo):
+    if is_doomed(p, cards, min(stage, seen - 28), memo):
         return False
     unseen, slot = _describe(ranks, work, frame), 0
     for word in range(_KEY_SIZE):
@@ -111,10 +111,10 @@ def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int)
         return False
     work[NODES] += 1
     work[frame + _ENTRY] = entry
-    if seen < min(end, 28 + time + p[FACE_UP]):
+    if seen < min(end, 28 + stage + p[FACE_UP]):
         work[frame + _RANKS], work[frame + HIGH] = unseen, total
     elif seen < end:
-        work[frame + _TOP] = _list_steps(p, work, frame + _STEPS, cards, time)
+        work[frame + _TOP] = _list_steps(p, work, frame + _STEPS, cards, stage)
     return seen == end
 
 
@@ -151,7 +151,7 @@ def _turn_up(p: Ints, ranks: Ints, seen: int, rank: int) -> int:
 @kernel
 def _descend(p: Ints, ranks: Ints, work: Ints, frame: int) -> int:
     """Start the frame's next child, which is returned, or return 0 if it needs no more."""
-    cards, time, seen = work[frame + _CARDS], work[frame + _TIME], work[frame + _SEEN]
+    cards, stage, seen = work[frame + _CARDS], work[frame + _STAGE], work[frame + _SEEN]
     total, slack, top = work[frame + _TOTAL], work[frame + _SLACK], work[frame + _TOP]
     lost = total - work[frame + HIGH]
     if work[frame + _RANKS] and lost < slack:
@@ -161,11 +161,11 @@ def _descend(p: Ints, ranks: Ints, work: Ints, frame: int) -> int:
     elif top > frame + _STEPS and work[frame + LOW] < total:
         top = work[frame + _TOP] = top - 1
         cards = played(p, cards, work[top])
-        time = time_after(p, cards, time, work[top])
+        stage = stage_after(p, cards, stage, work[top])
         slack = min(slack, total - work[frame + LOW])
     else:
         return 0
-    work[top + _CARDS], work[top + _TIME], work[top + _SEEN] = cards, time, seen
+    work[top + _CARDS], work[top + _STAGE], work[top + _SEEN] = cards, stage, seen
     work[top + _SLACK], work[top + _PARENT] = slack, frame
     return top
 
@@ -173,8 +173,8 @@ def _descend(p: Ints, ranks: Ints, work: Ints, frame: int) -> int:
 def start(p: Ints, ranks: Ints, work: Ints, cursor: int, unseen: int, step: int) -> None:
     """Set ``evaluate`` to value a step (0 for none), with so many cards unseen."""
     cards = prepare_piles(p, ranks, 0)
-    time, cards = first_time(p, cards, cursor), played(p, cards, step)
-    work[ROOT + _CARDS], work[ROOT + _TIME] = cards, time_after(p, cards, time, step)
+    stage, cards = first_stage(p, cards, cursor), played(p, cards, step)
+    work[ROOT + _CARDS], work[ROOT + _STAGE] = cards, stage_after(p, cards, stage, step)
     work[ROOT + _SEEN], work[ROOT + _SLACK] = end_of(ranks) - unseen, work[ORDERS + unseen]
     work[_FRAME] = ROOT
 
@@ -189,7 +189,7 @@ def evaluate(
             work[frame + LOW], work[frame + HIGH] = int(row[ENDED] == WON), int(row[ENDED] != LOST)
             answered = False
         elif _open(p, ranks, work, memo, cache, frame):
-            write_row(ranks, work[frame + _CARDS], work[frame + _TIME], PAUSED, row, 0)
+            write_row(ranks, work[frame + _CARDS], work[frame + _STAGE], PAUSED, row, 0)
             work[_FRAME] = frame
             return ASKING
         child = _descend(p, ranks, work, frame)

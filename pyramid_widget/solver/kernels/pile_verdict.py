@@ -3,7 +3,7 @@
 It has ``verdict``'s entries. Three cards a draw regroup when one is taken, so here an earlier
 cursor does not dominate a later one; only fewer redeals at the same cursor do.
 
-Invariant: a position in the table is on the line, has no win, or has the time ``NEVER``.
+Invariant: a position in the table is on the line, has no win, or has the stage ``NEVER``.
 With a redeal left the bare turn is tried last, so that a player who asks again after each move is
 never sent round in a circle.
 """
@@ -26,6 +26,7 @@ from .bitboard import (
     PYRAMID,
     RESUMED,
     ROW_SIZE,
+    STAGE_BITS,
     START_COST,
     WON,
     cycle,
@@ -35,9 +36,8 @@ from .bitboard import (
     slot_of,
     waste_of,
 )
-from .easier_game import forget
+from .easier_game import forget, is_lost
 from .engine import Ints, count_bits, highest, kernel, lowest
-from .pile_easier_game import is_lost
 from .piles import (
     APEX,
     HELD,
@@ -48,15 +48,15 @@ from .piles import (
     TURN,
     can_turn,
     could_have_come_first,
-    first_time,
+    first_stage,
     held_rank,
     is_cleared,
     open_cards,
     played,
     regroups,
+    stage_after,
     steps,
     stored_by,
-    time_after,
 )
 
 #: A line has at most 28 removals and as many storings, with less than a round of turns between.
@@ -65,25 +65,26 @@ LONGEST = 56 * 26
 NODES, LENGTH, DEPTH, _SALT, PATIENCE = range(5)
 _PROMISES = 5
 LINE = _PROMISES + MOST_STEPS
-FRAMES = LINE + LONGEST  # by depth: the cards, the time, and the top of the stack
+FRAMES = LINE + LONGEST  # by depth: the cards, the stage, and the top of the stack
 _STACK = FRAMES + 3 * LONGEST
 #: Steps wait on the stack only at a removal, a storing or a turn of the last pass.
 WORK_SIZE = _STACK + (56 + 25) * MOST_STEPS
-#: The words of the table that a position takes: its key, and its time.
+#: The words of the table that a position takes: its key, and its stage.
 WORDS = 2
 
 
 @kernel
-def key_of(cards: int, time: int) -> int:
+def key_of(cards: int, stage: int) -> int:
     """A position in one word, but for its redeals."""
-    return cards * (CURSOR + 1) | time & CURSOR
+    return cards * (CURSOR + 1) | stage & CURSOR
 
 
 @kernel
-def find(table: Ints, key: int) -> int:
-    """Where a key is in a table of two words an entry, or where it would go."""
-    slot = 2 * slot_of(key, len(table) >> 1)
-    while table[slot] and table[slot] != key:
+def find(table: Ints, key: int, stage: int) -> int:
+    """Where a position is in the table, or would go. Each order of the talon has its own entry."""
+    order = stage >> STAGE_BITS
+    slot = 2 * slot_of(key ^ order, len(table) >> 1)
+    while table[slot] and (table[slot] != key or table[slot + 1] >> STAGE_BITS != order):
         slot = (slot + 2) & (len(table) - 1)
     return slot
 
@@ -92,7 +93,7 @@ def rehash(old: Ints, new: Ints) -> None:
     """Move the visits into a larger table."""
     for at in range(0, len(old), 2):
         if old[at]:
-            slot = find(new, old[at])
+            slot = find(new, old[at], old[at + 1])
             new[slot], new[slot + 1] = old[at], old[at + 1]
 
 
@@ -114,31 +115,31 @@ def _harmless(p: Ints, cards: int, free: int, safe: int) -> int:
 
 
 @kernel
-def _promise(p: Ints, step: int, time: int, salt: int) -> int:
+def _promise(p: Ints, step: int, stage: int, salt: int) -> int:
     """How early to try a step. The ``salt`` stirs those that are much alike."""
     if step & TURN:
-        return int((step == TURN) == is_last_pass(p, time))
+        return int((step == TURN) == is_last_pass(p, stage))
     promise = 2 + 2 * count_bits(step & (PYRAMID | HELD)) + (0 if stored_by(step) else 8)
     return promise + slot_of(step ^ salt, 8) if salt else promise
 
 
 @kernel
 def expand(
-    p: Ints, work: Ints, top: int, cards: int, time: int, last: int, kept: int, final: int
+    p: Ints, work: Ints, top: int, cards: int, stage: int, last: int, kept: int, final: int
 ) -> int:
     """Push the steps to try after the ``last``, the most promising on top.
 
     The ``kept`` cards are never harmless to remove. For ``final``, see ``steps``.
     """
-    free = open_cards(p, cards, time)
-    work[top] = _harmless(p, cards, free, (PYRAMID if regroups(p, time) else PLACED) & ~kept)
+    free = open_cards(p, cards, stage)
+    work[top] = _harmless(p, cards, free, (PYRAMID if regroups(p, stage) else PLACED) & ~kept)
     if work[top]:
         return top + 1
     n = 0
-    for i in range(top, steps(p, cards, time, free, final, work, top)):
+    for i in range(top, steps(p, cards, stage, free, final, work, top)):
         step = work[i]
         if not could_have_come_first(step, last):
-            promise, at = _promise(p, step, time, work[_SALT]), n
+            promise, at = _promise(p, step, stage, work[_SALT]), n
             while at and work[_PROMISES + at - 1] > promise:
                 work[top + at], work[_PROMISES + at] = work[top + at - 1], work[_PROMISES + at - 1]
                 at -= 1
@@ -148,27 +149,27 @@ def expand(
 
 
 @kernel
-def next_use(p: Ints, cards: int, time: int) -> int:
+def next_use(p: Ints, cards: int, stage: int) -> int:
     """Turn on until a lone waste or the stock shows a card to play. -1 if neither ever does."""
     rest = exposed(cards)
     if p[PILE_COUNT] > 1 or (p[STORE] and (p[FACE_UP] or not held_rank(cards))):
-        return time
+        return stage
     wanted = p[KINGS] | p[OF_RANK + 13 - held_rank(cards)]
     while rest:
         wanted |= p[PARTNERS + lowest(rest)]
         rest &= rest - 1
     for _ in range(cycle(cards) + 1):
-        waste = waste_of(cards, time & CURSOR)
+        waste = waste_of(cards, stage & CURSOR)
         top = 1 << highest(waste) if waste else 0
         if p[FACE_UP]:  # the waste's top could have gone from the stock
-            shown = cards & 1 << 28 + (time & CURSOR)
+            shown = cards & 1 << 28 + (stage & CURSOR)
             if shown & (wanted | (p[PARTNERS + highest(waste)] if waste else 0)):
-                return time
+                return stage
         elif top & wanted:
-            return time
-        if not can_turn(p, cards, time):
+            return stage
+        if not can_turn(p, cards, stage):
             break
-        time = time_after(p, cards, time, TURN)
+        stage = stage_after(p, cards, stage, TURN)
     return -1
 
 
@@ -177,7 +178,7 @@ def begin(p: Ints, work: Ints, rows: Ints, row: int) -> None:
     """Set up the search of a row. Its line opens with a step that does nothing."""
     cards, cursor = prepare(p, rows, row) | rows[row + IN_STORE] * HELD, rows[row + AT_CURSOR]
     work[NODES], work[DEPTH], work[_SALT], work[PATIENCE] = 0, 1, 0, 200
-    work[FRAMES + 3], work[FRAMES + 4] = cards, first_time(p, cards, cursor)
+    work[FRAMES + 3], work[FRAMES + 4] = cards, first_stage(p, cards, cursor)
     work[_STACK], work[FRAMES + 2], work[FRAMES + 5] = 0, _STACK, _STACK + 1
 
 
@@ -185,7 +186,8 @@ def begin(p: Ints, work: Ints, rows: Ints, row: int) -> None:
 def start_over(work: Ints, table: Ints, depth: int, nodes: int) -> None:
     """Leave the line for another, in case an early step was wrong. What is refuted stays so."""
     for frame in range(FRAMES + 6, FRAMES + 3 * depth + 3, 3):
-        table[find(table, key_of(work[frame], work[frame + 1])) + 1] = NEVER
+        stage = work[frame + 1]
+        table[find(table, key_of(work[frame], stage), stage) + 1] |= NEVER
     work[_STACK], work[FRAMES + 5] = 0, _STACK + 1
     work[_SALT], work[PATIENCE] = nodes * 0x9E3779B1, nodes + 150 + nodes // 16
 
@@ -215,21 +217,21 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             work[LENGTH] = depth
             result = WON
             break
-        time = time_after(p, cards, work[frame + 1], step)
+        stage = stage_after(p, cards, work[frame + 1], step)
         if step & TURN:
-            time = next_use(p, cards, time)
-            if time < 0:
+            stage = next_use(p, cards, stage)
+            if stage < 0:
                 continue
-        slot = find(table, key_of(cards, time))
-        if table[slot] and table[slot + 1] <= time:
+        slot = find(table, key_of(cards, stage), stage)
+        if table[slot] and table[slot + 1] <= stage:
             continue
-        if step != TURN and is_lost(p, cards, time, memo):
+        if step != TURN and is_lost(p, cards, stage, memo):
             continue
-        table[slot], table[slot + 1] = key_of(cards, time), time
+        table[slot], table[slot + 1] = key_of(cards, stage), stage
         nodes += 1
         depth += 1
-        work[frame + 3], work[frame + 4] = cards, time
-        work[frame + 5] = expand(p, work, top, cards, time, step, 0, APEX)
+        work[frame + 3], work[frame + 4] = cards, stage
+        work[frame + 5] = expand(p, work, top, cards, stage, step, 0, APEX)
     work[DEPTH], work[NODES] = depth, nodes
     return result
 

@@ -1,9 +1,13 @@
 """The moves of every game in the family: any number of piles, three cards a draw, and a store.
 
 A position is two numbers. ``cards`` is ``bitboard``'s ``left``, with the stored card's rank (or 0)
-above its 52 bits. ``time`` is as in ``bitboard``. The talon's bits run through each pile from its
+above its 52 bits. ``stage`` is as in ``bitboard``. The talon's bits run through each pile from its
 bottom, and then down the stock. ``p[PILES + k]`` has the cards that lie on pile ``k`` or will be
 dealt there, so a pile's top is its highest bit before the cursor.
+
+A redeal of several wastes changes the talon's order, but every card keeps its bit. The stage then
+holds, above its usual bits, the 24 of the talon at each redeal. ``_arrange`` works out the pass's
+order from those, and the cursor is an index into it. A word has room for two such redeals.
 
 A move is one word:
 
@@ -16,11 +20,11 @@ A *step* is a move, or a storing or-ed with the move that follows it. ``legal_mo
 ``p`` from ``problems.parameters``, a game goes::
 
     cards = prepare_piles(p, ranks, 0)
-    time = first_time(p, cards, cursor)
+    stage = first_stage(p, cards, cursor)
     while not is_cleared(p, cards):
-        n = legal_moves(p, cards, time, out, 0)  # choose a move from out[:n]
+        n = legal_moves(p, cards, stage, out, 0)  # choose a move from out[:n]
         cards = played(p, cards, move)
-        time = time_after(p, cards, time, move)
+        stage = stage_after(p, cards, stage, move)
 
 With endless passes ``TURN`` is always listed, so it is for the caller to notice an idle round.
 Nothing here reads the rank of a card that is not exposed, except under the overlap rule.
@@ -34,12 +38,14 @@ from .bitboard import (
     EMPTY,
     FACE_UP,
     KINGS,
+    NEVER,
     OF_RANK,
     OVERLAP,
     P_SIZE,
     PARTNERS,
     PYRAMID,
     RANK,
+    STAGE_BITS,
     TALON,
     WHOLE_DECK,
     after_removal,
@@ -59,7 +65,11 @@ STORE = P_SIZE + 1  # whether there is one
 STORED = P_SIZE + 2  # the rank in it at the start
 PILE_COUNT = P_SIZE + 3
 PILES = P_SIZE + 4
-PILES_P_SIZE = PILES + 8
+_ARRANGED = PILES + 8  # the redeals for which the next section is filled in
+_ORDER = _ARRANGED + 1  # the bits of a later pass's cards in order, and then 0
+PILES_P_SIZE = _ORDER + 2 * (EMPTY + 1)
+#: How many redeals of several wastes a stage can hold.
+MOST_REARRANGINGS = 2
 
 PLACED = PYRAMID | TALON
 HELD = 1 << 52
@@ -77,8 +87,8 @@ def prepare_piles(p: Ints, ranks: Ints, start: int) -> int:
 
 
 @kernel
-def first_time(p: Ints, cards: int, cursor: int) -> int:
-    """The time at the start, when ``cursor`` cards are on the piles. Columns are dealt at once."""
+def first_stage(p: Ints, cards: int, cursor: int) -> int:
+    """The stage at the start, when ``cursor`` cards are on the piles. Columns are dealt at once."""
     return cursor_at(cards, cursor) if p[TURNS] else EMPTY
 
 
@@ -107,29 +117,72 @@ def stored_by(step: int) -> int:
 
 
 @kernel
-def open_cards(p: Ints, cards: int, time: int) -> int:
+def _arrange(p: Ints, stage: int) -> None:
+    """Fill in the order of a pass that follows a redeal of several wastes."""
+    redeals = stage >> STAGE_BITS
+    if p[_ARRANGED] == redeals:
+        return
+    p[_ARRANGED], end = redeals, _ORDER
+    for k in range(p[PILE_COUNT] - 1, -1, -1):
+        end = each(p[PILES + k] & (redeals & (1 << EMPTY) - 1) << 28, 0, p, end)
+    if redeals >> EMPTY:
+        count, end, before = end - _ORDER, _ORDER, _ORDER + EMPTY + 1
+        for i in range(count):
+            p[before + i] = p[_ORDER + i]
+        for k in range(p[PILE_COUNT] - 1, -1, -1):
+            for i in range(k, count, p[PILE_COUNT]):
+                end = each(p[before + i] & redeals >> EMPTY << 28, 0, p, end)
+    for i in range(end, _ORDER + EMPTY + 1):
+        p[i] = 0
+
+
+@kernel
+def top_of(p: Ints, cards: int, stage: int, k: int) -> int:
+    """The bit of a pile's top card, or 0."""
+    cursor = stage & CURSOR
+    if stage <= NEVER:
+        pile = waste_of(cards, cursor) & p[PILES + k]
+        return 1 << highest(pile) if pile else 0
+    _arrange(p, stage)
+    at = cursor - p[PILE_COUNT] + k
+    while at >= 0 and not cards & p[_ORDER + at]:
+        at -= p[PILE_COUNT]
+    return p[_ORDER + at] if at >= 0 else 0
+
+
+@kernel
+def stock_of(p: Ints, cards: int, stage: int) -> int:
+    """The cards that this pass has still to turn."""
+    if stage <= NEVER:
+        return cards & TALON ^ waste_of(cards, stage & CURSOR)
+    _arrange(p, stage)
+    stock = 0
+    for at in range(stage & CURSOR, EMPTY):
+        stock |= p[_ORDER + at]
+    return stock
+
+
+@kernel
+def open_cards(p: Ints, cards: int, stage: int) -> int:
     """The exposed cards, but for the stored one."""
-    cursor = time & CURSOR
-    found, waste = exposed(cards), waste_of(cards, cursor)
+    found = exposed(cards)
     for k in range(p[PILE_COUNT]):
-        pile = waste & p[PILES + k]
-        if pile:
-            found |= 1 << highest(pile)
+        found |= top_of(p, cards, stage, k)
     if p[FACE_UP]:
-        found |= cards & TALON & 1 << 28 + cursor_at(cards, cursor)
+        found |= cards & TALON & 1 << 28 + cursor_at(cards, stage & CURSOR)
     return found
 
 
 @kernel
-def can_turn(p: Ints, cards: int, time: int) -> bool:
+def can_turn(p: Ints, cards: int, stage: int) -> bool:
     """Whether there is a draw or a redeal."""
-    return cards & TALON != 0 and not (time & CURSOR == EMPTY and is_last_pass(p, time))
+    return cards & TALON != 0 and not (stage & CURSOR == EMPTY and is_last_pass(p, stage))
 
 
 @kernel
-def regroups(p: Ints, time: int) -> bool:
+def regroups(p: Ints, stage: int) -> bool:
     """Whether taking a card from the waste changes which cards later draws expose."""
-    return p[TURNS] > 1 and not is_last_pass(p, time)
+    return p[TURNS] > 1 and not is_last_pass(p, stage)
 
 
 @kernel
@@ -142,15 +195,24 @@ def played(p: Ints, cards: int, step: int) -> int:
 
 
 @kernel
-def time_after(p: Ints, cards: int, time: int, step: int) -> int:
-    """The time after a step, given the ``cards`` that it left."""
-    time = after_removal(cards, time)
-    if step & TURN:
-        for _ in range(1 if time & CURSOR == EMPTY else p[TURNS]):
-            time = turned(p, cards, time)
-            if time & CURSOR == EMPTY:
-                break
-    return time
+def stage_after(p: Ints, cards: int, stage: int, step: int) -> int:
+    """The stage after a step, given the ``cards`` that it left."""
+    if stage <= NEVER:
+        stage = after_removal(cards, stage)
+    if not step & TURN:
+        return stage
+    cursor = stage & CURSOR
+    if cursor == EMPTY and p[PILE_COUNT] > 1:
+        shift = STAGE_BITS + EMPTY if stage > NEVER else STAGE_BITS
+        return (stage | CURSOR) + 1 | (cards & TALON) >> 28 << shift
+    if stage > NEVER:
+        _arrange(p, stage)
+        return stage + p[TURNS] if p[_ORDER + cursor + p[TURNS]] else stage - cursor + EMPTY
+    for _ in range(1 if cursor == EMPTY else p[TURNS]):
+        stage = turned(p, cards, stage)
+        if stage & CURSOR == EMPTY:
+            break
+    return stage
 
 
 @kernel
@@ -180,16 +242,22 @@ def storable(p: Ints, cards: int, free: int) -> int:
 
 
 @kernel
-def legal_moves(p: Ints, cards: int, time: int, out: Ints, n: int) -> int:
-    """Append the removals, the storings and then the turn. Returns the new length."""
-    free = open_cards(p, cards, time)
-    n = removals(p, cards, free, out, n)
+def storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
+    """Append the storings of the ``free`` cards. Returns the new length."""
     rest = storable(p, cards, free)
     while rest:
         out[n] = storing(rest & -rest)
         rest &= rest - 1
         n += 1
-    if can_turn(p, cards, time):
+    return n
+
+
+@kernel
+def legal_moves(p: Ints, cards: int, stage: int, out: Ints, n: int) -> int:
+    """Append the removals, the storings and then the turn. Returns the new length."""
+    free = open_cards(p, cards, stage)
+    n = storings(p, cards, free, out, removals(p, cards, free, out, n))
+    if can_turn(p, cards, stage):
         out[n] = TURN
         n += 1
     return n
@@ -215,10 +283,10 @@ def useful_storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
 
 
 @kernel
-def _freed_by(p: Ints, cards: int, time: int, free: int, bit: int, out: Ints, n: int) -> int:
+def _freed_by(p: Ints, cards: int, stage: int, free: int, bit: int, out: Ints, n: int) -> int:
     """Append the steps that store a card and make a removal that it stood in the way of."""
     store, cards = storing(bit), cards ^ bit
-    now = open_cards(p, cards, time)
+    now = open_cards(p, cards, stage)
     if p[OVERLAP] and bit & PYRAMID:
         for i in range(n, pyramid_pairs(p, cards, now & PYRAMID, out, n)):
             under = out[i] & ~now
@@ -239,7 +307,7 @@ def _freed_by(p: Ints, cards: int, time: int, free: int, bit: int, out: Ints, n:
 
 
 @kernel
-def steps(p: Ints, cards: int, time: int, free: int, final: int, out: Ints, n: int) -> int:
+def steps(p: Ints, cards: int, stage: int, free: int, final: int, out: Ints, n: int) -> int:
     """Append the steps worth trying. Returns the new length.
 
     A storing can always wait for the move that needs it: a removal that the card was in the way
@@ -250,14 +318,14 @@ def steps(p: Ints, cards: int, time: int, free: int, final: int, out: Ints, n: i
     while rest:
         bit = rest & -rest
         rest ^= bit
-        n = _freed_by(p, cards, time, free, bit, out, n)
+        n = _freed_by(p, cards, stage, free, bit, out, n)
         if bit & final:
             out[n] = storing(bit)
             n += 1
-        if bit & TALON and can_turn(p, cards ^ bit, after_removal(cards ^ bit, time)):
+        if bit & TALON and can_turn(p, cards ^ bit, stage_after(p, cards ^ bit, stage, 0)):
             out[n] = storing(bit) | TURN
             n += 1
-    if can_turn(p, cards, time):
+    if can_turn(p, cards, stage):
         out[n] = TURN
         n += 1
     return n

@@ -1,6 +1,7 @@
-"""Dealing in bulk, and whole games of ``random`` and ``greedy``. These only ever run compiled.
+"""Dealing in bulk, and whole games of ``random``, ``greedy`` and ``weighted``, only ever compiled.
 
-They repeat ``game.shuffle``, ``View.legal_moves`` and the two strategies move for move.
+They repeat the shuffle and the strategies move for move. The moves are those of ``piles``, put in
+the order of ``View.legal_moves``, on which ties and dice depend.
 """
 
 from __future__ import annotations
@@ -10,34 +11,48 @@ from typing import Any
 import numpy as np
 
 from ...common.seeds import GAMMA, MIX_1, MIX_2
-from ...game.parts import ROW_BONUS, ROWS
+from ...game import ROW_BONUS, ROWS
 from .bitboard import (
-    CONE,
+    CURSOR,
     EMPTY,
     FACE_UP,
-    KINGS,
-    OVERLAP,
-    PARTNERS,
     PYRAMID,
+    RANK,
     TALON,
     WHOLE_DECK,
-    cursor_at,
-    exposed,
     prepare,
-    pyramid_pairs,
-    talon_moves,
     waste_of,
 )
 from .engine import Ints, count_bits, highest, kernel, lowest
-from .piles import APEX, MOST_STEPS, PILE_COUNT, PILES, STORE, TURN, TURNS, each
+from .fair_play import MANY_PASSES, score
+from .piles import (
+    APEX,
+    HELD,
+    MOST_STEPS,
+    PILE_COUNT,
+    PLACED,
+    STORE,
+    TURN,
+    TURNS,
+    first_stage,
+    is_cleared,
+    open_cards,
+    played,
+    removals,
+    stage_after,
+    stock_of,
+    storable,
+    stored_by,
+    storing,
+    storings,
+    top_of,
+)
 
 _GAMMA, _MIX_1, _MIX_2 = np.uint64(GAMMA), np.uint64(MIX_1), np.uint64(MIX_2)
 _ROW_STARTS = tuple(row.start for row in ROWS)
-#: A move is its cards' bits, with this one added if it stores the card; or else it is ``TURN``.
-_TO_STORE = TURN << 1
-#: The array ``scratch`` holds the cards' numbers, their ranks, the talon's tops and the moves.
-_RANKS, _TOPS, _MOVES = 52, 104, 114
-SCRATCH_SIZE = _MOVES + MOST_STEPS
+#: The array ``scratch`` holds the cards' numbers, their ranks, the moves, and room for more.
+_RANKS, _MOVES = 52, 104
+SCRATCH_SIZE = _MOVES + 2 * MOST_STEPS
 
 
 @kernel
@@ -74,121 +89,105 @@ def deal(series: np.uint64, first: int, size: int, cards: Ints) -> None:
 
 
 @kernel
-def _pyramid_moves(p: Ints, left: int, out: Ints) -> int:
-    """List the removals within the pyramid, in ``View``'s order. Returns where they end."""
-    n = _MOVES
-    free = rest = exposed(left)
-    while rest:
-        bit = rest & -rest
-        rest ^= bit
-        n = each(bit & p[KINGS] | p[PARTNERS + lowest(bit)] & rest, bit, out, n)
-    rest = left & PYRAMID & ~free if p[OVERLAP] else 0
-    while rest:
-        cone = p[CONE + lowest(rest)] & left
-        if count_bits(cone) == 2 and cone & p[PARTNERS + lowest(rest)]:
-            out[n] = cone
-            n += 1
-        rest &= rest - 1
-    return n
+def _index(p: Ints, cards: int, stage: int, bit: int) -> int:
+    """Where an exposed card stands in ``View.exposed``, as a number below 64."""
+    for k in range(p[PILE_COUNT] if p[PILE_COUNT] > 1 and bit & TALON else 0):
+        if top_of(p, cards, stage, k) == bit:
+            return 28 + k
+    return lowest(bit)
 
 
 @kernel
-def _talon_moves(p: Ints, left: int, cursor: int, stored: int, out: Ints, n: int) -> int:
-    """Append the other removals and then the storings, in ``View``'s order."""
-    if p[PILE_COUNT] == 1 and not p[STORE]:
-        return talon_moves(p, left, exposed(left), cursor, drawn=False, out=out, n=n)
-    free, waste, end, tops = exposed(left), waste_of(left, cursor), _TOPS, 0
-    for k in range(p[PILE_COUNT] + 1):
-        pile = waste & p[PILES + k] if k < p[PILE_COUNT] else left & p[FACE_UP] << 28 + cursor
-        if pile:
-            out[end] = highest(pile)
-            end += 1
-    if stored:
-        out[end] = lowest(stored)
-        end += 1
-    for i in range(_TOPS, end):
-        bit = 1 << out[i]
-        tops |= bit
-        n = each(bit & p[KINGS] | p[PARTNERS + out[i]] & free, bit, out, n)
-    for i in range(_TOPS, end - 1):
-        for j in range(i + 1, end if p[PARTNERS + out[i]] & tops else 0):
-            n = each(p[PARTNERS + out[i]] & 1 << out[j], 1 << out[i], out, n)
-    if p[STORE] and not stored:
-        n = each(free & ~p[KINGS], _TO_STORE, out, n)
-        for i in range(_TOPS, end):
-            n = each(1 << out[i] & ~p[KINGS], _TO_STORE, out, n)
-    return n
+def _rank_in_view(p: Ints, cards: int, stage: int, free: int, move: int) -> int:
+    """A key that puts removals and storings in the order of ``View.legal_moves``."""
+    if stored_by(move):
+        return 4 << 12 | _index(p, cards, stage, stored_by(move))
+    one, other = _index(p, cards, stage, move & -move), _index(p, cards, stage, 1 << highest(move))
+    if other < 28:
+        return int(move & ~free != 0) << 12 | one << 6 | other
+    if one < 28 or one == other:
+        return 2 << 12 | other << 6 | one
+    return 3 << 12 | min(one, other) << 6 | max(one, other)
 
 
 @kernel
-def _turned(p: Ints, left: int, cursor: int) -> int:
-    """The cursor after a draw or a redeal."""
-    if cursor == EMPTY:
-        return cursor_at(left, 0)
-    for _ in range(p[TURNS]):
-        cursor = cursor_at(left, min(cursor + 1, EMPTY))
-    return cursor
+def _card_moves(p: Ints, cards: int, stage: int, out: Ints) -> int:
+    """List the removals and the storings in ``View``'s order. Returns where they end."""
+    free = open_cards(p, cards, stage)
+    end = storings(p, cards, free, out, removals(p, cards, free, out, _MOVES))
+    for i in range(_MOVES, end if end > _MOVES + 1 else 0):
+        move, key = out[i], _rank_in_view(p, cards, stage, free, out[i])
+        while i > _MOVES and out[MOST_STEPS + i - 1] > key:
+            out[i], out[MOST_STEPS + i] = out[i - 1], out[MOST_STEPS + i - 1]
+            i -= 1
+        out[i], out[MOST_STEPS + i] = move, key
+    return end
 
 
 @kernel
-def _can_remove(p: Ints, left: int, cursor: int, stored: int, out: Ints, n: int) -> bool:
+def _can_remove(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
     """Whether there is a removal. The moves in ``out[:n]`` are left as they are."""
-    free, waste = exposed(left) | stored | left & p[FACE_UP] << 28 + cursor, waste_of(left, cursor)
-    for k in range(p[PILE_COUNT]):
-        free |= 1 << highest(waste & p[PILES + k]) if waste & p[PILES + k] else 0
-    return free & p[KINGS] != 0 or pyramid_pairs(p, left, free, out, n) > n
+    return removals(p, cards, open_cards(p, cards, stage), out, n) > n
 
 
 @kernel
-def _offers(p: Ints, left: int, cursor: int, stored: int, out: Ints, n: int) -> bool:
+def _offers(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
     """Whether there is a removal, or a card whose storing frees one."""
-    if _can_remove(p, left, cursor, stored, out, n):
-        return True
-    end = _talon_moves(p, left, cursor, stored, out, n)
-    for i in range(n, end):
-        after = left & ~out[i]
-        if _can_remove(p, after, cursor_at(after, cursor), left ^ after, out, end):
-            return True
-    return False
-
-
-@kernel
-def _is_stuck(p: Ints, left: int, cursor: int, stored: int, out: Ints, n: int) -> bool:
-    """Whether the rest of this pass and all of the next offer nothing."""
-    passes = 2
-    while passes:
-        if _offers(p, left, cursor, stored, out, n):
+    rest, after = storable(p, cards, open_cards(p, cards, stage)), cards
+    while not _can_remove(p, after, stage, out, n):
+        if not rest:
             return False
-        passes -= int(cursor == EMPTY)
-        cursor = _turned(p, left, cursor)
+        after = played(p, cards, storing(rest & -rest))
+        rest &= rest - 1
     return True
 
 
 @kernel
-def _greedy(p: Ints, left: int, cursor: int, seen: int, dealt: int, out: Ints, end: int) -> int:
-    """``greedy``'s choice among ``out[_MOVES:end]``. The pyramid was ``dealt`` these places."""
-    best, most = TURN, -4
+def _is_stuck(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
+    """Whether the rest of this pass and all of the next offer nothing."""
+    passes = 2
+    while not _offers(p, cards, stage, out, n):
+        passes -= int(stage & CURSOR == EMPTY)
+        if not passes:
+            return True
+        stage = stage_after(p, cards, stage, TURN)
+    return False
+
+
+@kernel
+def _greedy(p: Ints, cards: int, stage: int, seen: int, home: int, out: Ints, end: int) -> int:
+    """``greedy``'s choice among ``out[_MOVES:end]``. The stored card was dealt to ``home``."""
+    best, most, cursor = TURN, -4, stage & CURSOR
     for i in range(_MOVES, end):
         move, greed = out[i], -2
-        cards = move & left
         if move < TURN:
-            places = move & dealt
+            places = (move | home if move & HELD else move) & PYRAMID
             greed = 100 + lowest(places) if places else 0
             greed += 100 + highest(places) if places & places - 1 else 0
             greed = greed if move & move - 1 else 1000
-        elif cards == APEX and not p[WHOLE_DECK]:
+        elif stored_by(move) == APEX and not p[WHOLE_DECK]:
             greed = 2000
         elif most >= -1:
             continue
         elif move != TURN:
-            after = left ^ cards
-            shows = cards >> 28 + cursor == 1 and left >> 28 + seen != 0
-            frees = not shows and _can_remove(p, after, cursor_at(after, cursor), cards, out, end)
+            shows = stored_by(move) >> 28 + cursor == 1 and (cards & TALON) >> 28 + seen != 0
+            frees = not shows and _can_remove(p, played(p, cards, move), stage, out, end)
             greed = -1 if frees else -3
-        elif most == -3 and cursor == EMPTY and _is_stuck(p, left, cursor, 0, out, end):
+        elif most == -3 and cursor == EMPTY and _is_stuck(p, cards, stage, out, end):
             continue  # only storing can change anything
         if greed > most:
             best, most = move, greed
+    return best
+
+
+@kernel
+def _weighted(p: Ints, weights: Ints, cards: int, stage: int, out: Ints, end: int) -> int:
+    """The first of ``out[_MOVES:end]`` with the best score."""
+    free, best, most = open_cards(p, cards, stage), TURN, -(1 << 62)
+    for i in range(_MOVES, end):
+        total = 0 if out[i] == TURN else score(p, weights, cards, stage, free, out[i])
+        if total > most:
+            best, most = out[i], total
     return best
 
 
@@ -207,6 +206,7 @@ def play(
     passes: int,
     rows: int,
     greedy: bool,
+    weights: Ints,
     start: Ints,
     hidden: Ints,
     orders: Ints,
@@ -218,7 +218,7 @@ def play(
     ``scratch`` starts with the numbers and the ranks of the cards that are in place. ``hidden`` has
     the others' numbers, then their ranks, and then the places that they fill. ``start`` holds the
     cursor, the talon index of the first unseen card, the pass, the bit of a place that is lent to
-    the stored card, and the bits of the places whose cards were dealt into the pyramid. ``passes``
+    the stored card, and that bit again if the card was dealt there. ``passes``
     is 0 for no limit, and ``rows`` is the pyramid's height.
 
     Each game leaves three numbers in ``out``: its moves, its cards left and its score.
@@ -231,54 +231,58 @@ def play(
         for i in range(size):
             card, place = orders[size * game + i], hidden[2 * size + i]
             scratch[place], scratch[_RANKS + place] = hidden[card], hidden[size + card]
-        seen, pass_number, stored = start[1], start[2], start[3]
-        left = at_last_redeal = prepare(p, scratch, _RANKS) ^ stored
-        cursor = cursor_at(left, start[0]) if p[TURNS] else EMPTY
-        moves = score = pyramid = within = 0
-        while left & goal or (stored and p[WHOLE_DECK]):
+        seen, pass_number, stored, home = start[1], start[2], start[3], start[4]
+        cards = prepare(p, scratch, _RANKS)
+        if stored:
+            cards ^= stored | p[RANK + lowest(stored)] * HELD
+        stage, at_last_redeal, moves, points = first_stage(p, cards, start[0]), cards, 0, 0
+        while not is_cleared(p, cards):
+            cursor = stage & CURSOR
             seen = max(seen, min(cursor + p[FACE_UP], EMPTY))
-            if not within or pyramid != left & PYRAMID:
-                pyramid, within = left & PYRAMID, _pyramid_moves(p, left, scratch)
-            end = _talon_moves(p, left, cursor, stored, scratch, within)
+            end = _card_moves(p, cards, stage, scratch)
+            restless = (not passes or passes > MANY_PASSES) and not (cards & TALON) >> 28 + seen
             no_store = stored != 0 or not p[STORE]
-            idle = not passes and end == _MOVES and no_store and not left >> 28 + seen
-            if idle and _is_stuck(p, left, cursor, stored, scratch, end):
+            idle = not passes and restless and end == _MOVES and no_store
+            if idle and _is_stuck(p, cards, stage, scratch, end):
                 break
-            if cursor != EMPTY or (left & TALON and pass_number != passes):
+            barred = len(weights) > 0 and restless and end > _MOVES
+            if not barred and (cursor != EMPTY or (cards & TALON and pass_number != passes)):
                 scratch[end] = TURN
                 end += 1
             if end == _MOVES:
                 break
-            move = scratch[_MOVES]
-            if greedy:
-                # A removal needs no weighing against a draw alone.
-                if end > _MOVES + 1 and (scratch[_MOVES + 1] != TURN or move > TURN):
-                    move = _greedy(p, left, cursor, seen, start[4], scratch, end)
-            elif end > _MOVES + 1:
-                piled = count_bits(waste_of(left, cursor))
-                state = _mix(_numbers(pyramid, scratch))
-                state = _mix(state ^ _numbers(waste_of(left, seen) | stored, scratch))
+            if end == _MOVES + 1:
+                move = scratch[_MOVES]
+            elif len(weights):
+                move = _weighted(p, weights, cards, stage, scratch, end)
+            elif greedy:
+                move = scratch[_MOVES]
+                if scratch[_MOVES + 1] != TURN or move > TURN:  # a removal always beats a draw
+                    move = _greedy(p, cards, stage, seen, home, scratch, end)
+            else:
+                piled = count_bits(cards & TALON ^ stock_of(p, cards, stage))
+                state = _mix(_numbers(cards & PYRAMID, scratch))
+                state = _mix(state ^ _numbers(waste_of(cards, seen) | stored, scratch))
                 state = _mix(state ^ np.uint64(piled | pass_number << 5))
                 move = scratch[_MOVES + (_signed(state >> np.uint64(32)) * (end - _MOVES) >> 32)]
             moves += 1
             if move != TURN:
-                left &= ~move
-                stored = move ^ _TO_STORE if move & _TO_STORE else stored & ~move
-                score += 0 if move & _TO_STORE else 5
-                cursor = cursor_at(left, cursor)
-                continue
-            if cursor == EMPTY:
+                cards = played(p, cards, move)
+                points += 5 if move & PLACED else 0
+                if move >= HELD:
+                    stored = home = stored_by(move)
+            elif cursor == EMPTY:
                 pass_number += 1
-                idle = passes > pass_number and left == at_last_redeal and no_store
-                if idle and _is_stuck(p, left, cursor, stored, scratch, end):
-                    draws = (count_bits(left & TALON) + p[TURNS] - 1) // p[TURNS]
+                idle = passes > pass_number and cards == at_last_redeal and no_store
+                if idle and p[PILE_COUNT] == 1 and _is_stuck(p, cards, stage, scratch, end):
+                    draws = (count_bits(cards & TALON) + p[TURNS] - 1) // p[TURNS]
                     moves += (passes - pass_number) * (draws + 1)
                     pass_number = passes
-                at_last_redeal = left
-            cursor = _turned(p, left, cursor)
+                at_last_redeal = cards
+            stage = stage_after(p, cards, stage, move)
         for row in range(rows):
-            if not (left & PYRAMID) >> _ROW_STARTS[row]:
-                score += ROW_BONUS[row]
+            if not (cards & PYRAMID) >> _ROW_STARTS[row]:
+                points += ROW_BONUS[row]
         out[3 * game] = moves
-        out[3 * game + 1] = count_bits(left & goal) + int(stored != 0) * p[WHOLE_DECK]
-        out[3 * game + 2] = score
+        out[3 * game + 1] = count_bits(cards & goal) + int(stored != 0) * p[WHOLE_DECK]
+        out[3 * game + 2] = points

@@ -1,11 +1,11 @@
 """Can it be won? A depth-first search over removals.
 
 Kings go as soon as they can, and draws are folded into the removal that they lead to. The same
-cards at an earlier time dominate later ones, since the player could draw to catch up.
+cards at an earlier stage dominate later ones, since the player could draw to catch up.
 
-Invariant: ``table`` has the earliest time at which each set of cards was expanded, and every
+Invariant: ``table`` has the earliest stage at which each set of cards was expanded, and every
 removal from then on is on the stack or has been tried. So an earlier visit need only add the
-removals up to that time, and an empty stack proves a loss. The caller keeps the table half empty.
+removals up to that stage, and an empty stack proves a loss. The caller keeps the table half empty.
 """
 
 from __future__ import annotations
@@ -37,8 +37,8 @@ from .bitboard import (
     prepare,
     pyramid_pairs,
     slot_of,
+    stage_of,
     talon_moves,
-    time_of,
     turned,
     unburied,
     without,
@@ -51,24 +51,24 @@ NODES, LENGTH, _TOP = 0, 1, 2
 LINE = 3
 _PATH = LINE + 56  # by depth, the cards left there
 _FOUND = _PATH + 56
-_STACK = _FOUND + 512  # two words an entry: a removal packed with its time, and its depth
+_STACK = _FOUND + 512  # two words an entry: a removal packed with its stage, and its depth
 WORK_SIZE = _STACK + 2 * 4096
 #: The words of the table that a position takes.
 WORDS = 1
 
 
 @kernel
-def _visit(table: Ints, left: int, time: int) -> int:
-    """Record a visit. Returns the earliest time that these cards were visited before."""
+def _visit(table: Ints, left: int, stage: int) -> int:
+    """Record a visit. Returns the earliest stage that these cards were visited before."""
     slot = slot_of(left, len(table))
     while table[slot]:
         if cards_of(table[slot]) == left:
-            before = time_of(table[slot])
-            if time < before:
-                table[slot] = pack(left, time)
+            before = stage_of(table[slot])
+            if stage < before:
+                table[slot] = pack(left, stage)
             return before
         slot = (slot + 1) & (len(table) - 1)
-    table[slot] = pack(left, time)
+    table[slot] = pack(left, stage)
     return NEVER
 
 
@@ -76,22 +76,22 @@ def rehash(old: Ints, new: Ints) -> None:
     """Move the visits into a larger table."""
     for entry in old:
         if entry:
-            _visit(new, cards_of(entry), time_of(entry))
+            _visit(new, cards_of(entry), stage_of(entry))
 
 
 @kernel
-def _expand(p: Ints, work: Ints, top: int, left: int, time: int, until: int, depth: int) -> int:
+def _expand(p: Ints, work: Ints, top: int, left: int, stage: int, until: int, depth: int) -> int:
     """Push each removal that draws can reach before ``until``, the nearest on top."""
     open_cards = exposed(left)
     n = pyramid_pairs(p, left, open_cards, work, _FOUND)
-    timed = _FOUND
+    staged = _FOUND
     for turns in range(cycle(left)):
-        n = talon_moves(p, left, open_cards, time & CURSOR, turns > 0, work, n)
-        while timed < n:
-            work[timed] = pack(work[timed], time)
-            timed += 1
-        time = turned(p, left, time)
-        if time < 0 or time > until:
+        n = talon_moves(p, left, open_cards, stage & CURSOR, turns > 0, work, n)
+        while staged < n:
+            work[staged] = pack(work[staged], stage)
+            staged += 1
+        stage = turned(p, left, stage)
+        if stage < 0 or stage > until:
             break
     while n > _FOUND:
         n -= 1
@@ -111,27 +111,27 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             result = PAUSED
             break
         top -= 2
-        move, time, depth = cards_of(work[top]), time_of(work[top]), work[top + 1]
+        move, stage, depth = cards_of(work[top]), stage_of(work[top]), work[top + 1]
         work[LINE + depth] = move
         left = without(work[_PATH + depth] ^ move, p[KINGS])
         if is_won(p, left):
             work[LENGTH] = depth + 1
             result = WON
             break
-        time = after_removal(left, time)
-        if is_last_pass(p, time):
-            reachable = unburied(p, left, time & CURSOR)
+        stage = after_removal(left, stage)
+        if is_last_pass(p, stage):
+            reachable = unburied(p, left, stage & CURSOR)
             if reachable != left and p[WHOLE_DECK]:
                 continue
             left = reachable
         if is_hopeless(p, left, memo):
             continue
-        since = 0 if p[REDEALS] == ENDLESS else time
+        since = 0 if p[REDEALS] == ENDLESS else stage
         until = _visit(table, left, since)
         if since < until:
             nodes += 1
             work[_PATH + depth + 1] = left
-            top = _expand(p, work, top, left, time, until, depth + 1)
+            top = _expand(p, work, top, left, stage, until, depth + 1)
     work[_TOP], work[NODES] = top, nodes
     return result
 

@@ -1,1 +1,0 @@
-"""Was it me or the cards? The review of a game."""
