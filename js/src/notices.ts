@@ -47,7 +47,7 @@ export function createNotices(link: Link, root: HTMLElement) {
     const { table } = link;
     setText(tags, table.tags.join("\n"));
     const figure = table.odds?.chances?.figure;
-    setText(glance, figure ? `Hints win ${figure}` : "");
+    setText(glance, figure ? `By the hints: ${figure}` : "");
     glance.hidden = !figure;
     attributes(tags, { title: table.about_tags || null });
     offer.hidden = table.message?.leads_to !== "take-back-deal";

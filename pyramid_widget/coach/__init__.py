@@ -1,7 +1,5 @@
 """What is judged: the worth of each move, hints, reviews, strategies and graded deals."""
 
-from ..common.seeds import Seed
-from ..game import Game, Rules
 from . import strategies
 from .graded_deals import (
     DIFFICULTIES as DIFFICULTIES,
@@ -18,11 +16,6 @@ from .ranking import (
     rank_moves,
 )
 from .reviews import Review, Step as Step, review
-
-
-def quick_winnable(rules: Rules, seed: Seed, difficulty: str | None) -> Game:
-    return quick_deal(rules, seed, difficulty, True)
-
 
 __all__ = [
     "Ranking",

@@ -59,7 +59,7 @@ from .rules import (
     sizes as sizes,
 )
 from .text.deals import DealLike as DealLike, read_deal as read_deal
-from .text.move_lists import MovesLike as MovesLike, read_line as read_line
+from .text.move_lists import MovesLike as MovesLike
 from .timeline import (
     deal_token as deal_token,
     difficulty_of as difficulty_of,

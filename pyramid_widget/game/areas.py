@@ -190,7 +190,8 @@ class Talon(NamedTuple):
         """Every talon that draws and endless redeals lead to, once all its cards are seen."""
         talon = self
         while talon.pass_number <= self.pass_number + 1 and (move := talon.draw_or_redeal()):
-            yield (talon := talon.after(move, ()))
+            talon = talon.after(move, ())
+            yield talon
 
 
 def dealt_onto(piles: tuple[Cards, ...], cards: Cards) -> tuple[Cards, ...]:

@@ -386,6 +386,9 @@ class Game:
     def _repr_svg_(self) -> str:
         return self.picture().svg
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.picture()._repr_mimebundle_()
+
 
 def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
     layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)

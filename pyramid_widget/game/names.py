@@ -148,6 +148,8 @@ def looks_like_a_deal(text: str, size: Size) -> bool:
 
 def read_first_argument(text: str, size: Size) -> DealName:
     """What ``Game(text)`` means. Any text is a seed, so whatever else is meant must be noticed."""
+    if re.match(r"lab\d+/", text):  # a lab's seed ends in a student's name, which may be anything
+        return DealName(None, text)
     words = text.strip().lower()
     titles = "|".join([*PRESETS, "custom"])
     try:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from html import escape
+from html import escape, unescape
 from itertools import accumulate
 from pathlib import Path
 from textwrap import wrap
@@ -286,6 +286,11 @@ class Picture:
 
     def _repr_svg_(self) -> str:
         return self.svg
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """An untrusted notebook drops SVG and shows the text, so that is the position too."""
+        title = self.svg.partition("<title>")[2].partition("</title>")[0]
+        return {"image/svg+xml": self.svg, "text/plain": unescape(title)}
 
 
 def picture_of(view: View, marked: Cards, theme: str) -> Picture:

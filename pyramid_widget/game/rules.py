@@ -199,7 +199,8 @@ class Rules:
         object.__setattr__(self, "goal", str(goal))
         rows, suits = whole_number("rows", rows, least=2), whole_number("suits", suits)
         ranks = 2 * rows - 1 if ranks is None else whole_number("ranks", ranks, least=3)
-        if (size := Size(rows, ranks, suits)) != FULL:  # so that older releases read the pickle
+        size = Size(rows, ranks, suits)
+        if size != FULL:  # so that older releases read the pickle
             check_size(size)
             vars(self).update(size._asdict(), size=size)
 

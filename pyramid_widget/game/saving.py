@@ -102,7 +102,8 @@ def check_version(version: int) -> None:
 def check_length(document: object, source: str) -> None:
     """Refuse a file or a code that holds too many moves."""
     lines = map(document.get, ("moves", "undone")) if isinstance(document, dict) else ()
-    if (moves := sum(len(line) for line in lines if isinstance(line, list))) > MAX_MOVES:
+    moves = sum(len(line) for line in lines if isinstance(line, list))
+    if moves > MAX_MOVES:
         raise InvalidSaveError(f"{source} has {moves:,} moves, over the limit of {MAX_MOVES:,}")
 
 
@@ -112,7 +113,8 @@ def from_document(document: object, source: str) -> Timeline:
         raise InvalidSaveError(f'{source} is not a saved game: it lacks "format": "{FORMAT}"')
     document = DEFAULTS | document
     with _blame(source, "at the top level"):
-        check_version(version := _field(document, "version", int, "a whole number"))
+        version = _field(document, "version", int, "a whole number")
+        check_version(version)
         if unknown := document.keys() - _FIELDS:
             raise ValueError(f"{quote(min(unknown))} is not a field of a saved game")
         options = _field(document, "rules", dict, "an object")

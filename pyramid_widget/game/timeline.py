@@ -26,7 +26,8 @@ def replay(view: View, moves: Sequence[Move], order: Cards) -> list[View]:
     views: list[View] = []
     try:
         for move in moves:
-            views.append(view := dealt_after(view, move, order))
+            view = dealt_after(view, move, order)
+            views.append(view)
     except IllegalMoveError as error:
         which = f"move {len(views) + 1} ({move}): " if len(moves) > 1 else ""
         raise IllegalMoveError(f"{which}{error}") from None
@@ -91,8 +92,7 @@ class Timeline:
         self.line += moves
         self.views += views
         self.at = len(self.line)
-        if (unseen := talon_of(views[-1]).unseen.bit_count()) < self.fewest_unseen:
-            self.fewest_unseen = unseen
+        self.fewest_unseen = min(self.fewest_unseen, talon_of(views[-1]).unseen.bit_count())
 
     def play_advice(self, moves: list[Move]) -> None:
         """Play the solver's line. If it begins at an earlier position, say how to get there."""
@@ -257,7 +257,8 @@ def whole_line(game: Game) -> tuple[Move, ...]:
 
 def retry_from(game: Game, moves: int) -> Game:
     """An assisted copy after so many of the moves, with nothing to redo."""
-    timeline = (other := game.copy())._timeline
+    other = game.copy()
+    timeline = other._timeline
     timeline.at, timeline.assisted = moves, True
     del timeline.line[moves:], timeline.views[moves + 1 :]
     return other

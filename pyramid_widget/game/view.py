@@ -166,7 +166,8 @@ class View:
     # One card
 
     def _card(self, name: str) -> Card:
-        if reason := self.rules.size.lacks(card := Card(name)):
+        card = Card(name)
+        if reason := self.rules.size.lacks(card):
             raise InvalidMoveError(reason)
         return card
 
@@ -176,13 +177,15 @@ class View:
 
     def covering(self, card: str) -> Pile:
         """The cards that lie directly on a card, in the pyramid or in a pile."""
-        if (card := self._card(card)) in self._pyramid:
+        card = self._card(card)
+        if card in self._pyramid:
             return Pile(self._pyramid.covering(card))
         return Pile(lying_on(card, self._talon)[:1])
 
     def blockers(self, card: str) -> Pile:
         """All the cards that must go before a card in the pyramid or in a pile is exposed."""
-        if (card := self._card(card)) in self._pyramid:
+        card = self._card(card)
+        if card in self._pyramid:
             return Pile(self._pyramid.blockers(card))
         return Pile(lying_on(card, self._talon))
 
@@ -225,9 +228,8 @@ class View:
         talon = self._talon
         moves = self._card_moves(talon)
         endless = not moves and not talon.unseen and talon.rules.passes is None
-        if (turn := talon.draw_or_redeal()) and (
-            not endless or any(map(self._card_moves, talon.cycle()))
-        ):
+        turn = talon.draw_or_redeal()
+        if turn and (not endless or any(map(self._card_moves, talon.cycle()))):
             moves.append(turn)
         return moves
 
@@ -329,6 +331,9 @@ class View:
     def _repr_svg_(self) -> str:
         return self.picture().svg
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.picture()._repr_mimebundle_()
+
     def _state(self) -> tuple[object, ...]:
         return self._pyramid.places(), self._talon, self._discard, self._score
 
@@ -382,7 +387,8 @@ def opening(layout: Layout, rules: Rules, winnable_only: bool = False) -> View:
     piles = layout.piles or ((),) * style.piles
     seen = len(stock) if layout.pass_number > 1 or not style.turns else rules.stock_face_up
     known, unseen = stock[:seen], bits_of(stock[seen:])
-    if not (past := layout.past):
+    past = layout.past
+    if not past:
         heaps = sum(piles, ())
         in_play = {*layout.pyramid, *heaps, *stock, layout.stored}
         past = Past(

@@ -209,7 +209,8 @@ class Folder:
         known = {entry.name: entry for entry in indexed if entry}
         entries, damaged, strangers = {}, [], []
         for name, size in self._sizes():
-            if not (entry := known.get(name)) or entry.size != size:
+            entry = known.get(name)
+            if not entry or entry.size != size:
                 try:
                     entry = self._entry(name, size, entry)
                 except (OSError, ValueError):
@@ -296,7 +297,8 @@ class Folder:
 
     def write(self, entry: Entry, game: Game) -> None:
         """While ``writing``, write a game and its note."""
-        game.save(save := self.path / entry.name)
+        save = self.path / entry.name
+        game.save(save)
         entry = entry._replace(size=save.stat().st_size)
         self.entries = self.entries | {entry.name: entry}
         self.write_note(entry.name, entry._asdict())

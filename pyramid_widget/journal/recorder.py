@@ -242,7 +242,8 @@ class Recorder:
         """Each of those tries that has the very same cards, from the latest, with its moves."""
         for entry in reversed(self._tries_at(game)):
             with suppress(OSError, ValueError):
-                if (other := self._load(entry.name)).deal == game.deal:
+                other = self._load(entry.name)
+                if other.deal == game.deal:
                     yield entry, whole_line(other)
 
     def last_try_at(self, game: Game) -> Entry | None:
@@ -266,7 +267,8 @@ class Recorder:
     def resume(self, entry: Entry) -> Game:
         """One of the games: the very one that a board is playing, if one is."""
         for game in reversed(list(self.boards.values())):
-            if (attempt := self._attempts[game]).name == entry.name and attempt.knows(entry):
+            attempt = self._attempts[game]
+            if attempt.name == entry.name and attempt.knows(entry):
                 return game
         game = self._as_it_was(entry)
         self._opened[game] = entry
@@ -416,10 +418,10 @@ class Recorder:
             idle = not_worth_keeping(self._by_name())
         ours = {change.entry.name for change in changes}
         for change in changes:
-            if change.entry.name not in idle and (
-                entry := entry_after(change, folder.entries, folder.load, ours)
-            ):
-                folder.write(entry, change.game)
+            if change.entry.name not in idle:
+                entry = entry_after(change, folder.entries, folder.load, ours)
+                if entry:
+                    folder.write(entry, change.game)
             with self._memory:
                 if self._unwritten.get(change.attempt) is change:
                     del self._unwritten[change.attempt]

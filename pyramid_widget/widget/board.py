@@ -104,7 +104,8 @@ class PyramidWidget(anywidget.AnyWidget):
         show_values: whether aces and courts show their values.
         show_partners: whether the selected card's partners light up.
         winnable_only: whether the board deals only games that can be won.
-        difficulty: with that, ``"easy"``, ``"medium"``, ``"hard"``, or ``None`` for any.
+        difficulty: the pyramids that it deals: ``"easy"``, ``"medium"``, ``"hard"``, or ``None``
+            for any. Their stocks stay fair shuffles.
         theme: ``"egypt"``, or ``"plain"`` for projectors and print.
     """
 
@@ -266,7 +267,7 @@ class PyramidWidget(anywidget.AnyWidget):
     def ask(self, event: Event | None, label: str | None = None) -> None:
         """Have the player give an event's probability before each draw; ``None`` stops asking.
 
-        The board then shows the exact chance and, once the cards settle it, what happened.
+        The board then shows the true chance and, once the cards settle it, what happened.
         A ``label`` replaces the words of the question.
         """
         with self._changing():
@@ -412,7 +413,8 @@ class PyramidWidget(anywidget.AnyWidget):
         return f"<PyramidWidget of {self.game!r}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
-        if not (bundle := super()._repr_mimebundle_(**kwargs)):
+        bundle = super()._repr_mimebundle_(**kwargs)
+        if not bundle:
             return None
         folder = self._state.recorder.folder
         advice = "Display the board again for a later one."
@@ -455,7 +457,8 @@ def _boards_replaced_by(board: object) -> list[Any]:
     """The boards from earlier runs of the running cell, which a reload can bring into sight."""
     ipython = sys.modules.get("IPython")
     request = getattr(ipython and ipython.get_ipython(), "parent_header", None) or {}
-    if not (cell := request.get("metadata", {}).get("cellId")):
+    cell = request.get("metadata", {}).get("cellId")
+    if not cell:
         return []
     _, run = _made_by[board] = cell, request.get("header", {}).get("msg_id")
     return [old for old, made in list(_made_by.items()) if made[0] == cell and made[1] != run]

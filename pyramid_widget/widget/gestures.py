@@ -60,7 +60,8 @@ class TableGestures:
     @gesture
     def card(self, card: str) -> None:
         """A click on a card."""
-        if (cards := _cards([card])) and not self.walkthrough:
+        cards = _cards([card])
+        if cards and not self.walkthrough:
             self.state.click(*cards)
 
     @gesture

@@ -91,7 +91,8 @@ def _last_game(mark: dict[str, Any], folder: Path, alone: bool) -> Game | None:
     path = mark["journal"] and (folder / mark["journal"]).resolve()
     if path and path.is_relative_to(folder):
         with suppress(OSError, ValueError):
-            (journal := Folder(path)).read()
+            journal = Folder(path)
+            journal.read()
             sitting = mark.get("sitting")
             its = [e for e in journal.entries.values() if e.sitting == sitting or not sitting]
             if its and (sitting or alone):

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
+from IPython.core.formatters import DisplayFormatter
 
 import pyramid_widget as pw
 from pyramid_widget.game.cards import DECK
@@ -204,7 +205,12 @@ def test_a_first_argument_that_is_no_seed_is_refused_but_the_keyword_is_literal(
             with pytest.raises(ValueError, match=meant):
                 make(text)
         assert pw.Game(seed=text).seed == pw.PyramidWidget(seed=text).game.seed == text
-    for seed in ("lab4/ada#17", "a sentence that a teacher chose as the seed", "egypt#3"):
+    for seed in (
+        "lab4/ada#17",
+        pw.lab_seed(1, "a.txt"),
+        "a sentence that a teacher chose as the seed",
+        "egypt#3",
+    ):
         assert pw.Game(seed).seed == seed
 
 
@@ -306,3 +312,10 @@ def test_a_figure_marks_cards_in_either_theme(tmp_path):
         pw.Game(7).picture("6s")
     with pytest.raises(ValueError, match=r"slide\.svg"):
         game.picture().save(tmp_path / "slide.png")
+
+
+def test_where_svg_is_dropped_a_position_shows_as_text():
+    game = pw.Game(7)
+    for thing in (game, game.view, game.picture()):
+        data, _ = DisplayFormatter().format(thing)
+        assert data == {"text/plain": str(game), "image/svg+xml": game.picture().svg}

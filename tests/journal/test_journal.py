@@ -229,7 +229,7 @@ def test_a_win_stands_whatever_is_done_with_its_game_afterwards(tmp_path, on_dis
 
 def test_a_finished_game_or_other_rules_get_a_new_deal(tmp_path):
     board = pw.PyramidWidget(journal=tmp_path)
-    assert (board.game.winnable_only, board.difficulty) == (True, "easy"), "for a newcomer"
+    assert (board.game.winnable_only, board.difficulty) == (False, "easy"), "for a newcomer"
     board.game.draw()
     board.close()
     board = pw.PyramidWidget(journal=tmp_path, rules="casual")

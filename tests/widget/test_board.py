@@ -309,11 +309,16 @@ def test_the_panel_works_out_the_chance_to_win_after_the_click():
 
 def test_the_board_deals_by_difficulty():
     browser = Browser(pw.PyramidWidget(rules="casual", difficulty="hard"))
-    for difficulty in ("hard", "easy"):
-        seed = browser.board.game.seed
-        assert pw.winnable_game("casual", seed, difficulty=difficulty).seed == seed
-        browser.board.set_state({"difficulty": "easy"})
+    game = browser.board.game
+    assert (browser.table["tags"], game.winnable_only, browser.board.winnable_only) == (
+        ["hard"],
+        False,
+        False,
+    )
+    for winnable, tags in ((False, ["easy"]), (True, ["easy", "winnable"])):
+        browser.board.set_state({"difficulty": "easy", "winnable_only": winnable})
         browser.do("new")
+        assert (browser.table["tags"], game.winnable_only) == (tags, winnable)
 
 
 def test_starting_a_game(browser):

@@ -1,7 +1,8 @@
 """What each panel shows agrees with its source."""
 
 import threading
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, count, permutations
 
 import pytest
 
@@ -9,6 +10,7 @@ import pyramid_widget as pw
 from pyramid_widget.coach import chance_in_words
 from pyramid_widget.game import PRESETS, sizes
 from pyramid_widget.game.names import deal_name, read_deal_name, title
+from pyramid_widget.odds import headline
 from tests.widget.browser import Browser, eventually
 
 
@@ -47,12 +49,59 @@ def test_the_hint_the_chance_and_the_moves_are_the_judges_and_count_as_help(rule
     assert browser.table["named"] == list(pw.fair_hint(game).cards)
 
 
-def test_a_picked_deal_names_its_difficulty_beside_its_chance():
-    board = pw.PyramidWidget(difficulty="easy", show_odds=True, show_chance=True)
-    browser = Browser(board)
-    eventually(lambda: "%" in browser.table["odds"]["chances"]["figure"])
-    assert "fair shuffle, but this deal was picked as easy" in str(browser.table["odds"]["chances"])
-    assert browser.table["tags"] == ["easy", "winnable", "assisted"]
+def winnable_shuffles(game):
+    """The orders of a small game's stock that can be won, by trying each."""
+    cut = game.rules.size.places
+    deals = [
+        pw.Game(deal=game.deal[:cut] + stock, rules=game.rules)
+        for stock in permutations(game.deal[cut:])
+    ]
+    return [deal.deal[cut:] for deal in deals if pw.solve(deal).winnable]
+
+
+def test_a_picked_deals_odds_pins_forecast_and_record_count_the_shuffles_that_can_be_won():
+    for seed in count():
+        game = pw.winnable_game(pw.Rules(rows=3, suits=2), seed)
+        orders, wanted = winnable_shuffles(game), {5 - card.rank for card in game.exposed}
+        true = Fraction(sum(order[0].rank in wanted for order in orders), len(orders))
+        fair = Fraction(pw.probability(pw.next_pairs(), game))
+        if true != fair:
+            break
+    browser = Browser(board := pw.PyramidWidget(game, show_odds=True))
+    board.pin(pw.next_pairs())
+    both = f"{headline(true, True)}\nfair shuffle: {headline(fair, True)}"
+    eventually(lambda: browser.table["odds"]["rows"][0][1] == both)
+    assert (browser.table["odds"]["pins"][0][1], game.assisted) == (both, False)
+    board.ask(pw.next_pairs())
+    browser.do("predict", chance=0.5)
+    assert f"winnable deal: {headline(true, True)}. On a fair" in browser.table["forecast"]["news"]
+    browser.do("stock")
+    board.ask(None)
+    assert list(board.predictions.table.loc[0, ["exact", "fair_shuffle"]]) == [
+        float(true),
+        float(fair),
+    ]
+    eventually(lambda: browser.table["odds"]["record"])
+    assert browser.table["odds"]["record"][0][1] == pytest.approx(true)
+
+
+def test_figures_about_cards_already_seen_are_labelled_as_for_a_reshuffle():
+    browser = Browser(board := pw.PyramidWidget(7, show_odds=True))
+    board.pin(pw.next_pairs())
+    assert browser.table["odds"]["pins"][0][1] == "13/24 ≈ 54.2%"
+    browser.do("stock")
+    browser.do("undo")
+    odds = browser.table["odds"]
+    assert odds["rows"][0][1] == odds["pins"][0][1] == "if reshuffled: 13/24 ≈ 54.2%"
+
+
+@pytest.mark.parametrize("event", [pw.can_be_won(), pw.wins(pw.strategies.greedy)])
+def test_a_pinned_chance_to_win_is_help_once_it_shows(event):
+    board = pw.PyramidWidget(3, rules=pw.Rules(rows=3, suits=2))
+    board.pin(event)
+    assert not board.game.assisted
+    board.show_odds = True
+    assert board.game.assisted
 
 
 def test_showing_chances_gathers_no_threads():

@@ -139,7 +139,6 @@ export interface Judgement {
   summary: string;
   curve: Array<[number, boolean]>;
   marks: Array<[number, string, string]>;
-  caveat: string | null;
   warning: string | null;
 }
 
@@ -153,7 +152,6 @@ export interface Ending {
 /** The chance to win by following the hints, and each move's, best first. */
 export interface Chances {
   figure: string;
-  caveat: string | null;
   moves: Array<[Move, string]>;
 }
 

@@ -164,7 +164,7 @@ export default {
       difficulty.value = link.option("difficulty") ?? "";
       // A seed names its own deal.
       winnable.input.disabled = !!typed.value.trim();
-      difficulty.disabled = winnable.input.disabled || !winnable.input.checked;
+      difficulty.disabled = winnable.input.disabled;
       showReading();
     }
 

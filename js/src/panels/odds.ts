@@ -4,8 +4,14 @@ import type { Odds } from "../protocol";
 import { label, moveLabel, plural, RANKS, rankLabel } from "../words";
 import { aside, type Panel, panel, traitSwitch } from "./panel";
 
-const rows = (list: Odds["rows"]) =>
-  h("dl", {}, ...list.map(([ask, answer]) => h("div", {}, h("dt", {}, ask), h("dd", {}, answer))));
+/** An answer's second line is the figure for a fair shuffle, where this deal is not one. */
+function row([ask, answer]: Odds["rows"][number]) {
+  const [figure = "", fair] = answer.split("\n");
+  const beside = fair ? [h("dd", { class: "fair" }, fair)] : [];
+  return h("div", {}, h("dt", {}, ask), h("dd", {}, figure), ...beside);
+}
+
+const rows = (list: Odds["rows"]) => h("dl", {}, ...list.map(row));
 
 function unseenChart(counts: number[]) {
   const bars = counts.map((count, i) => {
@@ -50,7 +56,7 @@ function recordChart(record: NonNullable<Odds["record"]>, stock: number) {
 
 export default {
   place: "side",
-  button: ["Odds", "The exact odds", "M5 16v-5m5 5V4m5 12V8"],
+  button: ["Odds", "The odds", "M5 16v-5m5 5V4m5 12V8"],
   trait: "show_odds",
   create(board) {
     const { link } = board;
@@ -59,8 +65,13 @@ export default {
     const each = traitSwitch(link, "show_move_chances", "Each move's");
     const chances = h(
       "div",
-      { class: "chance", title: "The chance to win by following the hints. It counts as help." },
-      ...[chance.element, each.element, h("small", {}, "These count as help."), figure],
+      { class: "chance" },
+      ...[
+        chance.element,
+        each.element,
+        h("small", {}, "If you follow the hints. It counts as help."),
+        figure,
+      ],
     );
     const element = panel("Odds", () => link.set("show_odds", false), body, chances, more, foot);
     element.querySelector(".title")?.replaceChildren(heading);
@@ -82,10 +93,9 @@ export default {
         : [aside("Select a card for its partner's odds.")];
       const total = odds.unseen.reduce((a, b) => a + b);
       heading.textContent = total ? `${plural(total, "unseen card")}, by rank` : "No unseen cards";
-      const { moves = [], caveat } = odds.chances ?? {};
+      const moves = odds.chances?.moves ?? [];
       figure.textContent = odds.chances?.figure ?? "";
       more.replaceChildren(
-        ...(caveat ? [aside(caveat)] : []),
         ...(moves.length ? [rows(moves.map(([move, words]) => [moveLabel(move), words]))] : []),
       );
       body.replaceChildren(...(total ? [unseenChart(odds.unseen)] : []));

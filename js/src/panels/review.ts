@@ -1,7 +1,7 @@
 // A finished game's review: the chance move by move, with its mistakes and bad luck.
 import { attributes, button, changeDetector, h, setText, svg } from "../dom";
 import type { Judgement } from "../protocol";
-import { type Panel, panel } from "./panel";
+import { aside, type Panel, panel } from "./panel";
 
 const [LEFT, WIDE, TOP, TALL] = [30, 224, 8, 84];
 
@@ -36,7 +36,7 @@ export default {
       showTable();
     }
     const warning = h("p", { class: "warning" });
-    const key = h("p", { class: "aside" });
+    const key = aside("The chance to win by following the hints, dashed where it is estimated.");
     const close = () => {
       if (link.table.show?.kind === "solver") link.send({ action: "close" });
       link.send({ action: "close" });
@@ -73,7 +73,6 @@ export default {
         text("moves", LEFT + WIDE / 2, 104, "middle"),
         text(`${curve.length - 1}`, LEFT + WIDE, 104, "end"),
       );
-      setText(key, `Your chance to win, dashed where it is estimated. ${review.caveat ?? ""}`);
       setText(summary, review.summary);
       marks.replaceChildren(
         ...review.marks.map(([at, verdict, words]) =>

@@ -86,8 +86,9 @@ def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
         if not line.strip() and area_of(comment):
             line = comment.replace("#", "")
         marked = ""
-        if (mark := END_MARK.search(line)) and _is_a_row(bare := line.replace(mark[0], " ")):
-            line, marked = bare, "top" if mark[1] else "bottom"
+        mark = END_MARK.search(line)
+        if mark and _is_a_row(line.replace(mark[0], " ")):
+            line, marked = line.replace(mark[0], " "), "top" if mark[1] else "bottom"
         labels = list(_LABEL.finditer(line))
         rest = scan(_LABEL.sub(" ", line).translate(spelling), where)
         if _has_prose(rest) and ":" not in line:  # "My pyramid deal" is a title, not a label
@@ -102,7 +103,8 @@ def _split(text: str, unit: str, spelling: dict[int, str]) -> Iterator[Piece]:
             if label["played"] and _NOTHING.fullmatch(body):
                 continue
             area = _area(label) or area
-            number = int(digits) if (digits := label["row"] or label["item"]) else None
+            digits = label["row"] or label["item"]
+            number = int(digits) if digits else None
             yield Piece(
                 where, body, area, label[0].strip(), number, label["remark"] or "", end=marked
             )

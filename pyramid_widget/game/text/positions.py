@@ -137,7 +137,8 @@ def _read_outside(
             found[name], unreadable = scan(text, names[name])
             problems += [cannot_read(word, names[name]) for word in unreadable]
     *piles, stock, store = outside = list(found.values())
-    if (dealt := sum(map(len, [*piles, stock]))) > size.stock:
+    dealt = sum(map(len, [*piles, stock]))
+    if dealt > size.stock:
         problems.append(
             f"the waste and the stock hold {dealt} cards, but only {size.stock} are dealt there"
         )
@@ -192,7 +193,7 @@ def _read_pyramid(pyramid: RowsLike, size: Size, problems: list[str]) -> list[To
         return places
     places += [None] * (len(COVERS) - len(places))
     for place, covers in enumerate(COVERS):
-        over = next((token for cover in covers if (token := places[cover])), None)
+        over = next((places[cover] for cover in covers if places[cover]), None)
         if over and not places[place]:
             problems.append(
                 f"the {rank_label(over.rank)} in {over.where} covers a gap, "

@@ -140,7 +140,8 @@ def deck_problems(tokens: Sequence[Token], size: Size, whole: bool) -> list[str]
         cards = [card for card in size.deck if card.rank == rank]
         absent = [card for card in cards if card not in named and whole and not bare[rank]]
         for card in cards:
-            if len(places := named.get(card, ())) > 1:
+            places = named.get(card, [])
+            if len(places) > 1:
                 problem = f"{card} appears {_times(len(places))}"
                 problem += f" ({', '.join(list(dict.fromkeys(places))[:4])})"
                 problems.append(problem + (f", and {absent.pop(0)} is missing" if absent else ""))

@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 from ...common.plotting import axes
 from ...common.proportions import percent
 from ...game import IllegalMoveError, Move, View, progress, talon_of
-from ...odds import Event, headline, limited, next_card, probability, words_for
+from ...odds import Event, headline, limited, next_card, probability, values_over, words_for
 from ..protocol import gesture
-from ..state import BoardState, Panel
+from ..questions import is_picked, mean_in_words, stocks_if_ready
+from ..state import GETTING_READY, BoardState, Panel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +34,8 @@ class Prediction(NamedTuple):
     guess: float
     exact: Fraction
     happened: bool
+    #: On a deal picked as winnable, ``exact`` is an estimate, and this is a fair shuffle's chance.
+    fair_shuffle: Fraction | None = None
 
 
 class Predictions:
@@ -46,10 +49,24 @@ class Predictions:
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a forecast: ``question``, ``move``, ``guess``, ``exact`` and ``happened``."""
+        """A row a forecast: ``question``, ``move``, ``guess``, ``exact`` and ``happened``.
+
+        On a deal picked as winnable, ``exact`` is estimated from the shuffles that can be won, and
+        the column ``fair_shuffle`` has the chance had the deal not been picked.
+        """
         import pandas as pd
 
-        return pd.DataFrame(self._rows, columns=list(Prediction._fields)).astype({"exact": float})
+        table = pd.DataFrame(self._rows, columns=list(Prediction._fields))
+        table = table.astype({"exact": float, "fair_shuffle": float})
+        return table if self._any_picked else table.drop(columns="fair_shuffle")
+
+    @property
+    def _any_picked(self) -> bool:
+        return any(row.fair_shuffle is not None for row in self._rows)
+
+    @property
+    def _chances(self) -> str:
+        return "estimated chances" if self._any_picked else "exact chances"
 
     def _brier(self, field: str) -> float | None:
         errors = [(getattr(row, field) - row.happened) ** 2 for row in self._rows]
@@ -71,7 +88,7 @@ class Predictions:
             raise ValueError("there is nothing to plot: no forecast has an outcome yet")
         ax = axes(ax)
         ax.plot([0, 1], [0, 1], ":", color="gray", label="perfect calibration")
-        for field, label, style in (("guess", "you", "o-"), ("exact", "exact chances", "s--")):
+        for field, label, style in (("guess", "you", "o-"), ("exact", self._chances, "s--")):
             bands = defaultdict(list)
             for row in self._rows:
                 bands[min(int(5 * getattr(row, field)), 4)].append(row)
@@ -95,7 +112,7 @@ class Predictions:
         forecasts = "1 forecast" if len(self) == 1 else f"{len(self)} forecasts"
         return (
             f"Brier score over {forecasts} (lower is better): "
-            f"yours {self.brier:.3f}, the exact chances' {self.exact_brier:.3f}."
+            f"yours {self.brier:.3f}, the {self._chances}' {self.exact_brier:.3f}."
         )
 
     def _repr_html_(self) -> str:
@@ -126,6 +143,9 @@ class _Open(NamedTuple):
     move: int
     guess: float
     exact: Fraction
+    fair_shuffle: Fraction | None
+    #: The forecast beside the chance, in words.
+    compared: str
 
     def outcome(self, now: View) -> bool | None:
         """Whether it happened, if the cards turned since have settled that."""
@@ -159,10 +179,10 @@ class ForecastPanel(Panel):
 
     def ask(self, event: Event | None, label: str | None) -> None:
         """Set the question. One that cannot be asked here is refused, unless no card is unseen."""
-        if event is not None and (game := self.state.game).view.unseen:
+        if event is not None and self.state.game.view.unseen:
             with limited():
-                probability(event, game)
-        self._event, self._view = event, None
+                probability(event, self.state.game.view)
+        self._event, self._view, self._exact = event, None, None
         self._label = str(label or "")
         self.follow(new_deal=False)
 
@@ -171,23 +191,26 @@ class ForecastPanel(Panel):
         game = self.state.game
         if new_deal:
             self._open, self._news, self._view = [], "", None
-        if (self._event is None and not self._open) or (view := game.view) == self._view:
+        view = game.view
+        if (self._event is None and not self._open) or view == self._view:
             return
         waiting, self._open, scored = self._open, [], len(self.rows)
         for each in waiting:
             if progress(game).played < each.move:
                 self._news = ""
                 continue
-            if (happened := each.outcome(view)) is None:
+            happened = each.outcome(view)
+            if happened is None:
                 self._open.append(each)
                 continue
-            self.rows.append(Prediction(each.question, each.move, each.guess, each.exact, happened))
+            made = each.question, each.move, each.guess, each.exact
+            self.rows.append(Prediction(*made, happened, each.fair_shuffle))
             is_old = progress(game).played > each.move + 1
             earlier = f"Before move {each.move + 1}: " if is_old else ""
             result = "It happened." if happened else "It did not happen."
-            self._news = f"{earlier}{self._compared(each)} {result}"
+            self._news = f"{earlier}{each.compared} {result}"
         if self._open and len(self.rows) == scored and self._open[-1].view.turned != view.turned:
-            self._news = f"{self._compared(self._open[-1])} The cards have not settled it yet."
+            self._news = f"{self._open[-1].compared} The cards have not settled it yet."
         self._view, self._exact = view, None
         if self._event is not None:
             usual = f"What is the chance that {words_for(self._event, view)}?"
@@ -221,22 +244,32 @@ class ForecastPanel(Panel):
     @gesture
     def predict(self, chance: float) -> None:
         """Take the player's probability."""
-        game, event, exact = self.state.game, self._event, self._exact
-        if 0 <= chance <= 1 and event is not None and exact is not None and self.waiting:
-            self.state.hush()
-            played = progress(game).played
-            self._open.append(_Open(event, self._question, game.view, played, float(chance), exact))
-
-    @staticmethod
-    def _compared(made: _Open) -> str:
-        return f"You said {percent(made.guess)}. The exact chance: {headline(made.exact, True)}."
+        view, event, fair = self.state.game.view, self._event, self._exact
+        if not (0 <= chance <= 1 and event is not None and fair is not None and self.waiting):
+            return
+        self.state.hush()
+        exact, beside, words = fair, None, f"The exact chance: {headline(fair, True)}."
+        if is_picked(view) and 0 < fair < 1:
+            stocks = stocks_if_ready(view)
+            if stocks is None:
+                self.state.say(f"{GETTING_READY} Press Predict again in a moment.")
+                return
+            values = values_over(event, view, stocks.orders)
+            if not values:
+                self._exact = None
+                return
+            exact, beside = Fraction(sum(map(bool, values)), len(values)), fair
+            estimate = mean_in_words(values, stocks.exact, True)
+            words = f"On a winnable deal: {estimate}. On a fair shuffle: {headline(fair, True)}."
+        made = event, self._question, view, progress(self.state.game).played, float(chance)
+        self._open.append(_Open(*made, exact, beside, f"You said {percent(chance)}. {words}"))
 
     def describe(self) -> Question | None:
         """Nothing, unless there is a question."""
         if self._event is None:
             return None
         idle = "There is nothing to forecast here." if self._exact is None else ""
-        news = f"{self._compared(self._open[-1])} Now draw." if self._answered() else self._news
+        news = f"{self._open[-1].compared} Now draw." if self._answered() else self._news
         return {
             "question": self._question,
             "waiting": self.waiting,

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from functools import cache
 from typing import Any, TypedDict
 
-from ...coach import quick_winnable, winnable_game
+from ...coach import quick_deal, winnable_game
 from ...common.seeds import Seed, as_seed
 from ...game import (
     FULL,
@@ -36,16 +36,14 @@ from ..table import describe_rules
 
 def fresh_game(rules: Rules, winnable_only: bool, difficulty: str | None) -> tuple[Game, str]:
     """A new deal with a seed short enough to read aloud, and a remark if it is not as asked."""
-    seed: Seed = 100_000 + secrets.randbelow(900_000)
-    if not winnable_only:
-        return Game(seed, rules=rules), ""
-    game = quick_winnable(rules, seed, difficulty)
-    if not game.winnable_only:
-        return game, "No deal that can be won turned up under these rules. This one is random."
-    if not difficulty or difficulty_of(game) == difficulty:
-        return game, ""
-    nearest = f"is {difficulty_of(game)}" if difficulty_of(game) else "can be won"
-    return game, f"No {difficulty} deal turned up under these rules. This one {nearest}."
+    game = quick_deal(rules, 100_000 + secrets.randbelow(900_000), difficulty, winnable_only)
+    grade = difficulty_of(game)
+    if winnable_only and not game.winnable_only:
+        return game, "No deal that can be won turned up under these rules. This one may not be."
+    if difficulty and grade != difficulty:
+        found = grade or "not graded"
+        return game, f"No {difficulty} deal turned up under these rules. This one is {found}."
+    return game, ""
 
 
 def todays_game(rules: Rules) -> Game:
@@ -68,10 +66,8 @@ def opening_game(
     rules = as_rules(rules or (last.rules if last else "classic"))
     if last and last.status == "playing" and last.rules == rules:
         return last, switches, ""
-    if switches.get("difficulty"):
-        switches = {"winnable_only": True} | switches
     if recorder.folder and not last:
-        switches = {"winnable_only": True, "difficulty": "easy"} | switches  # for a newcomer
+        switches = {"difficulty": "easy"} | switches  # for a newcomer
     game, remark = fresh_game(
         rules, switches.get("winnable_only", False), switches.get("difficulty")
     )

@@ -18,7 +18,6 @@ from ..state import (
     Panel,
     Walkthrough,
     labelled,
-    shuffle_caveat,
 )
 from ..worker import SlowAnswer
 
@@ -31,7 +30,6 @@ class Judgement(TypedDict):
     curve: list[tuple[float, bool]]
     #: The position before a move, its verdict, and words for it.
     marks: list[tuple[int, str, str]]
-    caveat: str | None
     #: Why trying again from the position on show cannot win, if it cannot.
     warning: str | None
 
@@ -79,7 +77,7 @@ class _Reviewed(Walkthrough):
         when = f"The last win went at move {lost}" if lost else "This deal never had a win"
         return f"{when}, so trying again from here cannot win."
 
-    def judgement(self, difficulty: str | None) -> Judgement:
+    def judgement(self) -> Judgement:
         steps = self._review.steps
         curve = [(self._review.opening, not steps or steps[0].exact)]
         return {
@@ -90,7 +88,6 @@ class _Reviewed(Walkthrough):
                 for at, step in enumerate(steps)
                 if step.verdict
             ],
-            "caveat": shuffle_caveat(self.views[0], difficulty),
             "warning": self.warning(),
         }
 
@@ -149,9 +146,10 @@ class ReviewPanel(Panel):
 
     def prepare(self) -> None:
         """Show the review, if it has come."""
-        if self._awaited and (
-            found := self._review.get(self._awaited, partial(_Reviewed.of, self._awaited))
-        ):
+        if not self._awaited:
+            return
+        found = self._review.get(self._awaited, partial(_Reviewed.of, self._awaited))
+        if found:
             self._awaited = None
             self.state.clear()
             if isinstance(found, str):
@@ -197,5 +195,5 @@ class ReviewPanel(Panel):
         return {
             "par": par if isinstance(par, int) else None,
             "why": why and f"This deal could not be won: {why}.",
-            "judgement": reviewed.judgement(self.state.attempt.difficulty) if reviewed else None,
+            "judgement": reviewed.judgement() if reviewed else None,
         }
