@@ -64,7 +64,8 @@ class Game:
         deal: the whole deck as text, a sequence or a ``Path``: the pyramid from its apex, then the
             stock from its top.
         rules: a ``Rules``, or a preset: ``"classic"``, which is the default, ``"casual"``,
-            ``"traditional"``, ``"microsoft"``, ``"egypt"``, ``"giza"`` or ``"tut"``.
+            ``"traditional"``, ``"microsoft"``, ``"egypt"``, ``"giza"``, ``"tut"`` or
+            ``"apophis"``.
 
     Attributes:
         lock: held while the game changes. Hold it to read several things while clicks arrive.

@@ -238,6 +238,7 @@ PRESETS = {
     "egypt": Rules(stock="spread", store=True),
     "giza": Rules(stock="columns", goal="deck"),
     "tut": Rules(stock="threes", passes=None),
+    "apophis": Rules(stock="spread", passes=3, goal="deck"),
 }
 
 

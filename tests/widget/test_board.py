@@ -366,6 +366,7 @@ def test_python_enforces_a_quiz_board():
         ("microsoft", "twice", "Click the stock"),
         ("tut", "drawing can lead to no other move", "no redeal"),
         ("giza", "Remove all 52", "redeal"),
+        ("apophis", "redeal the wastes from the right", "same order"),
         ("egypt", "The store keeps one card", "52"),
     ],
 )

@@ -48,7 +48,10 @@ def _how_to_play(rules: Rules) -> list[str]:
     if rules.passes != 1:
         times = {None: "as often as you like", 2: "once", 3: "twice"}.get(rules.passes)
         times = times or f"{(rules.passes or 0) - 1} times"
-        lines.append(f"When the stock is empty, redeal the waste in the same order, {times}.")
+        order = "the waste in the same order"
+        if STYLES[rules.stock].piles > 1:
+            order = "the wastes from the right, each from its bottom card"
+        lines.append(f"When the stock is empty, redeal {order}, {times}.")
     elif STYLES[rules.stock].turns:
         lines.append("There is no redeal: you go through the stock once.")
     if rules.store:

@@ -95,6 +95,7 @@ _OFFERED = {
     "traditional": ("One pass, stock face up, and every card must go.", ""),
     "giza": ("A puzzle: every card is face up, and all must go.", ""),
     "tut": ("Draw three at a time, with no limit on passes.", ""),
+    "apophis": ("Three wastes, three passes, and every card must go.", ""),
 }
 _SIZES = [*(Rules(rows=rows).size for rows in range(FULL.rows, 2, -1)), Size(3, 5, 2)]
 
