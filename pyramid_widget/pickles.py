@@ -15,7 +15,7 @@ from typing import Any
 INNER = {
     "common": "Interval",
     "game": "Moves Picture Pile Place Pyramid Size Talon",
-    "coach": "RankedMove Step",
+    "coach": "Check Figures Mistake Mistakes RankedMove Step Worth",
     "odds": "Branch Deck MeanInterval Node TooLargeError",
     "simulation": "Deals Riffle",
     "widget": "Prediction Predictions",

@@ -235,6 +235,26 @@ def _in_the_way(best: Effect, other: Effect | None) -> Iterator[Fact]:
         yield Fact(words, COVERED)
 
 
+def _digs_the_waste(best: Effect, other: Effect) -> Iterator[Fact]:
+    """With a face-up stock, one card may have a partner on the waste and another on the stock."""
+    view = best.view
+    if view.rules.stock_face_up and view.waste and best.move.kind == other.move.kind == "remove":
+        top = view.waste[-1]
+        if top in best.move.cards and top not in other.move.cards:
+            yield Fact(phrase("it takes {} off the waste, where it is in the way", top), COVERED)
+
+
+def _kept(best: Effect, other: Effect) -> Iterator[Fact]:
+    """A card that only the other move spends, and that a card which must go could still use."""
+    view = best.view
+    for card in other.move.cards if other.move.kind == "remove" else ():
+        for needy in best.after.partners(card) if card not in best.move.cards else ():
+            must_go = view.rules.goal == "deck" or needy in pyramid_of(view)
+            apart = card in view.blockers(needy) or needy in view.blockers(card)
+            if must_go and not apart and needy not in (*other.move.cards, *view.unseen):
+                yield Fact(phrase("it keeps {}, which {} may need", card, needy), SPENT)
+
+
 def _contrasts(best: Effect, other: Effect) -> Iterator[Fact]:
     yield from _stranded(other)
     yield from _scarce(best, other, most=1)
@@ -249,6 +269,8 @@ def _contrasts(best: Effect, other: Effect) -> Iterator[Fact]:
     yield from _dug_out(best, other)
     yield from _scarce(best, other, most=3)
     yield from _outs(best, other, by=1)
+    yield from _digs_the_waste(best, other)
+    yield from _kept(best, other)
 
 
 def _deeds(effect: Effect) -> Iterator[Phrase]:

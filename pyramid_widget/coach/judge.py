@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import factorial, hypot, pow, prod, sqrt
 from typing import NamedTuple
+from zlib import crc32
 
 from .. import solver
 from ..common.proportions import wilson
@@ -212,6 +213,12 @@ class Worth(NamedTuple):
 def full_effort() -> Effort:
     """The effort behind every figure that a player sees. Without numba it has to be small."""
     return FULL_EFFORT if solver.is_compiled() else PLAIN_EFFORT
+
+
+def judge_mark() -> str:
+    """Text that changes with the judge, so that figures kept from another are not used."""
+    fitted = full_effort(), _CREDIT, _EXTRA_TRIES, solver.WEIGHTS
+    return f"{crc32(repr(fitted).encode()):08x}"
 
 
 def is_king(move: Move) -> bool:

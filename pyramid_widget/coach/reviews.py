@@ -306,26 +306,8 @@ class Review:
         return f"<p>{escape(self.summary)}</p>{f'<ul>{items}</ul>' if items else ''}{notes}"
 
 
-def review(game: Game, *, progress: bool = True) -> Review:
-    """Was it me or the cards? Give each move's cost, and the luck of each card turned.
-
-    Moves are judged by ``rank_moves``, on what the player knew, so following hints costs nothing.
-    Only a lost game's stock is looked at, to say where the last win went. The review of a game
-    that is still in play counts as help.
-
-    Args:
-        progress: show a progress bar once it has taken a second.
-
-    >>> game = Game.from_position("4 / 6 7", stock="9")
-    >>> game.play("draw")
-    >>> review(game).steps[0].remark
-    'No move was better on what you knew.'
-    """
-    game = getattr(game, "game", game)
-    if not isinstance(game, Game):
-        raise TypeError(
-            f"review needs a Game, not {type(game).__name__}: it goes through the moves"
-        )
+def review_game(game: Game, progress: bool) -> Review:
+    """``review``, for one game."""
     view_for_help(game)
     game = game.copy()  # clicks may go on meanwhile
     views, moves, steps = game.views, game.history, list[Step]()

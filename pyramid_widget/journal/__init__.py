@@ -3,6 +3,7 @@
 A try at a deal is known by the name that it gets when it begins. A finished one never changes.
 """
 
+from . import reviews as reviews
 from .folder import Entry as Entry, Folder as Folder
 from .recorder import Attempt as Attempt, Recorder as Recorder, recorder_for as recorder_for
 from .totals import (

@@ -14,7 +14,7 @@ from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import solver
-from ..coach import strategies
+from ..coach import Collection, collection_of, strategies
 from ..common.files import PathLike
 from ..common.messages import progress_bar, quote, whole_number
 from ..common.proportions import Interval, percent, wilson
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 
 #: The ``name`` of a winnability study.
 SOLVER = "solver (sees the stock)"
+_MOST_REVIEWED = 2000
 DETAILS = ("moves", "cards_left", "score")
 Batch = Callable[[Deals], "NDArray[Any]"]
 
@@ -391,3 +392,13 @@ def run(jobs: Sequence[Job], deals: Deals, rules: Rules, n_jobs: int, progress: 
             Runs(job.name, rules, deals, outcomes.astype("int8"), details, n, job.strategy)
         )
     return finished
+
+
+@collection_of.register
+def _games_of(runs: Runs) -> Collection:
+    if runs.n > _MOST_REVIEWED:
+        raise ValueError(
+            f"a review takes up to {_MOST_REVIEWED:,} of a run's games, and these are {runs.n:,}: "
+            "give it runs.head(100)"
+        )
+    return Collection([partial(runs.game, index) for index in range(runs.n)])

@@ -26,6 +26,7 @@ from .proofs import (
     why_lost as why_lost,
 )
 from .reshuffles import (
+    WEIGHTS as WEIGHTS,
     Reshuffles as Reshuffles,
     WinnableStocks as WinnableStocks,
     move_scores as move_scores,

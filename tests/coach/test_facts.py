@@ -155,6 +155,18 @@ def digs_out(case):
     assert case.pair(*case.cards) and case.cards[1] in in_pyramid(case.ours)
 
 
+@claim(rf"it takes {CARD} off the waste, where it is in the way")
+def digs_the_waste(case):
+    assert case.cards[0] == case.view.waste[-1] and case.cards[0] in case.ours.discard
+    assert case.cards[0] in case.theirs.waste
+
+
+@claim(rf"it keeps {CARD}, which {CARD} may need")
+def keeps(case):
+    assert case.pair(*case.cards) and {*case.cards}.isdisjoint(case.ours.discard)
+    assert [card in case.theirs.discard for card in case.cards] == [True, False]
+
+
 @claim(rf"it clears {CARDS}, which (?:is|are) in the way of (\d+) cards?")
 def clears(case, count):
     assert {*case.cards} <= {*case.best.cards} - {*case.other.cards}

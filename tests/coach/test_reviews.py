@@ -190,7 +190,7 @@ def test_no_moves_and_no_game():
     found = review(pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9"))
     assert (found.opening, found.steps, len(found.to_frame())) == (11 / 12, (), 0)
     assert found.plot().get_xlabel() == "moves played"
-    with pytest.raises(TypeError, match="review needs a Game, not View"):
+    with pytest.raises(TypeError, match=r"review needs a Game, .* not View"):
         pw.review(pw.Game(1).view)
 
 
