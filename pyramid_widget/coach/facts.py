@@ -238,10 +238,14 @@ def _in_the_way(best: Effect, other: Effect | None) -> Iterator[Fact]:
 def _digs_the_waste(best: Effect, other: Effect) -> Iterator[Fact]:
     """With a face-up stock, one card may have a partner on the waste and another on the stock."""
     view = best.view
-    if view.rules.stock_face_up and view.waste and best.move.kind == other.move.kind == "remove":
-        top = view.waste[-1]
-        if top in best.move.cards and top not in other.move.cards:
-            yield Fact(phrase("it takes {} off the waste, where it is in the way", top), COVERED)
+    if view.rules.stock_face_up and best.move.kind == other.move.kind == "remove":
+        for card in [card for card in best.move.cards if card not in other.move.cards]:
+            if card in view.waste:
+                yield Fact(
+                    phrase("it takes {} off the waste, where it is in the way", card), COVERED
+                )
+            elif card in view.stock and view.waste:
+                yield Fact(phrase("it takes {} before a draw lays it on the waste", card), COVERED)
 
 
 def _kept(best: Effect, other: Effect) -> Iterator[Fact]:

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import factorial, hypot, pow, prod, sqrt
+from math import exp, factorial, hypot, pow, prod, sqrt
 from typing import NamedTuple
 from zlib import crc32
 
@@ -181,12 +181,13 @@ SMALL = Effort(16, 4000, 128, 0, 100_000)
 PLAIN_EFFORT = Effort(8, 1500, 128, 600, 3000)
 #: With more orders of the unseen ranks than this, a search for exact chances seldom finishes.
 _MOST_ORDERS = 10**7
-#: What a reshuffle that only the solver wins is worth, by the kind of rules. With one pass and no
-#: store, asking the solver would cost ten times as much and tell little.
-_CREDIT = {"one pass": 0, "store": 0.75, "redeals": 0.85}
-#: From an opening, the hints win as often as so many more tries at a move's mean score would.
-#: ``tests.benchmarks.coach calibration`` checks the figures that result.
-_EXTRA_TRIES = {"one pass": 0.5, "store": 0.3, "redeals": 0.3}
+# Three constants are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
+#: What a reshuffle that only the solver wins is worth. With one pass and no store, asking the
+#: solver would cost ten times as much and tell little.
+_CREDIT = 0.8
+#: The hints' log odds, from those of a move's mean score: what is added at an opening, and how
+#: much steeper they are where redeals or a store let good play recover.
+_LIFT, _STEEPER = 0.45, 1.5
 
 
 class Worth(NamedTuple):
@@ -217,7 +218,7 @@ def full_effort() -> Effort:
 
 def judge_mark() -> str:
     """Text that changes with the judge, so that figures kept from another are not used."""
-    fitted = full_effort(), _CREDIT, _EXTRA_TRIES, solver.WEIGHTS
+    fitted = full_effort(), _CREDIT, _LIFT, _STEEPER, solver.WEIGHTS
     return f"{crc32(repr(fitted).encode()):08x}"
 
 
@@ -377,9 +378,13 @@ class Judge:
         ]
 
 
+def _forgives(rules: Rules) -> bool:
+    return rules.passes != 1 or rules.store
+
+
 def _race_on(reshuffles: solver.Reshuffles, rules: Rules, effort: Effort) -> Race:
     # With unlimited passes the quick player sees the whole stock first, as the hints do.
-    credit = _CREDIT[solver.weights_for(rules)] if rules.passes else 0
+    credit = _CREDIT if rules.passes and _forgives(rules) else 0
     return Race(reshuffles, effort.first_round, credit, effort.reshuffle_nodes // 4)
 
 
@@ -391,10 +396,12 @@ def _for_the_coach(view: View, share: float, error: float) -> tuple[float, float
     """
     in_pyramid = sum(map(bool, pyramid_of(view).places()))
     left = sqrt(len(view.unseen) * in_pyramid / (FULL.stock * FULL.places))
-    tries = 1 + _EXTRA_TRIES[solver.weights_for(view.rules)] * left
+    power = _STEEPER if _forgives(view.rules) else 1
 
     def lifted(chance: float) -> float:
-        return 1 - pow(1 - min(max(chance, 0), 1), tries)
+        chance = min(max(chance, 0), 1)
+        won = exp(_LIFT * left) * pow(chance, power)
+        return won / (won + pow(1 - chance, power))
 
     chance = lifted(share)
     sampling = max(chance - lifted(share - error), lifted(share + error) - chance)

@@ -141,20 +141,25 @@ def _exact_worths(view: View) -> tuple[Worth, ...]:
 def _puzzle_at(game: Game, choosy: bool) -> Puzzle | None:
     """The position as a puzzle, if one of its pairs is a trap."""
     view = game.view
-    if harmless_move(view) or len(view.legal_moves) < 2 or view.legal_moves[0].kind != "remove":
+    has_pair = any(move.kind == "remove" for move in view.legal_moves)
+    if harmless_move(view) or not has_pair or len(view.unseen) > _MOST_UNSEEN:
         return None
-    worths = _exact_worths(view) if len(view.unseen) <= _MOST_UNSEEN else ()
-    if any(w.move.kind == "remove" and worths[0].chance - w.chance >= TRAP for w in worths):
+    worths = _exact_worths(view)
+    traps = [worth.move for worth in worths if worths[0].chance - worth.chance >= TRAP]
+    if choosy and game.seed is not None and view.unseen:
         # A small game's opening is for its tree, which is worth drawing only if chance has a say.
-        is_dull = game.seed is not None and view.unseen and worths[0].chance == 1
-        return None if choosy and is_dull else Puzzle(game, worths=worths)
-    return None
+        fits = bool(traps) and worths[0].chance < 1
+    else:
+        fits = any(move.kind == "remove" for move in traps)
+    return Puzzle(game, worths=worths) if fits else None
 
 
 def _positions(rules: Rules, seed: Seed, most_left: Fraction) -> Iterator[Game]:
-    """A small game's opening, and then positions along the solver's win, the largest first."""
+    """A small game's opening past any kings; or else positions along the solver's win."""
     game = Game(seed=seed, rules=rules)
     if rules.size != FULL and len(game.view.unseen) <= _MOST_UNSEEN:
+        while (king := harmless_move(game.view)) and king.cards:
+            game.play(king)
         yield game
         return
     solved = game.copy()

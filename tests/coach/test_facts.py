@@ -161,6 +161,12 @@ def digs_the_waste(case):
     assert case.cards[0] in case.theirs.waste
 
 
+@claim(rf"it takes {CARD} before a draw lays it on the waste")
+def spares_the_waste(case):
+    assert case.cards[0] == case.view.stock[0] == case.theirs.stock[0]
+    assert case.cards[0] in case.ours.discard
+
+
 @claim(rf"it keeps {CARD}, which {CARD} may need")
 def keeps(case):
     assert case.pair(*case.cards) and {*case.cards}.isdisjoint(case.ours.discard)

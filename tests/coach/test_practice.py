@@ -40,7 +40,7 @@ def test_a_seed_gives_the_same_puzzles_everywhere_at_a_range_of_sizes_and_kinds(
 
 def test_a_small_games_puzzle_is_a_deal_whose_tree_is_worth_drawing():
     [puzzle] = pw.puzzles(TEN, 1, seed=1)
-    assert puzzle.game.view == pw.Game(seed=puzzle.game.seed, rules=TEN).view
+    assert puzzle.game.views[0] == pw.Game(seed=puzzle.game.seed, rules=TEN).view
     assert 0 < pw.best_chance(puzzle.game).exact < 1
     assert "Only a part" not in repr(pw.game_tree(puzzle.game))
 
