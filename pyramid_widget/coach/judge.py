@@ -7,159 +7,19 @@ in the solver's nodes and not in time, so a view always gets the same answer.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import exp, factorial, hypot, pow, prod, sqrt
+from math import factorial, prod
 from typing import NamedTuple
 from zlib import crc32
 
 from .. import solver
 from ..common.proportions import wilson
-from ..game import DRAW, FULL, STYLES, Card, Move, Rules, View, pyramid_of, talon_of
-from ..solver import Reshuffles
+from ..game import DRAW, STYLES, Card, Move, View, pyramid_of, talon_of
 from .greed import IDLE, greeds_of
-
-# Moves compete on the same reshuffles, in rounds, and those that fall behind drop out.
-#
-# A move scores 1 for a reshuffle that the quick fair player wins after it. The hints play better
-# than that player, so a move gets some ``credit`` for a reshuffle that only the solver wins.
-
-#: A move drops out once it trails by this many standard errors, and is clearly behind by this many.
-_DROPS, _CLEAR = 2.0, 3.0
-#: The first move keeps its place until another leads it by this many.
-_OUSTS = 0.5
-#: A move also drops out once it cannot gain more than this share of the leader's score.
-_NEGLIGIBLE = 0.004
-_MOST_RESHUFFLES = 1 << 14
-#: Where wins are rare, so few of them tell moves apart badly, and the race gets so much more work.
-_FEW_WINS, _PATIENCE = 150, 3
-#: A figure is good enough once its error is this small.
-_FINE = 0.003
-#: The credit holds only on average, so this share of what it is given for counts as error.
-_DOUBT = 0.25
-
-
-class Share(NamedTuple):
-    """A move's mean score, with a 95% margin, and whether it is clearly behind the best."""
-
-    share: float
-    error: float
-    is_behind: bool
-
-
-class Race:
-    """Keeps each move's results, so that no reshuffle is played twice."""
-
-    def __init__(
-        self, reshuffles: Reshuffles, first_round: int, credit: float, solver_nodes: int
-    ) -> None:
-        self._most = min(_MOST_RESHUFFLES, len(reshuffles.numbers))
-        self._reshuffles, self._first_round = reshuffles, min(first_round, self._most)
-        self._credit, self._solver_nodes = credit, solver_nodes if credit else 0
-        self._played: dict[Move, int] = defaultdict(int)
-        #: A bit for each reshuffle. Those that were won are among the winnable.
-        self._won: dict[Move, int] = defaultdict(int)
-        self._winnable: dict[Move, int] = defaultdict(int)
-        self._undecided: dict[Move, int] = defaultdict(int)
-
-    def _play(self, moves: list[Move], count: int) -> None:
-        for move in moves:
-            if numbers := range(self._played[move], count):
-                found = self._reshuffles.play(move, numbers, self._solver_nodes)
-                self._played[move] = count
-                self._won[move] |= found.won
-                self._winnable[move] |= found.winnable
-                self._undecided[move] |= found.undecided & ~found.winnable
-
-    def _score(self, move: Move, count: int | None = None) -> float:
-        """On the first so many reshuffles, or all. One that is undecided counts as half a win."""
-        first = (1 << (count or self._played[move])) - 1
-        won, winnable, undecided = (
-            (bits[move] & first).bit_count()
-            for bits in (self._won, self._winnable, self._undecided)
-        )
-        return won + self._credit * (winnable - won) + undecided / 2
-
-    def _lead(self, move: Move, other: Move) -> tuple[float, float]:
-        """How much more it scored on the reshuffles that both played, and the standard error."""
-        count, credit = min(self._played[move], self._played[other]), self._credit
-        both = (1 << count) - 1
-        fair, seeing, undecided = (
-            (bits[move] ^ bits[other]) & both
-            for bits in (self._won, self._winnable, self._undecided)
-        )
-        squares = (fair & seeing).bit_count() + undecided.bit_count() / 4
-        squares += (1 - credit) ** 2 * (fair & ~seeing).bit_count()
-        squares += credit**2 * (seeing & ~fair).bit_count()
-        return self._score(move, count) - self._score(other, count), sqrt(squares + 1 - credit)
-
-    def _next_count(self, count: int, moves: int, work: int) -> int:
-        """How many reshuffles these moves can reach, in a round that at most doubles them."""
-        each = self._reshuffles.work / sum(self._played.values())
-        more = min(count, int((work - self._reshuffles.work) / each / moves))
-        more = min(more, self._most - count)
-        return count + more if more > count // 8 else count
-
-    def winner(self, moves: list[Move], work: int) -> Move:
-        """The move that does best. A near tie goes to the first."""
-        count, played = self._first_round, 0
-        while len(moves) > 1 and played < count:
-            self._play(moves, played := count)
-            leader = max(moves, key=self._score)
-            lead, error = self._lead(leader, moves[0])
-            leader = leader if lead > _OUSTS * error else moves[0]
-            negligible = _NEGLIGIBLE * (1 - self._credit) * self._score(leader)
-            leads = {move: self._lead(leader, move) for move in moves if move != leader}
-            moves = [leader, *(m for m, (x, e) in leads.items() if _DROPS * e - x > negligible)]
-            is_rare = 0 < self._score(leader) < _FEW_WINS < count // 10
-            count = self._next_count(count, len(moves), work * (_PATIENCE if is_rare else 1))
-        return moves[0]
-
-    def shares(self, moves: list[Move], work: int) -> list[Share]:
-        """Each move's mean score. The first is taken to be the best, and none gets more."""
-        best, count, played = moves[0], self._first_round, 0
-        work = max(work, self._reshuffles.work + work // 4)
-        running = moves
-        while running and played < count:
-            self._play([best, *running], played := count)
-            running = [
-                m
-                for m in running
-                if (self._error(m) > _FINE if m == best else self._is_open(best, m))
-            ]
-            behind = [m for m in running if self._played[m] <= count]
-            count = self._next_count(count, max(len(behind), 1), work)
-        return [self._share(best, move) for move in moves]
-
-    def _is_open(self, best: Move, move: Move) -> bool:
-        """Whether more reshuffles might yet show that a move is behind by enough to matter."""
-        lead, error = self._lead(best, move)
-        return lead < _CLEAR * error and lead + error > 0.01 * self._played[move]
-
-    def _error(self, move: Move) -> float:
-        score, count = self._score(move), self._played[move]
-        low, high = wilson(round(score), count)
-        sampling = max(score / count - low, high - score / count)
-        return sampling + self._undecided[move].bit_count() / 2 / count
-
-    def _is_behind(self, best: Move, move: Move) -> bool:
-        """By more than sampling gives, and not only because the quick player goes wrong later."""
-        lead, error = self._lead(best, move)
-        both = (1 << min(self._played[best], self._played[move])) - 1
-        ours, theirs = self._winnable[best] & both, self._winnable[move] & both
-        lost_even_seeing = ours.bit_count() - theirs.bit_count()
-        return lead >= _CLEAR * error and lost_even_seeing > sqrt((ours ^ theirs).bit_count())
-
-    def _share(self, best: Move, move: Move) -> Share:
-        # A ratio on shared reshuffles is not swayed by how kind those happened to be.
-        both = min(self._played[best], self._played[move])
-        ratio = min(self._score(move, both) / (self._score(best, both) or 1), 1)
-        credited = (self._winnable[move] ^ self._won[move]).bit_count() / self._played[move]
-        margin = hypot(self._error(move), _DOUBT * credited)
-        share = ratio * self._score(best) / self._played[best]
-        return Share(share, margin, self._is_behind(best, move))
+from .race import FITTED, Race
 
 
 class Effort(NamedTuple):
@@ -181,13 +41,6 @@ SMALL = Effort(16, 4000, 128, 0, 100_000)
 PLAIN_EFFORT = Effort(8, 1500, 128, 600, 3000)
 #: With more orders of the unseen ranks than this, a search for exact chances seldom finishes.
 _MOST_ORDERS = 10**7
-# Three constants are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
-#: What a reshuffle that only the solver wins is worth. With one pass and no store, asking the
-#: solver would cost ten times as much and tell little.
-_CREDIT = 0.8
-#: The hints' log odds, from those of a move's mean score: what is added at an opening, and how
-#: much steeper they are where redeals or a store let good play recover.
-_LIFT, _STEEPER = 0.45, 1.5
 
 
 class Worth(NamedTuple):
@@ -218,7 +71,7 @@ def full_effort() -> Effort:
 
 def judge_mark() -> str:
     """Text that changes with the judge, so that figures kept from another are not used."""
-    fitted = full_effort(), _CREDIT, _LIFT, _STEEPER, solver.WEIGHTS
+    fitted = full_effort(), FITTED, solver.WEIGHTS
     return f"{crc32(repr(fitted).encode()):08x}"
 
 
@@ -358,7 +211,7 @@ class Judge:
 
     @cached_property
     def _race(self) -> Race:
-        return _race_on(self._reshuffles, self._view.rules, self._effort)
+        return _race_on(self._view, self._reshuffles, self._effort)
 
     @cached_property
     def _winner(self) -> Move:
@@ -369,43 +222,14 @@ class Judge:
         lost = [move for move in moves if move in self._lost]
         hopeful = [move for move in moves if move not in lost]
         shares = self._race.shares(hopeful, self._effort.work) if hopeful else []
-        found = [
-            Worth(m, *_for_the_coach(self._view, s.share, s.error), s.is_behind)
-            for m, s in zip(hopeful, shares, strict=True)
-        ]
+        found = [Worth(move, *share) for move, share in zip(hopeful, shares, strict=True)]
         return found + [
             Worth(move, Fraction(), 0, bool(found and found[0].chance)) for move in lost
         ]
 
 
-def _forgives(rules: Rules) -> bool:
-    return rules.passes != 1 or rules.store
-
-
-def _race_on(reshuffles: solver.Reshuffles, rules: Rules, effort: Effort) -> Race:
-    # With unlimited passes the quick player sees the whole stock first, as the hints do.
-    credit = _CREDIT if rules.passes and _forgives(rules) else 0
-    return Race(reshuffles, effort.first_round, credit, effort.reshuffle_nodes // 4)
-
-
-def _for_the_coach(view: View, share: float, error: float) -> tuple[float, float]:
-    """From a move's mean score to the chance by following the hints, with its margin.
-
-    The less of the game is left, the less the hints add. That holds only on average, so half of
-    what they add counts as error.
-    """
-    in_pyramid = sum(map(bool, pyramid_of(view).places()))
-    left = sqrt(len(view.unseen) * in_pyramid / (FULL.stock * FULL.places))
-    power = _STEEPER if _forgives(view.rules) else 1
-
-    def lifted(chance: float) -> float:
-        chance = min(max(chance, 0), 1)
-        won = exp(_LIFT * left) * pow(chance, power)
-        return won / (won + pow(1 - chance, power))
-
-    chance = lifted(share)
-    sampling = max(chance - lifted(share - error), lifted(share + error) - chance)
-    return chance, hypot(sampling, (chance - share) / 2)
+def _race_on(view: View, reshuffles: solver.Reshuffles, effort: Effort) -> Race:
+    return Race(view, reshuffles, effort.first_round, effort.reshuffle_nodes // 4)
 
 
 @lru_cache(1024)
@@ -438,9 +262,11 @@ def _best_if_winnable(view: View, *_dealt: Sequence[Card] | Card) -> Worth:
     if not winnable:
         return Worth(fair.move, 0.5, 0.5)
     if not (fair.exact or stocks.exact):
+        # They are few and were costly to find, so the solver gets longer on each.
+        effort = effort._replace(reshuffle_nodes=8 * effort.reshuffle_nodes)
         reshuffles = solver.Reshuffles(view, effort.reshuffle_nodes, stocks.numbers)
-        [share] = _race_on(reshuffles, view.rules, effort).shares([fair.move], effort.work // 2)
-        return Worth(fair.move, *_for_the_coach(view, share.share, share.error))
+        [share] = _race_on(view, reshuffles, effort).shares([fair.move], effort.work // 2)
+        return Worth(fair.move, share.chance, share.error)
     # Every win is of a deal that could be won, so the chance is the fair one over their share.
     chance = fair.chance * Fraction(stocks.tried, winnable)
     if fair.exact and stocks.exact:

@@ -28,9 +28,9 @@ from .proofs import (
 from .reshuffles import (
     WEIGHTS as WEIGHTS,
     Reshuffles as Reshuffles,
+    Results as Results,
     WinnableStocks as WinnableStocks,
     move_scores as move_scores,
-    weights_for as weights_for,
     winnable_stocks as winnable_stocks,
 )
 from .search import DEFAULT_MAX_NODES as DEFAULT_MAX_NODES

@@ -47,7 +47,7 @@ class Results(NamedTuple):
 
     #: The fair player won it.
     won: int = 0
-    #: The solver could not finish the fair player's game, after every card had been seen.
+    #: The solver could not finish the fair player's game once all was seen, nor win it otherwise.
     undecided: int = 0
     #: The fair player won it, or else the solver did, seeing the stock from the start.
     winnable: int = 0
@@ -122,7 +122,8 @@ class Reshuffles:
                 self.work += self._decider.decide(seeing, solver_nodes)
             for i, (rows, result) in enumerate(product((fair, seeing), (WON, PAUSED))):
                 found[i] |= ended(rows, result) << first
-        return Results(*found)
+        won, undecided, winnable, unproved = found
+        return Results(won, undecided & ~winnable, winnable, unproved)
 
     def winnable(self, numbers: Sequence[int]) -> list[int]:
         """Those of these reshuffles that the solver wins."""

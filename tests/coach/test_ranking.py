@@ -215,5 +215,5 @@ def test_the_quick_players_later_errors_put_no_move_clearly_behind(rules, unseen
     view = part_played(unseen, rules, f"verdict{seed}").view
     exact = pw.solver.exact_chances(view, 500_000)
     sure = [worth for worth in judge(view, FULL_EFFORT) if exact[worth.move] == 1]
-    assert min(worth.chance for worth in sure) < 0.99
+    assert any(worth.error > 0.01 for worth in sure)
     assert not any(worth.is_behind for worth in sure)
