@@ -11,7 +11,7 @@ from math import inf
 from pathlib import Path
 
 PathLike = str | os.PathLike[str]
-_NARROW, _WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 class WorkbookError(ValueError):
@@ -19,18 +19,16 @@ class WorkbookError(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, or else Windows-1252."""
+    """Decode UTF-8, UTF-16 or UTF-32, or else Windows-1252, and drop any padding of NULs."""
     from charset_normalizer import from_bytes
 
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         raise WorkbookError("is a workbook, document or zip, not plain text")
-    # Left to judge by language, it takes a short list of names or suits for Chinese, or for noise.
-    wide = data.count(0) * 8 > len(data)
-    encodings = _WIDE if wide else _NARROW
-    found = from_bytes(data, threshold=inf, cp_isolation=encodings, preemptive_behaviour=False)
+    # Left to judge by language, it takes a short list of names or suits for noise.
+    found = from_bytes(data, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     if not found:
         raise WorkbookError("is not text in UTF-8, UTF-16, UTF-32 or Windows-1252")
-    return str(min(found, key=lambda match: match.encoding == "cp1252"))
+    return str(min(found, key=lambda match: match.encoding == "cp1252")).replace("\0", "")
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -79,7 +79,7 @@ def _readings(source: bytes | str) -> list[tuple[str, Callable[[], Iterator[Row]
     if isinstance(source, bytes) and source.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("is an old or locked workbook: save it as CSV or .xlsx")
     text = source if isinstance(source, str) else decode(source)
-    text = text.replace("\0", "").rstrip("\x1a \r\n" + _DELIMITERS)
+    text = text.rstrip("\x1a \r\n" + _DELIMITERS)
     return [(delimiter, partial(_text_rows, text, delimiter)) for delimiter in _DELIMITERS]
 
 

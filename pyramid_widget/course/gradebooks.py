@@ -126,8 +126,9 @@ def _entries(marks: pd.DataFrame | PathLike) -> list[_Entry]:
 def _matching(header: Sequence[str], title: str) -> list[int]:
     """The columns with that heading, or else with that title inside a site's heading."""
     title, *headings = (folded(unicodedata.normalize("NFKC", text)) for text in (title, *header))
-    if title not in headings:
-        headings = [_AROUND.sub("", heading) for heading in headings]
+    if title not in headings:  # "Lab1" must not make a second assignment beside "Lab 1"
+        title = title.replace(" ", "")
+        headings = [_AROUND.sub("", heading).replace(" ", "") for heading in headings]
     return [i for i, heading in enumerate(headings) if heading == title]
 
 
@@ -263,7 +264,7 @@ class _Export:
             own = [i for i in after if folded(self.heading) in folded(self.header[i])]
             after = [i for i in own or after if i not in (self.index, *before)]
         rows = [(self.header, self.heading)]
-        if self.is_canvas and maximum:
+        if self.is_canvas:
             rows.append((self.points_row or ["Points Possible"] + [""] * len(self.header), maximum))
         rows += [(one.cells, cells[one]) for one in self.students if one in cells]
         names, text = name_columns(self.header), io.StringIO()
@@ -367,29 +368,25 @@ def _why_left(entry: _Entry, cell: str, export: _Export, contested: bool, all_pl
 
 
 def _top_mark(site: _Export, total: float | None, maximum: float | None) -> float:
-    """What the site marks out of, or 0 if that is not known."""
+    """What the site marks out of."""
     stated = _value(site.stated or "0")
     if stated and maximum not in (None, stated):
         raise ValueError(f"the export marks out of {stated:g}, not {maximum:g}: leave out maximum=")
-    if stated or maximum:
-        return stated or maximum or 0
-    if site.is_canvas and site.index is None:
-        if not total:
-            raise ValueError("Canvas needs a new assignment's maximum: pass it as out_of=")
-        return total
-    given = [_value(cell) for cell in map(site.grade_of, site.students) if _NUMBER.fullmatch(cell)]
-    if total and max(given, default=0) > total:
+    top = stated or maximum
+    if site.is_canvas and site.index is None:  # the upload sets a new assignment's maximum
+        top = maximum or total
+    if not top:
         raise ValueError(
-            f"the scores are out of {total:g}, but {quote(site.heading)} holds {max(given):g} "
-            "already: pass what the site marks out of as maximum="
+            f"the export does not say what the site marks {quote(site.heading, 80)} out of: "
+            "look that up there, and pass it as maximum="
         )
-    return 0
+    return top
 
 
 def _scaled(entry: _Entry, total: float | None, maximum: float, export: _Export) -> float:
-    """A score on the site's scale. ``maximum`` is 0 where the export does not state it."""
-    if not entry.score or not maximum:
-        return entry.score or 0
+    """A score on the site's scale."""
+    if not entry.score:
+        return 0
     if not total:
         raise ValueError(
             f"the site marks out of {maximum:g}, and the table of marks does not say what its "
@@ -435,7 +432,7 @@ def gradebook(
         column: the assignment's title, such as ``"Lab 1"``, or its whole heading. If the export has
             no such column, one is added.
         out_of: what the scores are out of, in place of the table's own column ``out_of``.
-        maximum: what the site marks out of, where its export does not say.
+        maximum: what the site marks out of, which is needed where its export does not say.
 
     Returns:
         The students of ``marks`` who could not be placed.
@@ -480,15 +477,12 @@ def gradebook(
             listed[f"written with the status {', '.join(entry.statuses)!r}"].append(entry.label)
         elif entry.edited and not entry.excused:
             listed["written, though not the total of their marks"].append(entry.label)
-    stated = site.stated or (written(top) if top else "")
-    write_atomically(target, site.upload(cells, stated), site.encoding)
+    write_atomically(target, site.upload(cells, site.stated or written(top)), site.encoding)
 
     lines = []
     if site.index is None:
         lines.append(f"a new column was added: {site.heading}")
-    if not top:
-        lines.append("the export states no maximum, so nothing was scaled: maximum= gives one")
-    elif total and top != total:
+    if total and top != total:
         lines.append(f"scores out of {total:g} were scaled to the site's maximum of {top:g}")
     if unplaced:
         lines.append(f"{_UNPLACED}: {'; '.join(entry.label for entry in unplaced)}")

@@ -116,7 +116,7 @@ def test_a_site_stores_each_students_share_of_its_maximum_and_nothing_else(site)
 @pytest.mark.parametrize("site", IMPORTING)
 def test_marks_made_with_no_class_list_are_placed_too(site):
     graded(site)
-    assert upload(pw.grade("submissions.zip")) == []
+    assert upload(pw.grade("submissions.zip"), maximum=5) == []
     assert stored(site) == [3, 1, None]
 
 
@@ -139,12 +139,19 @@ def test_a_bonus_goes_only_where_the_site_takes_it():
         upload(graded("Moodle").assign(score=6))
 
 
-def test_an_export_with_no_maximum_is_not_filled_beside_grades_on_another_scale():
-    marks = graded("Moodle's gradebook", ["", "", "80.00"])
-    with pytest.raises(ValueError, match=r"holds 80 already.*maximum="):
+@pytest.mark.parametrize("old", ["", "80.00"])
+def test_an_export_that_states_no_maximum_is_refused_until_one_is_given(old):
+    marks = graded("Moodle's gradebook", ["", "", old])
+    with pytest.raises(ValueError, match=r"does not say what the site marks.*maximum="):
         upload(marks)
+    assert not Path("upload.csv").exists()
     upload(marks, maximum=100)
-    assert stored("Moodle's gradebook") == [60, 20, None]
+    assert stored("Moodle's gradebook") == [60, 20, None if old else 0]
+
+
+def test_a_title_with_other_spaces_makes_no_second_assignment():
+    upload(graded(), "lab1")
+    assert stored() == [3, 1, 0]
 
 
 def test_canvas_gets_one_assignment_and_keeps_an_excuse():
@@ -185,7 +192,7 @@ def test_where_a_groups_members_are_not_known_nobody_gets_a_zero_or_a_strangers_
     hand_ins, export = download(Path(), site, [])
     hand_ins.write_bytes(zipped({file: work(ADA.name, 4)}))
     with pytest.warns(UserWarning, match="a group's or a stray upload may be theirs.*Otto"):
-        upload(pw.grade(hand_ins, export))
+        upload(pw.grade(hand_ins, export), maximum=5)
     assert stored(site) == [ada, None, None]
 
 
@@ -343,7 +350,9 @@ def test_a_tick_edited_without_its_score_is_pointed_out():
 def test_a_new_column_is_added_as_each_site_needs():
     upload(graded(), "Lab 2")
     assert [row["Lab 2"] for row in rows_in(Path("upload.csv"))] == ["5", "3", "1", "0"]
-    upload(graded("Brightspace"), "Lab 2")
+    with pytest.raises(ValueError, match="maximum="):
+        upload(graded("Brightspace"), "Lab 2")
+    upload(graded("Brightspace"), "Lab 2", maximum=5)
     assert imported("Brightspace", Path("upload.csv"), CLASS)[ADA, "Lab 2"] == 3
     with pytest.raises(ValueError, match="create it there"):
         upload(graded("Blackboard"), "Lab 2")
@@ -352,7 +361,7 @@ def test_a_new_column_is_added_as_each_site_needs():
 def test_headings_that_nobody_could_guess_are_settled_by_by():
     hand_ins, export = download(Path(), "Blackboard", [Sent(ADA, work("ang3", 2))])
     export.write_text("Opiskelija,Tunnus,Email,Arvosana\nCara,c_smith,c@x.org,\nAda,ang3,a@x.org,")
-    upload(pw.grade(hand_ins, export, by="Tunnus"), "Arvosana")
+    upload(pw.grade(hand_ins, export, by="Tunnus"), "Arvosana", maximum=5)
     assert pd.read_csv("upload.csv", index_col="Tunnus")["Arvosana"].to_dict() == {
         "c_smith": 0,
         "ang3": 2,
