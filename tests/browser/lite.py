@@ -13,10 +13,11 @@ ROOT = Path(__file__).parents[2]
 DOWNLOADS = ROOT / ".cache" / "lite"
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 HEAVY = ("joblib", "matplotlib", "numpy", "openpyxl", "pandas", "pillow", "platformdirs")
-HEAVY += ("pyyaml", "scipy", "tqdm")
+HEAVY += ("jinja2", "pyyaml", "scipy", "tqdm")
 WIDGETS = (
     f"anywidget=={version('anywidget')}",
     "ipywidgets",
+    "charset-normalizer",
     "comm",
     "filelock",
     "psygnal",
@@ -24,7 +25,8 @@ WIDGETS = (
 )
 
 
-def download(requirements, folder):
+def download(requirements):
+    folder = DOWNLOADS / hashlib.sha256(str(sorted(requirements)).encode()).hexdigest()[:12]
     if not (folder / "done").exists():
         pure = ["--only-binary=:all:", "--platform=any", "--python-version=3.14", "--no-deps"]
         command = [sys.executable, "-m", "pip", "download", "-q", *pure, "-d", folder]
@@ -44,8 +46,7 @@ def pyodide(folder):
             needed[name] = lock["packages"][name]
             wanted += needed[name]["depends"]
     pins = [f"{name}=={package['version']}" for name, package in needed.items()]
-    cache = DOWNLOADS / hashlib.sha256(str(sorted(pins)).encode()).hexdigest()[:12]
-    for wheel in download(pins, cache):
+    for wheel in download(pins):
         shutil.copy(wheel, folder)
         needed[wheel.name.split("-")[0].lower().replace("_", "-")].update(
             file_name=wheel.name, sha256=hashlib.sha256(wheel.read_bytes()).hexdigest()
@@ -71,7 +72,7 @@ def build_site(folder, wheel):
     pyodide(folder / "static" / "pyodide")
     subprocess.run([sys.executable, "-m", "pyramid_widget", folder / "files", "--lite"], check=True)
     (folder / "pypi").mkdir()
-    for path in (wheel, *download(WIDGETS, DOWNLOADS / f"anywidget-{version('anywidget')}")):
+    for path in (wheel, *download(WIDGETS)):
         shutil.copy(path, folder / "pypi")
     for name in ("anywidget", *HEAVY):
         stand_in(folder / "pypi", name, "99.0")
