@@ -6,6 +6,8 @@ import inspect
 import operator
 import sys
 import warnings
+from collections.abc import Iterable, Sequence
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,6 +18,17 @@ def quote(value: object, limit: int = 40) -> str:
     """Show a user's value in a message, cut short if it is long."""
     text = repr(value)
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def a_few(lines: Sequence[str], most: int = 10) -> list[str]:
+    """The start of a long list, and how many more there are."""
+    return [*lines[:most], f"and {len(lines) - most} more"] if lines[most:] else list(lines)
+
+
+def html_lines(lines: Iterable[str]) -> str:
+    """Lines of text for a notebook. MathJax would read two dollar signs as a formula."""
+    start = '<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">'
+    return f"{start}{'<br>'.join(map(escape, lines))}</div>"
 
 
 def warn(message: str) -> None:

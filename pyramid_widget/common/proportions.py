@@ -41,3 +41,8 @@ def wilson(wins: int, n: int, level: float = 0.95) -> Interval:
     middle, reach = wins + z * z / 2, z * sqrt(wins * (n - wins) / n + z * z / 4)
     low, high = (float(middle + side * reach) / (n + z * z) for side in (-1, 1))
     return Interval(low if wins else 0.0, high if wins < n else 1.0)
+
+
+def wilson_between(fewest: int, most: int, n: int) -> Interval:
+    """The same, where some results are undecided and may go either way."""
+    return Interval(wilson(fewest, n).low, wilson(most, n).high)

@@ -3,14 +3,13 @@
 from .answers import Answer, headline as headline
 from .distributions import Distribution, Sample
 from .game_trees import GameTree, game_tree
-from .joints import Joint, joint
+from .joints import Joint, Tree, joint, tree
 from .moments import covariance, expectation, variance
 from .played import played_event as played_event
 from .plots import Chart as Chart, add_chart as add_chart
 from .questions import distribution, probability, sample, values_over as values_over
 from .space import deck, ranks_that_pair as ranks_that_pair
 from .terms import limited as limited
-from .trees import Tree, tree
 from .variables import (
     Event,
     Variable,

@@ -8,14 +8,16 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from ..common.messages import html_lines
 from ..common.proportions import percent
 from ..game import Card, card_label
 from .space import Space
 from .terms import limited
 
 _ONLY_PADDING = re.compile(r"(.?[<>^])?([1-9][0-9]*)?s?", re.DOTALL)
+_ARITHMETIC = "add sub mul truediv mod pow radd rsub rmul rtruediv rmod rpow neg pos abs round"
 _CHIP = "display:inline-block;margin:2px;padding:1px 4px;border-radius:4px;"
 _PLAIN = _CHIP + "background:#fff;border:2px solid #ddd;"
 _MARKED = _CHIP + "background:#ffe08a;border:2px solid #16305f;font-weight:bold;"
@@ -51,11 +53,7 @@ class Exact(Fraction):
         return Fraction, (self.numerator, self.denominator)
 
 
-for _name in (
-    *("add", "sub", "mul", "truediv", "mod", "pow"),
-    *("radd", "rsub", "rmul", "rtruediv", "rmod", "rpow"),
-    *("neg", "pos", "abs", "round"),
-):
+for _name in _ARITHMETIC.split():
     setattr(Exact, f"__{_name}__", _staying_exact(getattr(Fraction, f"__{_name}__")))
 
 
@@ -68,7 +66,7 @@ def _chips(cards: Iterable[Card], marked: frozenset[Card]) -> str:
     )
 
 
-def space_html(space: Space, marked: frozenset[Card]) -> str:
+def space_html(space: Space, marked: frozenset[Card] = frozenset()) -> str:
     """The known and the unseen cards, with some of them marked, and any caveats."""
     parts = []
     if space.known:
@@ -97,11 +95,9 @@ def written(value: Fraction | float) -> str:
     """A number in a working: exactly, unless it is a float or too long to read."""
     if isinstance(value, float):
         return f"{value:.6g}"
-    return (
-        str(value)
-        if max(abs(value.numerator), value.denominator) < _LONGEST
-        else f"≈{decimal(value)}"
-    )
+    if max(abs(value.numerator), value.denominator) >= _LONGEST:
+        return f"≈{decimal(value)}"
+    return str(value)
 
 
 def headline(value: Fraction | float, chance: bool) -> str:
@@ -126,12 +122,28 @@ class Formula(NamedTuple):
     steps: tuple[str, ...] = ()
 
 
-class Working(NamedTuple):
-    """What was asked, of which cards, and how to get its formula once that is wanted."""
+class Tabulated:
+    """A result that a notebook shows as a heading, a table of cells, what follows from it, and any notes."""
 
-    question: str
-    space: Space
-    explain: Callable[[], Formula]
+    _space: Space
+    _heading: Callable[[], list[str]]
+    _cells: Callable[[], list[list[str]]]
+    __iter__ = None  # or Python would iterate by indexing, for ever
+
+    def _findings(self) -> list[str]:
+        return []
+
+    def _marked(self) -> frozenset[Card]:
+        return frozenset()
+
+    def _repr_html_(self) -> str:
+        head, *body = self._cells()
+        rows = f"<tr><th>{'</th><th>'.join(head)}</th></tr>"
+        for label, *rest in body:
+            rows += f"<tr><th>{label}</th><td>{'</td><td>'.join(rest)}</td></tr>"
+        table = f'<div style="overflow-x:auto;white-space:nowrap"><table>{rows}</table></div>'
+        cards = space_html(self._space, self._marked())
+        return html_lines(self._heading()) + table + html_lines(self._findings()) + cards
 
 
 class _Worked:
@@ -139,12 +151,12 @@ class _Worked:
 
     _question: str
     _space: Space
-    _explain: Callable[[], Formula]
+    _explain: Formula | Callable[[], Formula]
 
     @cached_property
     def _formula(self) -> Formula:
         with limited(float("inf")):
-            return self._explain()
+            return self._explain() if callable(self._explain) else self._explain
 
     def _headline(self) -> str:
         return headline(self, self._question.startswith("P"))  # type: ignore[arg-type]
@@ -175,12 +187,8 @@ class Answer(_Worked, Exact):
     A format with a precision or a type, such as ``.3`` or ``.1%``, treats it as a float.
     """
 
-    def __new__(cls, *args: Any, _working: Working | None = None) -> Answer:
-        if _working is None:  # Fraction builds copies through the subclass
-            return Exact(*args)  # type: ignore[return-value]
-        answer = super().__new__(cls, *args)
-        answer._question, answer._space, answer._explain = _working
-        return answer
+    def __new__(cls, *args: Any) -> Any:
+        return Exact(*args)  # Fraction builds copies through the subclass, which have no working
 
 
 class _Rounded(_Worked, float):
@@ -191,17 +199,17 @@ class _Rounded(_Worked, float):
         def rounded(text: str) -> str:
             return re.sub(r"\d+/\d{7,}", lambda found: written(float(Fraction(found[0]))), text)
 
-        words, numbers, marked, steps = self._explain()
+        words, numbers, marked, steps = super()._formula
         return Formula(words, rounded(numbers), marked, tuple(map(rounded, steps)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return float, (float(self),)
 
 
-def answer_of(value: Fraction | float, working: Working) -> Answer:
-    """An answer with its working. A float stays a float."""
-    if not isinstance(value, float):
-        return Answer(value, _working=working)
-    answer = _Rounded(value)
-    answer._question, answer._space, answer._explain = working  # noqa: SLF001
-    return answer  # type: ignore[return-value]
+def answer_of(
+    value: Fraction | float, question: str, space: Space, explain: Formula | Callable[[], Formula]
+) -> Answer:
+    """An answer with its formula, or a way to get that once it is wanted. A float stays a float."""
+    answer: Any = _Rounded(value) if isinstance(value, float) else Fraction.__new__(Answer, value)
+    vars(answer).update(_question=question, _space=space, _explain=explain)
+    return cast(Answer, answer)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Sized
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import accumulate, compress
 from math import comb, perm
 from operator import mul
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..game import Card
 from .endless import (
@@ -38,12 +38,12 @@ from .terms import (
     Total,
     Wait,
     apply,
-    as_number,
     atoms_of,
     is_endless,
     places_of,
     substitute,
     tick,
+    timed,
     turn,
 )
 
@@ -57,8 +57,8 @@ _LAST_HORIZON, _TAIL = 2**14, Fraction(1, 20)
 
 def exact_table(term: Term, space: Space, reach: Number = -NEVER) -> Table:
     """Each value's probability. An endless wait's table ends in a ``Tail`` beyond ``reach``."""
-    table: Table = defaultdict(Fraction)
     if places_by(term):
+        table: Table = defaultdict(Fraction)
         for _chance, part in cases(term, space):
             for value, chance in part.items():
                 table[value] += chance
@@ -73,20 +73,26 @@ def exact_table(term: Term, space: Space, reach: Number = -NEVER) -> Table:
     else:
         situations = _ByPlace(term, space).weights(places_of(atoms))
         weights = Counter({rest: weight for (rest, _), weight in situations.items()})
-    total = sum(weights.values())
-    for rest, weight in weights.items():
-        tick()
-        table[as_number(rest)] = Fraction(weight, total)
-    return dict(table)
+    return chances(weights)
+
+
+def chances(ways: Counter[Any]) -> Table:
+    """Each value's share of some equally likely ways."""
+    total = ways.total()
+    return {value: Fraction(count, total) for value, count in timed(ways.items())}
 
 
 def mean_of(table: Mapping[Number, Fraction], power: int = 1) -> Fraction:
     """Each value, or a power of it, times its probability, summed."""
-    total = Fraction()
-    for value, chance in table.items():
-        tick()
-        total += Fraction(value) ** power * chance
-    return total
+    return sum((Fraction(x) ** power * table[x] for x in timed(table)), Fraction())
+
+
+def merged(table: Mapping[Any, Fraction], function: Callable[[Any], Number]) -> Table:
+    """The table of a function of the values."""
+    result: Table = defaultdict(Fraction)
+    for value, chance in timed(table.items()):
+        result[function(value)] += chance
+    return dict(result)
 
 
 def exact_mean(term: Term, space: Space) -> Fraction | None:
@@ -148,8 +154,7 @@ def _horizons(term: Term, space: Space) -> Iterator[tuple[int, dict[Situation, F
         weights = _ByPlace(term, space).weights(range(horizon))
         total = sum(weights.values())
         situations: dict[Situation, Fraction] = defaultdict(Fraction)
-        for (rest, sums), weight in weights.items():
-            tick()
+        for (rest, sums), weight in timed(weights.items()):
             running, rest = dict(zip(atoms_of(rest), sums, strict=True)), decided(rest, horizon)
             situations[rest, tuple(running[a] for a in atoms_of(rest))] += Fraction(weight, total)
         yield horizon, situations
@@ -188,8 +193,7 @@ def _endless_table(term: Term, space: Space, reach: Number) -> Table:
 def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[int]]:
     """The pool's indexes, grouped so that the atoms cannot tell the cards of a group apart."""
     groups = defaultdict(list)
-    for index, card in enumerate(pool):
-        tick()
+    for index, card in timed(enumerate(pool)):
         groups[tuple(atom.weights[card.number] for atom in atoms)].append(index)
     return [groups[key] for key in sorted(groups, reverse=True)]
 
@@ -197,6 +201,26 @@ def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[int]]:
 def stretches_of(atoms: Sequence[Atom]) -> Counter[tuple[bool, ...]]:
     """How many places each combination of the atoms looks at."""
     return Counter(tuple(place in atom.places for atom in atoms) for place in places_of(atoms))
+
+
+def _shape(term: Term, numbers: dict[Atom, int]) -> Hashable:
+    if isinstance(term, Apply):
+        return term.op, *[_shape(arg, numbers) for arg in term.args]
+    return ("atom", numbers[term], term.weights) if isinstance(term, Total) else term
+
+
+def likeness(term: Term, space: Space) -> Hashable:
+    """The same for terms that differ only in which places they ask about, and so in no chance."""
+    parted: dict[Atom, Term] = {}
+    for atom in atoms_of(term):
+        if not isinstance(atom, Total) or not atom.places:
+            return term
+        # Two neighbours are one atom and any other two cards are two, with the same chances.
+        parts = [atom.places[:1], atom.places[1:]] if len(atom.places) == 2 else [atom.places]
+        parted[atom] = apply("+", *[space.tally(atom.weights, places) for places in parts])
+    term = substitute(term, parted)
+    numbers = {atom: number for number, atom in enumerate(atoms_of(term))}
+    return _shape(term, numbers), frozenset(stretches_of(atoms_of(term)).items())
 
 
 def _shares(cards: int, room: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], int]]:
@@ -262,7 +286,8 @@ class _ByClass:
 
     def weights(self) -> Counter[Term]:
         states = {sum(room << self.bits * i for i, room in enumerate(self.room)): 1}
-        last = {a: i for i, group in enumerate(self.classes) for a in self.atoms if _has(a, group)}
+        numbers = [group[0].number for group in self.classes]
+        last = {a: i for i, number in enumerate(numbers) for a in self.atoms if a.weights[number]}
         for index, group in enumerate(self.classes):
             done = [atom for atom in self.atoms if last.get(atom, 0) == index]
             states = self._deal(states, group, done)
@@ -311,10 +336,6 @@ class _ByClass:
                 live, rest = settle(state + step & settling)
                 states[state + step & live | rest] += count * ways
         return states
-
-
-def _has(atom: Atom, group: list[Card]) -> bool:
-    return atom.weights[group[0].number] > 0
 
 
 class _Grouping:

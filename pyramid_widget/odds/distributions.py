@@ -6,15 +6,15 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from html import escape
 from itertools import accumulate
 from math import ceil, comb, fsum, sqrt
 from numbers import Real
 from typing import TYPE_CHECKING
 
 from ..common.messages import quote
-from ..common.proportions import Interval, percent, wilson
-from .answers import Answer, Exact, Working, answer_of, decimal, headline, space_html, written
+from ..common.proportions import Interval, percent, wilson_between
+from ..game import Card
+from .answers import Answer, Exact, Tabulated, answer_of, decimal, headline, written
 from .counting import mean_of
 from .endless import Tail
 from .formulas import counted_cards, expectation_formula, law_of, only_count, variance_formula
@@ -27,7 +27,7 @@ from .plots import (
     poisson_curve,
 )
 from .space import Space
-from .terms import NEVER, Number, Term, TooLargeError, Total, limited
+from .terms import NEVER, Number, Term, TooLargeError, Total, apply, limited
 from .variables import exact_number
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def shown(value: Number) -> str:
     return "never" if value == NEVER else written(value)
 
 
-class Distribution:
+class Distribution(Tabulated):
     """Every value that a variable can take, with its exact probability.
 
     Attributes:
@@ -79,11 +79,10 @@ class Distribution:
             return self._reaching(value).get(value, Exact())
         return self.table.get(value, Exact())
 
-    __iter__ = None  # or Python would iterate by indexing, for ever
-
     def _moment(self, power: int) -> Fraction | float:
         if self._endless:
-            return self._endless.moment(power)
+            mean = self._endless.mean(apply("**", self._endless.bare, power))
+            return float(mean) if isinstance(self._endless.rounded(mean), float) else mean
         if NEVER in self.table:
             raise ValueError(
                 f"{self._name} has no expectation: with probability {self.table[NEVER]} the card "
@@ -98,7 +97,7 @@ class Distribution:
         """The expectation."""
         value, table = self._moment(1), {} if self._endless else self.table
         explain = partial(expectation_formula, self._term, self._space, table, value)
-        return answer_of(value, Working(f"E({self._name})", self._space, explain))
+        return answer_of(value, f"E({self._name})", self._space, explain)
 
     @property
     @limited()
@@ -108,8 +107,8 @@ class Distribution:
         value = square - mean**2
         if isinstance(mean, float) and not self._endless:  # with no loss of figures
             value = float(mean_of(self.table, 2) - mean_of(self.table) ** 2)
-        formula = variance_formula(self._term, self._space, written(square), written(mean))
-        return answer_of(value, Working(f"Var({self._name})", self._space, lambda: formula))
+        formula = variance_formula(self._term, self._space, square, mean)
+        return answer_of(value, f"Var({self._name})", self._space, formula)
 
     @property
     def std(self) -> float:
@@ -149,14 +148,9 @@ class Distribution:
         """A row a value: ``value``, ``probability`` and ``cumulative``, as pandas' own numbers."""
         import pandas as pd
 
-        chances = self.table.values()
-        return pd.DataFrame(
-            {
-                "value": [x if isinstance(x, int) else float(x) for x in self.table],
-                "probability": list(map(float, chances)),
-                "cumulative": list(map(float, accumulate(chances))),
-            }
-        )
+        values = [x if isinstance(x, int) else float(x) for x in self.table]
+        frame = pd.DataFrame({"value": values, "probability": map(float, self.table.values())})
+        return frame.assign(cumulative=[float(p) for p in accumulate(self.table.values())])
 
     @property
     def binomial(self) -> dict[Number, Fraction]:
@@ -209,7 +203,14 @@ class Distribution:
         dots = {f"{len(sample):,} reshuffles": sample.table} if sample else {}
         return plot_distribution(Chart(self._name, bars, dots, notes, curves, cumulative), ax)
 
-    def _moments(self) -> list[str]:
+    def _heading(self) -> list[str]:
+        return [f"The distribution of {self._name}"]
+
+    def _cells(self) -> list[list[str]]:
+        rows = [[shown(x), written(p), percent(p)] for x, p in self.table.items()]
+        return [["value", "probability", ""], *rows]
+
+    def _findings(self) -> list[str]:
         law = law_of(self._term, self._space)
         lines = [str(law)] if law else []
         if self._endless or NEVER not in self.table:
@@ -220,21 +221,11 @@ class Distribution:
         return lines
 
     def __repr__(self) -> str:
-        rows = [f"  {shown(x)}: {written(p)} ({percent(p)})" for x, p in self.table.items()]
-        return "\n".join([self._name, *rows, *self._moments(), *self._space.notes])
+        rows = [f"  {x}: {p} ({rounded})" for x, p, rounded in self._cells()[1:]]
+        return "\n".join([self._name, *rows, *self._findings(), *self._space.notes])
 
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><td>{shown(x)}</td><td>{written(p)}</td><td>{percent(p)}</td></tr>"
-            for x, p in self.table.items()
-        )
-        term, pool = self._term, self._space.pool
-        return (
-            f"<div>The distribution of {escape(self._name)}</div>"
-            f"<table><tr><th>value</th><th>probability</th><th></th></tr>{rows}</table>"
-            f"<div>{', '.join(self._moments())}</div>"
-            + space_html(self._space, frozenset() if term is None else counted_cards(term, pool))
-        )
+    def _marked(self) -> frozenset[Card]:
+        return counted_cards(self._term, self._space.pool)
 
 
 class Sample:
@@ -291,9 +282,7 @@ class Sample:
         n, mean = len(self), self.mean
         if self._is_event:
             hits, spare = self.values.count(1), self._undecided
-            return Interval(
-                wilson(max(hits - spare, 0), n).low, wilson(min(hits + spare, n), n).high
-            )
+            return wilson_between(max(hits - spare, 0), min(hits + spare, n), n)
         from scipy.stats import t
 
         reach = self.std * float(t.ppf(0.975, n - 1)) / n**0.5

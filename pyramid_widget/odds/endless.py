@@ -27,7 +27,7 @@ from .terms import (
     atoms_of,
     is_number,
     substitute,
-    tick,
+    timed,
     turn,
 )
 
@@ -175,8 +175,7 @@ def finished(
     states = {(*situation, after): weight for situation, weight in situations.items()}
     while states:
         before, states = states, defaultdict(Fraction)
-        for (term, sums, time), weight in before.items():
-            tick()
+        for (term, sums, time), weight in timed(before.items()):
             if is_number(term):
                 table[as_number(term)] += weight
                 continue

@@ -71,11 +71,11 @@ def chance_of(term: Term, space: Space) -> Fraction:
     return exact_table(term, space).get(1, Fraction())
 
 
-def counted_cards(term: Term, pool: Sequence[Card]) -> frozenset[Card]:
+def counted_cards(term: Term | None, pool: Sequence[Card]) -> frozenset[Card]:
     """The cards that a term's counts and waits look for, unless that is all of them."""
-    atoms = atoms_of(term)
+    atoms = atoms_of(term or 0)
     marked = frozenset(c for c in pool if any(atom.weights[c.number] for atom in atoms))
-    return marked if len(marked) < len(pool) or only_count(term) else frozenset()
+    return marked if len(marked) < len(pool) or only_count(term or 0) else frozenset()
 
 
 def only_count(term: Term) -> Atom | None:
@@ -90,11 +90,8 @@ def probability_formula(term: Term, space: Space, value: Fraction) -> Formula:
         return Formula("no unseen card matters, so this is known", str(value))
     pool, n, marked = space.pool, len(space.pool), counted_cards(term, space.pool)
     if places_by(term):
-        parts = [
-            f"{written(p)} × {written(table[1] / p)}"
-            for p, table in cases(term, space)
-            if 1 in table
-        ]
+        found = [(p, table[1] / p) for p, table in cases(term, space) if 1 in table]
+        parts = [f"{written(p)} × {written(given)}" for p, given in found]
         words = "total probability: each place's chance × the chance given that place"
         return Formula(words, _added(parts) or "0", marked)
     places = [] if is_endless(term) else places_of(atoms_of(term))
@@ -199,16 +196,15 @@ def expectation_formula(
     term: Term | None, space: Space, table: dict[Number, Fraction], mean: Fraction | float
 ) -> Formula:
     """How to get a mean. A condition leaves no ``term``, and an endless wait no ``table``."""
-    marked = frozenset() if term is None else counted_cards(term, space.pool)
+    marked = counted_cards(term, space.pool)
     k, n, law = sum(card in marked for card in space.pool), len(space.pool), law_of(term, space)
     if law and law.is_wait:
         return Formula(f"{law}, so {'r' if law.n > 1 else 1} / p", f"{law.n} / ({law.p})", marked)
     if law:
         return Formula(f"{law}, so n × p", f"{law.n} × {law.p}", marked)
     if not table:
-        return Formula(
-            "each value × its probability, summed over every wait", written(mean), marked
-        )
+        words = "each value × its probability, summed over every wait"
+        return Formula(words, written(mean), marked)
     if isinstance(term, Total) and only_count(term):
         words = "linearity, with an indicator for each card: cards × favourable / unseen"
         return Formula(words, f"{len(term.places)} × {k}/{n}", marked)
@@ -221,13 +217,19 @@ def expectation_formula(
     return Formula("each value × its probability, summed", numbers, marked)
 
 
-def variance_formula(term: Term | None, space: Space, square: str, mean: str) -> Formula:
+def variance_formula(term: Term | None, space: Space, square: Number, mean: Number) -> Formula:
     """How to get a variable's variance, from the means of its square and of itself."""
     law = law_of(term, space)
     if not law:
-        return Formula("E(X²) − E(X)²", f"{square} − ({mean})²")
+        return Formula("E(X²) − E(X)²", f"{written(square)} − ({written(mean)})²")
     if law.is_wait:
         rule = "(1 − p) / p²" if law.n == 1 else "r × (1 − p) / p²"
         times = "" if law.n == 1 else f"{law.n} × "
         return Formula(f"{law}, so {rule}", f"{times}({1 - law.p}) / ({law.p})²")
     return Formula(f"{law}, so n × p × (1 − p)", f"{law.n} × {law.p} × {1 - law.p}")
+
+
+def covariance_formula(both: Number, first: Number, second: Number) -> Formula:
+    """How to get a covariance, from the means of the product and of its factors."""
+    numbers = f"{written(both)} − ({written(first)}) × ({written(second)})"
+    return Formula("E(XY) − E(X) × E(Y)", numbers)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from html import escape
 from itertools import islice
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Literal
 
-from ..common.messages import quote, whole_number
+from ..common.messages import html_lines, quote, whole_number
 from ..game import (
     RANK_WORDS,
     Game,
@@ -37,10 +36,6 @@ _LONGEST_LABEL = 26
 MOST_LEAVES, MOST_LEVELS = 80, 12
 #: How much is drawn of a game whose result is certain from the start, unless a depth is given.
 _LEAVES_IF_CERTAIN = 20
-
-
-class TooWideError(Exception):
-    """A fork has far too many branches to draw."""
 
 
 @dataclass(eq=False, repr=False)
@@ -147,9 +142,10 @@ class Grower:
         return branches
 
     def _turns(self, node: Node, move: Move) -> list[Branch]:
+        """A branch for each outcome, or none if they are far too many to draw."""
         outcomes = list(islice(node.view.outcomes(move, by="rank"), _MOST_OUTCOMES + 1))
         if len(outcomes) > _MOST_OUTCOMES:
-            raise TooWideError
+            return []
         branches, count = [], talon_of(node.view).reveals(move)
         for probability, view in outcomes:
             ranks = [card.rank for card in view.turned[-count:]]
@@ -191,17 +187,14 @@ class Grower:
         leaves = sum(not node.branches for node in self.trunk.node.walk())
         grown: dict[Hashable, tuple[Node, list[Branch]]] = {}
         tips = self._open_tips()
-        try:
-            for node in tips:
-                if _key(node) not in grown:
-                    branches = self._turns(node, node.move) if node.move else self._choices(node)
-                    branches = self._merged(branches)
-                    grown[_key(node)] = node, branches
-                    leaves += len(branches) - 1
-                    if leaves > most_leaves:
-                        return False
-        except TooWideError:
-            return False
+        for node in tips:
+            if _key(node) not in grown:
+                branches = self._turns(node, node.move) if node.move else self._choices(node)
+                branches = self._merged(branches)
+                grown[_key(node)] = node, branches
+                leaves += len(branches) - 1
+                if not branches or leaves > most_leaves:
+                    return False
         for key, (node, branches) in grown.items():
             self._forks[key], node.branches = node, branches
         fresh = [branch.node for _, branches in grown.values() for branch in branches]
@@ -241,14 +234,19 @@ class GameTree:
             if self.depth < MOST_LEVELS and grower.grow(most):
                 self.depth += 1
             elif asked or not self.depth:
-                raise _too_large(self.depth)
+                fits = f"depth={self.depth}" if self.depth else "not even depth=1"
+                raise ValueError(
+                    f"this tree is too large to read, with over {MOST_LEAVES} leaves or "
+                    f"{MOST_LEVELS} levels: {fits} would fit"
+                )
             else:
                 break
         self._trunk, self._values = grower.trunk, values
         self.root: Node = grower.trunk.node
         self.value: Fraction = self.root.value
         forks = [node for node in self.root.walk() if node.branches]
-        self.nodes: dict[str, Node] = dict(zip(_letters(), forks, strict=False))
+        letters = (f"{letter}{lap}" for lap in ("", 2, 3, 4) for letter in ascii_uppercase)
+        self.nodes: dict[str, Node] = dict(zip(letters, forks, strict=False))
         for name, node in self.nodes.items():
             node.name = name
         for node in self.root.walk():
@@ -289,8 +287,8 @@ class GameTree:
             label += " → "
         yield first + label + name + node_words(branch, self._values)
         for each in node.branches:
-            last = each is node.branches[-1]
-            yield from self._outline(each, rest + "├└"[last] + " ", rest + "│ "[last] + " ")
+            fork, below = ("└ ", "  ") if each is node.branches[-1] else ("├ ", "│ ")
+            yield from self._outline(each, rest + fork, rest + below)
 
     def __repr__(self) -> str:
         lines = [self._heading(), *self._outline(self._trunk, "", "")]
@@ -302,23 +300,8 @@ class GameTree:
     def _repr_html_(self) -> str:
         drawing = GameTreeDrawing(self._trunk, self._values, pictures=True)
         outline = "\n".join(self._outline(self._trunk, "", ""))
-        return (
-            f"<div>{escape(self._heading())}</div>{drawing.with_pictures(outline)}"
-            f'<div style="max-width:60em">{escape(" ".join(self._legend()))}</div>'
-        )
-
-
-def _letters() -> Iterator[str]:
-    """A to Z, and then A2 to Z2 and so on."""
-    return (f"{letter}{lap}" for lap in ("", 2, 3, 4) for letter in ascii_uppercase)
-
-
-def _too_large(depth: int) -> ValueError:
-    advice = f"depth={depth} would fit" if depth else "not even depth=1 would fit"
-    return ValueError(
-        f"this tree is too large to read, with over {MOST_LEAVES} leaves or {MOST_LEVELS} levels: "
-        + advice
-    )
+        legend = html_lines([" ".join(self._legend())])
+        return html_lines([self._heading()]) + drawing.with_pictures(outline) + legend
 
 
 def game_tree(game: Game | View, depth: int | None = None, *, values: bool = True) -> GameTree:

@@ -1,40 +1,67 @@
-"""Two variables together."""
+"""Two variables together: their joint table, and the tree from a cause to its evidence."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
-from html import escape
-from math import copysign, sqrt
+from math import copysign, prod, sqrt
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from ..common.messages import html_lines
+from ..game import FULL
 from .answers import (
     Answer,
     Exact,
     Formula,
-    Working,
+    Tabulated,
     answer_of,
     decimal,
     headline,
     space_html,
     written,
 )
-from .counting import mean_of
+from .counting import mean_of, merged
 from .distributions import Distribution, shown
+from .drawings import Fork, draw_tree
+from .formulas import covariance_formula
 from .plots import plot_heat_map
 from .questions import Question
 from .space import Source
-from .terms import NEVER, Number, limited, tick
-from .variables import Event, Variable, as_variable, name_in, note_the_last_draw, pair_of
+from .terms import NEVER, Number, limited
+from .variables import Event, Variable, as_event, as_variable, combined, name_in
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MOST_CELLS = 40_000
+_MOST_CELLS, _MOST_BRANCHES = 40_000, FULL.ranks
 
 
-class Joint:
+class _Pair:
+    """Two variables' names, the chance of each pair of their values, and each one's own table."""
+
+    def __init__(self, first: Variable, second: Variable, game: Source, given: Event | None):
+        parts = as_variable(first), as_variable(second)
+        question = Question(combined(Variable, "pair", *parts), game, given)
+        self._space = space = question.space
+        self._names = [name_in(space, part) for part in parts]
+        self._given = [] if given is None else [f"given that {name_in(space, given)}"]
+        self._table = {pair: Exact(chance) for pair, chance in question.table().items()}
+        self._margins = []
+        for side, part in enumerate(parts):
+            sums = merged(self._table, itemgetter(side))
+            if NEVER in sums:
+                space.note_the_last_draw()
+            table = dict(sorted(sums.items()))
+            self._margins.append(Distribution(question.named(part), table, space, None))
+
+    def _answer(self, kind: str, name: str, value: Number, formula: Formula) -> Answer:
+        return answer_of(value, f"{kind}({', '.join([name, *self._given])})", self._space, formula)
+
+
+class Joint(_Pair, Tabulated):
     """What ``joint`` returns. X is the first variable, and Y the second.
 
     Attributes:
@@ -43,50 +70,27 @@ class Joint:
     """
 
     def __init__(self, first: Variable, second: Variable, game: Source, given: Event | None):
-        parts = as_variable(first), as_variable(second)
-        question = Question(pair_of(*parts), game, given)
-        self._space = space = question.space
-        self._names = [name_in(space, part) for part in parts]
-        self._given = "" if given is None else f"given that {name_in(space, given)}"
-        table = question.table()
-        if len({x for x, _ in table}) * len({y for _, y in table}) > _MOST_CELLS:
+        super().__init__(first, second, game, given)
+        down, across = self._margins
+        if len(down.table) * len(across.table) > _MOST_CELLS:
             raise ValueError(f"a joint table can have at most {_MOST_CELLS:,} cells")
-        self.table: dict[tuple[Number, Number], Fraction] = {k: Exact(p) for k, p in table.items()}
-        margins = []
-        for side, part in enumerate(parts):
-            sums: dict[Number, Fraction] = defaultdict(Fraction)
-            for pair, chance in table.items():
-                tick()
-                sums[pair[side]] += chance
-            if NEVER in sums:
-                note_the_last_draw(space)
-            margins.append(
-                Distribution(question.named(part), dict(sorted(sums.items())), space, None)
-            )
-        self.margins = margins[0], margins[1]
+        self.table: Mapping[tuple[Number, Number], Fraction] = self._table
+        self.margins = down, across
 
     def __getitem__(self, pair: tuple[Number, Number]) -> Fraction:
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise TypeError("give a value of each variable, as in both[1, 2]")
         return self.table.get(pair, Exact())
 
-    __iter__ = None
-
     @property
     @limited()
     def covariance(self) -> Answer:
         """E(XY) − E(X) E(Y)."""
         a, b = (margin.mean for margin in self.margins)
-        products: dict[Number, Fraction] = defaultdict(Fraction)
-        for (x, y), chance in self.table.items():
-            tick()
-            products[x * y] += chance
-        both = float(mean_of(products)) if isinstance(a, float) else mean_of(products)
-        formula = Formula(
-            "E(XY) − E(X) × E(Y)", f"{written(both)} − ({written(a)}) × ({written(b)})"
-        )
-        name = ", ".join(filter(None, [*self._names, self._given]))
-        return answer_of(both - a * b, Working(f"Cov({name})", self._space, lambda: formula))
+        product = mean_of(merged(self.table, prod))
+        both = float(product) if isinstance(a, float) else product
+        name = ", ".join(self._names)
+        return self._answer("Cov", name, both - a * b, covariance_formula(both, a, b))
 
     @property
     def correlation(self) -> float:
@@ -119,10 +123,8 @@ class Joint:
         return None
 
     def _grid(self) -> list[list[Fraction]]:
-        """The cells, with a last column and a last row of margins."""
-        down, across = (margin.table for margin in self.margins)
-        rows = [[*(self[x, y] for y in across), p] for x, p in down.items()]
-        return [*rows, [*across.values(), Exact(1)]]
+        down, across = self.margins
+        return [[self[x, y] for y in across.table] for x in down.table]
 
     def to_frame(self) -> pd.DataFrame:
         """The probabilities as floats, with X down and Y across, and no margins."""
@@ -132,26 +134,24 @@ class Joint:
             pd.Index(margin.to_frame()["value"], name=name)
             for margin, name in zip(self.margins, self._names, strict=True)
         )
-        return pd.DataFrame([row[:-1] for row in self._grid()[:-1]], down, across, dtype=float)
+        return pd.DataFrame(self._grid(), down, across, dtype=float)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the table as a heat map."""
         ticks = [list(map(shown, margin.table)) for margin in self.margins]
-        cells = [row[:-1] for row in self._grid()[:-1]]
-        return plot_heat_map(cells, ticks, self._names, [self._given, *self._space.notes], ax)
+        notes = [*self._given, *self._space.notes]
+        return plot_heat_map(self._grid(), ticks, self._names, notes, ax)
 
     def _cells(self) -> list[list[str]]:
         down, across = self.margins
-        labels = [*(f"X = {shown(x)}" for x in down.table), "total"]
-        means = [
-            "none" if mean == NEVER else written(mean) for mean in self.conditional_means.values()
-        ]
-        rows = zip(labels, self._grid(), [*means, ""], strict=True)
-        head = ["", *(f"Y = {shown(y)}" for y in across.table), "total", "E(Y given X)"]
-        return [head, *([label, *map(written, row), mean] for label, row, mean in rows)]
+        rows = [["", *(f"Y = {shown(y)}" for y in across.table), "total", "E(Y given X)"]]
+        for (x, mean), row in zip(self.conditional_means.items(), self._grid(), strict=True):
+            chances = map(written, [*row, down[x]])
+            rows.append([f"X = {shown(x)}", *chances, "none" if mean == NEVER else written(mean)])
+        return [*rows, ["total", *map(written, across.table.values()), "1", ""]]
 
     def _heading(self) -> list[str]:
-        return [f"X is {self._names[0]}", f"Y is {self._names[1]}", *filter(None, [self._given])]
+        return [f"X is {self._names[0]}", f"Y is {self._names[1]}", *self._given]
 
     def _findings(self) -> list[str]:
         lines = []
@@ -169,17 +169,6 @@ class Joint:
         rows = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in cells]
         return "\n".join([*self._heading(), *rows, *self._findings(), *self._space.notes])
 
-    def _repr_html_(self) -> str:
-        head, *body = self._cells()
-        rows = f"<tr><th>{'</th><th>'.join(head)}</th></tr>" + "".join(
-            f"<tr><th>{label}</th><td>{'</td><td>'.join(rest)}</td></tr>" for label, *rest in body
-        )
-        return (
-            f"<div>{'<br>'.join(map(escape, self._heading()))}</div>"
-            f'<div style="overflow-x:auto;white-space:nowrap"><table>{rows}</table></div>'
-            f"<div>{'<br>'.join(self._findings())}</div>" + space_html(self._space, frozenset())
-        )
-
 
 @limited()
 def joint(
@@ -196,3 +185,108 @@ def joint(
             "joint takes two variables, and then the game. To fix a third, pass given=(z == 1)"
         )
     return Joint(first, second, game, given)
+
+
+class Tree(_Pair):
+    """What ``tree`` returns. Its dicts are by the cause's value, such as ``True`` or ``False``.
+
+    Attributes:
+        prior: the probability of each value that the cause can take.
+        likelihood: the probability of the evidence, given each.
+    """
+
+    def __init__(self, cause: Variable, evidence: Event, game: Source, given: Event | None) -> None:
+        super().__init__(cause, as_event(evidence), game, given)
+        self._cause, self._evidence = self._names
+        self._is_event = isinstance(cause, Event)
+        self.prior: dict[Number, Fraction] = self._margins[0].table
+        if self._is_event:
+            self.prior = {bool(x): p for x, p in reversed(self.prior.items())}
+        if len(self.prior) > _MOST_BRANCHES:
+            raise ValueError(
+                f"a tree has at most {_MOST_BRANCHES} first branches, but {self._cause} takes "
+                f"{len(self.prior):,} values: compare it, as in (x >= 3), or use joint()"
+            )
+        self.likelihood = {x: self._table.get((x, 1), 0) / p for x, p in self.prior.items()}
+
+    def _label(self, value: Number) -> str:
+        return ("A" if value else "not A") if self._is_event else f"X = {shown(value)}"
+
+    def _paths(self) -> dict[Number, str]:
+        return {x: f"{p} × {self.likelihood[x]}" for x, p in self.prior.items()}
+
+    @property
+    def total(self) -> Answer:
+        """The probability of the evidence."""
+        formula = Formula("total probability", " + ".join(self._paths().values()))
+        return self._answer("P", self._evidence, self._margins[1][1], formula)
+
+    @property
+    def posterior(self) -> dict[Number, Answer]:
+        """The probability of each value of the cause, given the evidence."""
+        total = self.total
+        if not total:
+            raise ValueError(f"cannot condition on the impossible: P({self._evidence}) is 0 here")
+        answers = {}
+        for x, path in self._paths().items():
+            name = f"{self._cause} is {shown(x)}"
+            if self._is_event:
+                name = self._cause if x else f"not ({self._cause})"
+            value = self.prior[x] * self.likelihood[x] / total
+            formula = Formula("Bayes' rule", f"({path}) / ({total})")
+            answers[x] = self._answer("P", f"{name}, given that {self._evidence}", value, formula)
+        return answers
+
+    def _forks(self) -> list[Fork]:
+        return [Fork(self._label(x), p, self.likelihood[x]) for x, p in self.prior.items()]
+
+    def _heading(self) -> list[str]:
+        cause = f"{'A' if self._is_event else 'X'}: {self._cause}"
+        return [cause, f"B: {self._evidence}", *self._given]
+
+    def _worked(self) -> list[str]:
+        paths, total = self._paths(), self.total
+        added = " + ".join(paths.values())
+        lines = ["Total probability:", f"  P(B) = {added} = {headline(total, True)}"]
+        if not total:
+            return [*lines, "B cannot happen, so Bayes' rule has nothing to say."]
+        lines.append("Bayes' rule:")
+        for x, p in self.posterior.items():
+            numbers = f"({paths[x]}) / ({total}) = {headline(p, True)}"
+            lines.append(f"  P({self._label(x)} given B) = {numbers}")
+        return lines
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the tree with matplotlib, as for a slide."""
+        below = [*self._worked(), *self._space.notes]
+        return draw_tree(self._forks()).plot(self._heading(), below, ax)
+
+    def _outline(self) -> str:
+        branches = []
+        for fork in self._forks():
+            branches.append(f"{fork.label}: {fork.chance}")
+            for mark, (label, chance, end) in zip("├└", fork.leaves(), strict=True):
+                branches.append(f"  {mark} {label}: {chance}, so {end}")
+        return "\n".join(branches)
+
+    def __repr__(self) -> str:
+        return "\n".join([*self._heading(), self._outline(), *self._worked(), *self._space.notes])
+
+    def _repr_html_(self) -> str:
+        heading, worked = html_lines(self._heading()), html_lines(self._worked())
+        drawing = draw_tree(self._forks()).html(self._outline())
+        return heading + drawing + worked + space_html(self._space)
+
+
+@limited()
+def tree(cause: Variable, evidence: Event, game: Source = None, given: Event | None = None) -> Tree:
+    """An exact probability tree, with total probability and Bayes' rule worked beneath it.
+
+    The ``cause`` is an event, or a variable with a branch for each of its values.
+    ``game`` and ``given`` are as in ``probability``.
+
+    >>> from pyramid_widget import card_at, next_card
+    >>> print(tree(card_at(1, 1, rank="K"), next_card(rank="K")).posterior[True])
+    1/17
+    """
+    return Tree(cause, evidence, game, given)

@@ -4,101 +4,36 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from html import escape
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, overload
 
-from .answers import Answer, Exact, Formula, Working, answer_of, space_html, written
-from .counting import exact_mean, stretches_of
+from .answers import Answer, Exact, Formula, Tabulated, written
 from .distributions import Distribution, shown
 from .endless import NO_END, Tail
-from .formulas import expectation_formula, variance_formula
+from .formulas import covariance_formula, expectation_formula, variance_formula
 from .joints import Joint
-from .questions import Question
+from .questions import Question, UndefinedError
 from .space import Source, Space
-from .terms import (
-    Apply,
-    Atom,
-    Number,
-    Term,
-    TooLargeError,
-    Total,
-    apply,
-    atoms_of,
-    is_endless,
-    is_number,
-    limited,
-    substitute,
-    tick,
-)
+from .terms import Number, TooLargeError, apply, is_endless, is_number, limited, timed
 from .variables import (
     Event,
     Summand,
     Variable,
     as_variable,
     calling,
+    combined,
     gives_floats,
     name_in,
-    pair_of,
     space_for,
     summands_of,
-    term_of,
 )
 
 _MOST_LINES = 8
 _MOST_GROUPS = 60
 #: A sum with more pairs of terms than this is taken from its table.
 _MOST_PAIRS = 20_000
-
-
-def _shape(term: Term, numbers: dict[Atom, int]) -> Hashable:
-    if isinstance(term, Apply):
-        return term.op, *[_shape(arg, numbers) for arg in term.args]
-    return ("atom", numbers[term], term.weights) if isinstance(term, Total) else term
-
-
-def _parted(weights: tuple[int, ...], places: range, space: Space) -> Term:
-    if len(places) != 2:
-        return space.tally(weights, places)
-    return apply("+", _parted(weights, places[:1], space), _parted(weights, places[1:], space))
-
-
-def _likeness(term: Term, space: Space) -> Hashable:
-    """The same for terms that differ only in which places they ask about, and so in no chance."""
-    totals = [atom for atom in atoms_of(term) if isinstance(atom, Total) and atom.places]
-    if len(totals) < len(atoms_of(term)):
-        return term
-    # Two neighbours are one atom, and any other two cards are two, though their chances are equal.
-    term = substitute(
-        term, {total: _parted(total.weights, total.places, space) for total in totals}
-    )
-    atoms = atoms_of(term)
-    numbers = {atom: number for number, atom in enumerate(atoms)}
-    return _shape(term, numbers), frozenset(stretches_of(atoms).items())
-
-
-class _NoMeanError(Exception):
-    """A term is sometimes infinite or undefined. The whole variable's table says why."""
-
-
-class _Means:
-    """Terms' means under a question's condition. Each kind of term is counted once."""
-
-    def __init__(self, question: Question) -> None:
-        self.question = question
-        self._known: dict[Hashable, Fraction] = {}
-
-    def __call__(self, term: Term) -> Fraction:
-        question = self.question
-        term = apply("given", question.condition, term)
-        likeness = _likeness(term, question.space)
-        if likeness not in self._known:
-            share, mean = question.share, exact_mean(term, question.space)
-            if mean is None:
-                raise _NoMeanError
-            self._known[likeness] = mean / share
-        return self._known[likeness]
 
 
 class _Part(NamedTuple):
@@ -117,8 +52,7 @@ def _added_up(parts: Sequence[_Part], words: str) -> tuple[Fraction, Formula]:
         groups[part.kind, part.value, part.factor].append(part)
     total, lines = Fraction(), []
     numbers: list[str] = []
-    for (kind, name, value, factor), *others in groups.values():
-        tick()
+    for (kind, name, value, factor), *others in timed(groups.values()):
         total += (1 + len(others)) * factor * value
         if len(numbers) <= _MOST_GROUPS:
             times = [written(x) for x in (1 + len(others), abs(factor)) if x != 1]
@@ -134,89 +68,62 @@ def _added_up(parts: Sequence[_Part], words: str) -> tuple[Fraction, Formula]:
     return total, Formula(words, " ".join(numbers).removeprefix("+ ") or "0", steps=tuple(lines))
 
 
-def _by_linearity(summands: Sequence[Summand], mean: _Means) -> tuple[Fraction, Formula]:
-    parts = [_Part("P" if s.is_event else "E", s.name, mean(s.term), s.factor) for s in summands]
+def _by_linearity(summands: Sequence[Summand], question: Question) -> tuple[Fraction, Formula]:
+    parts = [
+        _Part("P" if s.is_event else "E", s.name, question.mean(s.term), s.factor) for s in summands
+    ]
     words = "linearity, each term's mean added up"
     if len(summands) > 1 and all(summand.is_event for summand in summands):
         words = f"linearity over {len(summands):,} indicators, whose means are their probabilities"
     return _added_up(parts, words)
 
 
-def _by_pairs(xs: list[Summand], ys: list[Summand], mean: _Means) -> tuple[Fraction, Formula]:
+def _by_pairs(xs: list[Summand], ys: list[Summand], question: Question) -> tuple[Fraction, Formula]:
     """The covariance of two sums, which is a variance if they are one list."""
-    means = {summand.term: mean(summand.term) for summand in (*xs, *ys)}
-    parts = []
+    means = {summand.term: question.mean(summand.term) for summand in (*xs, *ys)}
+    parts, times = [], 2 if xs is ys else 1
     for a, b in combinations_with_replacement(xs, 2) if xs is ys else product(xs, ys):
-        both = mean(apply("&" if a.is_event and b.is_event else "*", a.term, b.term))
+        both = question.mean(apply("&" if a.is_event and b.is_event else "*", a.term, b.term))
         value, factor = both - means[a.term] * means[b.term], a.factor * b.factor
         if len(xs) == len(ys) == a.factor == b.factor == 1:
-            both_of, x, y = map(written, (both, means[a.term], means[b.term]))
             if xs is ys:
-                plain = a.term if mean.question.given is None else None
-                return value, variance_formula(plain, mean.question.space, both_of, x)
-            return value, Formula("E(XY) − E(X) × E(Y)", f"{both_of} − ({x}) × ({y})")
+                return value, variance_formula(question.plain, question.space, both, means[a.term])
+            return value, covariance_formula(both, means[a.term], means[b.term])
         if is_number(a.term) or is_number(b.term):
             continue
         if a is b:
             parts.append(_Part("Var", a.name, value, factor))
         else:
-            parts.append(
-                _Part("Cov", f"{a.name}, {b.name}", value, factor * (2 if xs is ys else 1))
-            )
+            parts.append(_Part("Cov", f"{a.name}, {b.name}", value, times * factor))
     if xs is ys:
         return _added_up(parts, "each term's variance, and twice each pair's covariance, added up")
     return _added_up(parts, "the covariance of each term of one with each of the other, added up")
 
 
-def _terms_of(variable: Variable, space: Space) -> list[Summand]:
-    """Its summands, or else itself."""
-    return summands_of(variable, space) or [
-        Summand(
-            Fraction(1),
-            name_in(space, variable),
-            isinstance(variable, Event),
-            term_of(variable, space),
-        )
-    ]
-
-
-def _answer(name: str, found: tuple[Fraction, Formula], space: Space, *of: Variable) -> Answer:
-    value, formula = found
-    rounded = any(gives_floats(variable, space) for variable in of)
-    return answer_of(float(value) if rounded else value, Working(name, space, lambda: formula))
-
-
 def _mean(variable: Variable, game: Source, given: Event | None) -> Answer:
     question = Question(variable, game, given)
-    space, variable = question.space, question.variable
-    summands = [] if space.played else summands_of(variable, space)
-    try:
+    space, title = question.space, f"E({question.name})"
+    summands = [] if space.played else summands_of(question.variable, space)
+    with suppress(UndefinedError):  # a term is, and the whole variable's table says why
         if summands:
-            found = _by_linearity(summands, _Means(question))
-        elif is_endless(question.term):
-            value = _Means(question)(question.bare)
-            found = value, expectation_formula(question.plain, space, {}, value)
-        else:
-            return question.distribution().mean
-    except _NoMeanError:
-        return question.distribution().mean
-    return _answer(f"E({question.name})", found, space, variable)
+            return question.answer(title, *_by_linearity(summands, question))
+        if is_endless(question.term):
+            mean = question.mean(question.bare)
+            formula = expectation_formula(question.plain, space, {}, mean)
+            return question.answer(title, mean, formula)
+    return question.distribution().mean
 
 
 def _variance(variable: Variable, game: Source, given: Event | None) -> Answer:
     question = Question(variable, game, given)
-    space, variable = question.space, question.variable
-    terms = _terms_of(variable, space)
-    if not space.played and len(terms) ** 2 <= 2 * _MOST_PAIRS:
-        try:
-            found = _by_pairs(terms, terms, _Means(question))
-            return _answer(f"Var({question.name})", found, space, variable)
-        except _NoMeanError:
-            pass
+    terms = summands_of(question.variable, question.space, or_itself=True)
+    if not question.space.played and len(terms) ** 2 <= 2 * _MOST_PAIRS:
+        with suppress(UndefinedError):
+            return question.answer(f"Var({question.name})", *_by_pairs(terms, terms, question))
     return question.distribution().variance
 
 
-class Conditional(Variable):
+class Conditional(Tabulated, Variable):
     """E(Y given X) or Var(Y given X): a variable that is a function of X.
 
     Like any variable it is worked out afresh for the game that it is asked about.
@@ -238,42 +145,29 @@ class Conditional(Variable):
             found = values if same else _moments_by_value(kind, *parts, space)
             return ({float(x): y for x, y in found.items()} | found).__getitem__  # X may be a float
 
-        def words(x: str, y: str) -> str:
-            return f"{kind}({y} given {x})"
-
+        words = (kind + "({1} given {0})").format
         super().__init__(words, calling(given, function), "call", parts, identity=kind)
 
     def __getitem__(self, value: Number) -> Number:
         return self.table[value]
 
-    __iter__ = None
-
-    def _rows(self) -> list[tuple[str, str, str]]:
-        rows = [(shown(x), written(self._chances[x]), shown(y)) for x, y in self.table.items()]
-        return [("X", "probability", "value"), *rows]
-
     def _heading(self) -> list[str]:
         return [name_in(self._space, self), f"X is {name_in(self._space, self._parts[0])}"]
 
-    def __repr__(self) -> str:
-        rows = [f"  X = {x}: {y}, with probability {p}" for x, p, y in self._rows()[1:]]
-        return "\n".join([*self._heading(), *rows, *self._space.notes])
+    def _cells(self) -> list[list[str]]:
+        rows = [[shown(x), written(self._chances[x]), shown(y)] for x, y in self.table.items()]
+        return [["X", "probability", "value"], *rows]
 
-    def _repr_html_(self) -> str:
-        head, *body = self._rows()
-        rows = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in body)
-        return (
-            f"<div>{'<br>'.join(map(escape, self._heading()))}</div>"
-            f"<table><tr><th>{'</th><th>'.join(head)}</th></tr>{rows}</table>"
-            + space_html(self._space, frozenset())
-        )
+    def __repr__(self) -> str:
+        rows = [f"  X = {x}: {y}, with probability {p}" for x, p, y in self._cells()[1:]]
+        return "\n".join([*self._heading(), *rows, *self._space.notes])
 
 
 def _moments_by_value(
     kind: str, given: Variable, variable: Variable, space: Space
 ) -> dict[Number, Number]:
     """A variable's mean or variance, at each value that another can take."""
-    whole = Question(pair_of(given, variable), space.origin, None)
+    whole = Question(combined(Variable, "pair", given, variable), space.origin, None)
     answers = {}
     if is_endless(whole.term) or (not whole.space.played and summands_of(variable, whole.space)):
         for x in Question(given, space.origin, None).counted():
@@ -337,12 +231,9 @@ def covariance(
     first, second = as_variable(first), as_variable(second)
     question = Question(first * second, game, given)
     space = question.space
-    xs, ys = _terms_of(first, space), _terms_of(second, space)
+    xs, ys = (summands_of(variable, space, or_itself=True) for variable in (first, second))
     if not space.played and len(xs) * len(ys) <= _MOST_PAIRS:
-        try:
-            found = _by_pairs(xs, ys, _Means(question))
-            name = f"Cov({name_in(space, first)}, {question.named(second)})"
-            return _answer(name, found, space, first, second)
-        except _NoMeanError:
-            pass
+        with suppress(UndefinedError):
+            title = f"Cov({name_in(space, first)}, {question.named(second)})"
+            return question.answer(title, *_by_pairs(xs, ys, question))
     return Joint(first, second, game, given).covariance

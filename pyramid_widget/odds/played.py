@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from fractions import Fraction
 from math import factorial, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -46,6 +45,8 @@ _ADVICE = "estimate it with sample(), which takes the same event, game and given
 
 #: Cards, by their index in the pool, in groups that are alike.
 Groups = list[list[int]]
+#: Some terms, and which of them each order has.
+Known = tuple[list[Term], "NDArray[Any]"]
 
 
 def played_event(
@@ -88,18 +89,14 @@ def _column(atom: Total | Wait, space: Space, orders: NDArray[Any]) -> NDArray[A
     import numpy as np
 
     weights = np.array([atom.weights[card.number] for card in space.pool])
-    shown = weights[
-        orders[:, [place if space.view else space.dealt_at(place) for place in atom.places]]
-    ]
+    shown = weights[orders[:, [space.dealt_at(place) for place in atom.places]]]
     if isinstance(atom, Total):
         return np.asarray(shown.sum(axis=1))
     reached = shown.cumsum(axis=1) >= atom.wanted
     return np.asarray((reached.argmax(axis=1) + 1) * reached[:, -1])
 
 
-def _knowing_the_cards(
-    term: Term, space: Space, orders: NDArray[Any]
-) -> tuple[list[Term], NDArray[Any]]:
+def _knowing_the_cards(term: Term, space: Space, orders: NDArray[Any]) -> Known:
     """As ``knowing``, for all that a term asks about the cards alone."""
     import numpy as np
 
@@ -110,9 +107,7 @@ def _knowing_the_cards(
     return terms, which
 
 
-def knowing(
-    terms: Sequence[Term], which: NDArray[Any], columns: dict[Atom, NDArray[Any]]
-) -> tuple[list[Term], NDArray[Any]]:
+def knowing(terms: Sequence[Term], which: NDArray[Any], columns: dict[Atom, Any]) -> Known:
     """Order ``i`` has the term ``terms[which[i]]``. The same, once these atoms are known.
 
     Each different case is worked out once, exactly, however many orders share it.
@@ -134,6 +129,16 @@ def knowing(
     return known, cases
 
 
+def _settled(term: Term, space: Space, orders: NDArray[Any], verdicts: dict[Atom, Any]) -> Known:
+    """A term's values in these orders, given each referee's verdicts on them."""
+    if any((column == UNDECIDED).any() for column in verdicts.values()):
+        raise TooLargeError(
+            "the solver left an order undecided, so there is no exact answer: "
+            f"raise max_nodes, or {_ADVICE}"
+        )
+    return knowing(*_knowing_the_cards(term, space, orders), verdicts)
+
+
 def played_values(term: Term, space: Space, orders: Sequence[Sequence[Card]]) -> list[Number]:
     """A term's value in each of these orders of a view's unseen cards."""
     import numpy as np
@@ -141,9 +146,7 @@ def played_values(term: Term, space: Space, orders: Sequence[Sequence[Card]]) ->
     rows = np.array([list(map(space.pool.index, order)) for order in orders], np.uint8)
     played = [atom for atom in atoms_of(term) if isinstance(atom, Played)]
     columns: dict[Atom, Any] = {a: a.referee.verdicts(rows).astype(int) for a in played}
-    if any((column == UNDECIDED).any() for column in columns.values()):
-        raise TooLargeError("the solver left an order undecided: raise max_nodes")
-    values, which = knowing(*_knowing_the_cards(term, space, rows), columns)
+    values, which = _settled(term, space, rows, columns)
     return [as_number(values[case]) for case in which]
 
 
@@ -189,11 +192,6 @@ class Count(NamedTuple):
     ways: Counter[Number]
     #: What was counted, such as "orders of the unseen ranks".
     noun: str
-
-    def table(self) -> dict[Number, Fraction]:
-        """Each value's probability."""
-        total = self.ways.total()
-        return {value: Fraction(ways, total) for value, ways in self.ways.items()}
 
 
 def _grouped(indexes: Iterable[int], likeness: Callable[[int], Hashable]) -> Groups:
@@ -278,12 +276,7 @@ def count_orders(term: Term, space: Space) -> Count:
                 else:
                     verdicts = atom.referee.shared_verdicts(bases[base[0] : base[-1] + 1])
                     columns[atom] = verdicts[base - base[0]]
-                if (columns[atom] == UNDECIDED).any():
-                    raise TooLargeError(
-                        "the solver left an order undecided, so there is no exact answer: "
-                        f"raise max_nodes, or {_ADVICE}"
-                    )
-            values, which = knowing(*_knowing_the_cards(term, space, orders), columns)
+            values, which = _settled(term, space, orders, columns)
             found: Counter[Number] = Counter()
             for value, times in zip(values, np.bincount(which).tolist(), strict=True):
                 found[as_number(value)] += times

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -13,8 +12,8 @@ from typing import Any
 from ..common.messages import whole_number
 from ..common.seeds import Seed, SeedLike, as_seed, first_state
 from ..game import Card, View
-from .answers import Answer, Formula, Working, written
-from .counting import exact_mean, exact_table, places_by
+from .answers import Answer, Formula, answer_of, written
+from .counting import chances, exact_mean, exact_table, likeness, merged, places_by
 from .distributions import Distribution, Sample
 from .endless import Tail
 from .formulas import chance_of, counted_cards, probability_formula
@@ -33,6 +32,7 @@ from .terms import (
     limited,
     needs_playing,
     tick,
+    timed,
 )
 from .variables import (
     Event,
@@ -41,7 +41,6 @@ from .variables import (
     as_variable,
     gives_floats,
     name_in,
-    note_the_last_draw,
     space_for,
     term_of,
 )
@@ -51,6 +50,10 @@ _MAX_RESHUFFLES = 10**7
 _SECONDS_FOR_THE_CONDITION = 0.5
 #: Where that probability is not known, how many reshuffles to judge it by.
 _FAIR_TRIAL = 20_000
+
+
+class UndefinedError(ValueError):
+    """A variable sometimes has no value."""
 
 
 class Question:
@@ -63,6 +66,7 @@ class Question:
         self.bare = term_of(variable, self.space)
         self.condition: Term = 1 if given is None else term_of(given, self.space)
         self.term = apply("given", self.condition, self.bare)
+        self._means: dict[Hashable, Fraction] = {}
 
     @property
     def plain(self) -> Term | None:
@@ -86,7 +90,7 @@ class Question:
     def share(self) -> Fraction:
         """The probability of the condition."""
         if needs_playing(self.condition) and self.count:
-            share = 1 - self.count.table().get(EXCLUDED, Fraction())
+            share = 1 - chances(self.count.ways).get(EXCLUDED, Fraction())
         else:
             share = chance_of(self.condition, self.space)
         if share:
@@ -97,16 +101,16 @@ class Question:
     def counted(self, reach: Number = -NEVER) -> dict[Any, Fraction]:
         """Each value's probability under the condition, in order, with any tail past ``reach``."""
         share = self.share
-        table = self.count.table() if self.count else exact_table(self.term, self.space, reach)
+        table = (
+            chances(self.count.ways) if self.count else exact_table(self.term, self.space, reach)
+        )
         table.pop(EXCLUDED, None)
         if UNDEFINED in table:
             raise self.undefined()
         if NEVER in table:
-            note_the_last_draw(self.space)
-        ordered = {}
-        for value in sorted(table, key=_checking_the_time):
-            ordered[_checking_the_time(value)] = table[value] / share
-        return ordered
+            self.space.note_the_last_draw()
+        ordered = sorted(table, key=_checking_the_time)
+        return {value: table[value] / share for value in timed(ordered)}
 
     def rounded(self, value: Any) -> Any:
         """A value, or a pair, as floats if a function gave any."""
@@ -117,20 +121,22 @@ class Question:
     def table(self, reach: Number = -NEVER) -> dict[Any, Fraction]:
         """``counted``, with its values as the user sees them."""
         counted = self.counted(reach)
-        if not self.space.floats:
-            return counted
-        table: dict[Any, Fraction] = defaultdict(Fraction)
-        for value, chance in counted.items():
-            table[self.rounded(value)] += chance
-        return dict(table)
+        return merged(counted, self.rounded) if self.space.floats else counted
 
-    def moment(self, power: int) -> Fraction | float:
-        """The mean of a power of the variable, where its table has a tail."""
-        term = apply("given", self.condition, apply("**", self.bare, power))
-        mean = exact_mean(term, self.space)
-        if mean is None:
-            raise self.undefined()
-        return self.rounded(mean / self.share)  # type: ignore[no-any-return]
+    def mean(self, term: Term) -> Fraction:
+        """A term's mean under the condition. Each kind of term is counted once."""
+        term = apply("given", self.condition, term)
+        kind = likeness(term, self.space)
+        if kind not in self._means:
+            share, mean = self.share, exact_mean(term, self.space)
+            if mean is None:
+                raise self.undefined()
+            self._means[kind] = mean / share
+        return self._means[kind]
+
+    def answer(self, title: str, value: Fraction, formula: Formula) -> Answer:
+        """A result with its working, as a float if a function gave any."""
+        return answer_of(self.rounded(value), title, self.space, formula)
 
     def distribution(self) -> Distribution:
         """The table, with all that follows from it."""
@@ -141,10 +147,10 @@ class Question:
             )
         return Distribution(self.name, table, self.space, self.plain, self)
 
-    def undefined(self) -> ValueError:
+    def undefined(self) -> UndefinedError:
         """The error for a variable that sometimes has no value."""
         why = self.space.failure or "it divides by zero, or subtracts a wait that never ends"
-        return ValueError(
+        return UndefinedError(
             f"{self.name} is sometimes undefined: {why}. Rule those cases out with given="
         )
 
@@ -184,7 +190,7 @@ def probability(event: Event, game: Source = None, given: Event | None = None) -
             marked = probability_formula(question.bare, space, value).marked
         return Formula("P(both) / P(the condition)", numbers, marked)
 
-    return Answer(value, _working=Working(f"P({question.name})", question.space, explain))
+    return answer_of(value, f"P({question.name})", space, explain)
 
 
 @limited()
@@ -265,11 +271,9 @@ def sample(
             with suppress(TooLargeError), limited(_SECONDS_FOR_THE_CONDITION):
                 _check_effort(n, n / question.share)
                 affordable = True
-        batches = (
-            played_batches(question.term, space, seed, n)
-            if space.played
-            else _batches(question, seed)
-        )
+        batches = _batches(question, seed)
+        if space.played:
+            batches = played_batches(question.term, space, seed, n)
         try:
             for used, kept, unsure in batches:
                 values += kept
@@ -291,7 +295,7 @@ def sample(
     if UNDEFINED in distinct:
         raise question.undefined()
     if NEVER in distinct:
-        note_the_last_draw(space)
+        space.note_the_last_draw()
     if space.floats:
         values = list(map(question.rounded, values))
     if space.played:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from ..common.messages import quote, whole_number
 from ..game import (
@@ -41,9 +40,6 @@ from .terms import (
     tick,
 )
 
-if TYPE_CHECKING:
-    from .vocabulary import CardSet
-
 _MOST_DECKS = 8
 #: When each card is put back: the last that may be named, and the last that a variable may reach.
 _MOST_DRAWN, _MOST_REACHED = 1000, 100_000
@@ -71,6 +67,8 @@ class Deck:
 
 
 Source = Game | View | Rules | str | Deck | None
+#: What a card adds to a total, such as its rank, or 1 if it counts.
+Weigh = Callable[[Card], int]
 
 
 def deck(
@@ -97,16 +95,15 @@ def deck(
             "deck takes its cards, as in deck('Ac Ad Kh Ks'), or nothing for all 52. "
             "For a shoe, write deck(decks=2)"
         )
-    chosen: set[Card] = set()
-    for card in map(Card, cards.replace(",", " ").split() if isinstance(cards, str) else cards):
-        if card in chosen:
-            raise ValueError(f"a deck holds each card once, but {card} is there twice")
-        chosen.add(card)
+    chosen = Counter(
+        map(Card, cards.replace(",", " ").split() if isinstance(cards, str) else cards)
+    )
     if not chosen:
         raise ValueError("a deck needs at least one card")
-    return Deck(
-        tuple([card for card in DECK if card in chosen for _ in range(decks)]), bool(replace)
-    )
+    card, times = chosen.most_common(1)[0]
+    if times > 1:
+        raise ValueError(f"a deck holds each card once, but {card} is there twice")
+    return Deck(tuple(card for card in DECK if card in chosen for _ in range(decks)), bool(replace))
 
 
 def ranks_that_pair(view: View) -> set[int]:
@@ -160,10 +157,8 @@ class Space:
         elif self.rules:
             self.note_the_stock(self.rules)
         if self.replace:
-            self.stock, self.notes = (
-                _MOST_DRAWN,
-                ("Each card is put back before the next is drawn.",),
-            )
+            self.stock = _MOST_DRAWN
+            self.note("Each card is put back before the next is drawn.")
         #: How many draws are left.
         self.draws = -(-self.stock // (self.turns or 1))
         #: The atoms that only playing can settle, by what they stand for.
@@ -181,23 +176,19 @@ class Space:
         if text not in self.notes:
             self.notes = (*self.notes, text)
 
+    def note_the_last_draw(self) -> None:
+        """Have the answer say that a wait is counted no further than the stock goes."""
+        few = {0: "No draw exists", 1: "Only 1 draw exists"}
+        exist = few.get(self.draws, f"Only {self.draws} draws exist")
+        never = "A card that has not come by then counts as never coming."
+        if not self.replace:
+            self.note(f"{exist} before the {self.noun} runs out. {never}")
+
     def note_the_stock(self, rules: Rules) -> None:
         """Before dealing, say how the stock is counted if these rules draw otherwise."""
         if not self.view and rules.stock != "single":
             outside = f"the {self.stock} cards outside the pyramid"
             self.note(f"Before dealing, the stock is {outside}, one to a draw.")
-
-    def cards(self, wanted: CardSet) -> frozenset[Card]:
-        """The cards of a set. A small game's deck may lack some, which is noted, or all."""
-        size = self.size
-        lacking = "" if size == FULL else wanted.lacking(size)
-        if not lacking:
-            return wanted.cards
-        fact = f"this game has no {lacking}: its deck runs {size.span}"
-        if wanted.cards.isdisjoint(size.deck):
-            raise ValueError(fact)
-        self.note(f"{fact.capitalize()}.")
-        return wanted.cards
 
     def count_as_help(self) -> None:
         """Mark a game in play as helped, since an answer shows its chance to win."""
@@ -205,7 +196,9 @@ class Space:
             view_for_help(self.origin)  # type: ignore[arg-type]
 
     def dealt_at(self, place: int) -> int:
-        """Before dealing, where the card of one of the terms' places comes in the deal."""
+        """Where a place's card comes in an order of the unseen cards, or else in a whole deal."""
+        if self.view:
+            return place
         size = self.size
         rows = (place for row in reversed(ROWS[: size.rows]) for place in row)
         return (*range(size.places, size.cards), *rows)[place]
@@ -227,7 +220,7 @@ class Space:
 
     # The stock
 
-    def total(self, weigh: Callable[[Card], int], first: int, last: int) -> Term:
+    def total(self, weigh: Weigh, first: int, last: int) -> Term:
         """The total weight of the stock's cards from the ``first`` to the ``last``, from 1."""
         if last:
             self._need_a_stock(_ONE_BY_ONE)
@@ -238,18 +231,18 @@ class Space:
             raise ValueError(f"this asks about card {last} of the {self.noun}, which {holds}")
         return self._total(weigh, first, last)
 
-    def _total(self, weigh: Callable[[Card], int], first: int, last: int) -> Term:
+    def _total(self, weigh: Weigh, first: int, last: int) -> Term:
         seen = sum(map(weigh, self.known[first - 1 : last]))
         places = range(max(first - 1 - len(self.known), 0), last - len(self.known))
         return apply("+", seen, self.tally(_weights(weigh), places)) if places else seen
 
-    def whole_stock(self, weigh: Callable[[Card], int]) -> Term:
+    def whole_stock(self, weigh: Weigh) -> Term:
         """The total weight of the stock."""
         if self.replace:
             raise ValueError("with each card put back there is no end to count to: give in_next=")
         return self.total(weigh, 1, self.stock)
 
-    def at_random(self, place: Term, weigh: Callable[[Card], int], missing: Number | None) -> Term:
+    def at_random(self, place: Term, weigh: Weigh, missing: Number | None) -> Term:
         """The weight of the card at a random place, or ``missing`` if there is none.
 
         With ``missing=None``, it is the total weight of the cards up to that place.
@@ -276,14 +269,8 @@ class Space:
 
         return apply("place", place, self.tally(_weights(weigh), range(0)), term_at)
 
-    def joined(self, a: Total, b: Total) -> Total | None:
-        """Like totals of neighbouring places as one, which is far quicker to count."""
-        if a.weights == b.weights and a.places.stop == b.places.start:
-            return self.tally(a.weights, range(a.places.start, b.places.stop))
-        return None
-
-    def wait(self, cards: frozenset[Card], wanted: int) -> Term:
-        """The draws until so many of these cards have shown."""
+    def wait(self, counts: Weigh, wanted: int) -> Term:
+        """The draws until so many cards that count have shown."""
         self._need_a_stock(
             "A wait counts draws, not cards, and ends with the draw that turns the card"
             + (", even if it is covered." if self.view and len(self.view.piles) == 1 else ".")
@@ -291,16 +278,16 @@ class Space:
         if self.replace:
             if wanted > _MOST_DRAWN:
                 raise ValueError(f"with each card put back, wait for at most {_MOST_DRAWN:,} cards")
-            if cards.isdisjoint(self.pool):
+            if not any(map(counts, self.pool)):
                 return NEVER
-            return self._wait(_weights(cards.__contains__), ENDLESS, wanted)
-        hits = [number for number, card in enumerate(self.known, 1) if card in cards]
+            return self._wait(_weights(counts), ENDLESS, wanted)
+        hits = [number for number, card in enumerate(self.known, 1) if counts(card)]
         places = range(self.stock - len(self.known))
         turned: Term = NEVER
         if len(hits) >= wanted:
             turned = hits[wanted - 1]
         elif places:
-            atom = self._wait(_weights(cards.__contains__), places, wanted - len(hits))
+            atom = self._wait(_weights(counts), places, wanted - len(hits))
             turned = apply("+", len(self.known), atom)
         return turned if self.turns == 1 else apply("draws", turned, self.turns)
 
@@ -309,15 +296,12 @@ class Space:
         self.need_a_pyramid()
         total = self.size.ranks
         if not self.view:
-            cases = [
-                apply(
-                    "&",
-                    self.total(_of_rank(rank).__contains__, 1, 1),
-                    apply(">", self.exposed(_of_rank(total - rank)), 0),
-                )
-                for low in range(1, total // 2 + 1)
-                for rank in (low, total - low)
-            ]
+            cases = []
+            for low in range(1, total // 2 + 1):
+                for rank in (low, total - low):
+                    turned = self.total(_of_rank(rank), 1, 1)
+                    partner = apply(">", self.exposed(_of_rank(total - rank)), 0)
+                    cases.append(apply("&", turned, partner))
             return apply("|", *cases)
         wanted, piles = ranks_that_pair(self.view), self.view.piles
         if self.turns < 2 or not self.stock:
@@ -337,7 +321,7 @@ class Space:
 
     # The pyramid
 
-    def in_row(self, weigh: Callable[[Card], int], row: int, position: int | None = None) -> Term:
+    def in_row(self, weigh: Weigh, row: int, position: int | None = None) -> Term:
         """The total weight of a row's cards, or of the one at a position. Both count from 1."""
         self.need_a_pyramid()
         size = self.size
@@ -350,13 +334,13 @@ class Space:
         places = range(size.cards - ROWS[row - 1].stop, size.cards - ROWS[row - 1].start)
         return self.tally(_weights(weigh), places[part])
 
-    def exposed(self, cards: frozenset[Card]) -> Term:
-        """How many of these cards are exposed in the pyramid."""
+    def exposed(self, counts: Weigh) -> Term:
+        """How many cards that count are exposed in the pyramid."""
         if not self.view:
-            return self.in_row(cards.__contains__, self.size.rows)
+            return self.in_row(counts, self.size.rows)
         if not is_basic(self.view.rules):
             self.note("Only the pyramid's exposed cards count, not those on a pile or stored.")
-        return len(cards.intersection(pyramid_of(self.view).exposed))
+        return sum(map(counts, pyramid_of(self.view).exposed))
 
     def open_removals(self) -> Term:
         """How many kings and pairs there are among the pyramid's exposed cards."""
@@ -365,32 +349,27 @@ class Space:
         pairs = [apply("*", counts[low], counts[total - low]) for low in range(1, total // 2 + 1)]
         return apply("+", counts[total], *pairs)
 
-    def removal_indicators(self) -> list[tuple[str, Term]]:
-        """Before dealing, the events that ``open_removals`` adds up."""
+    def removal_indicators(self) -> dict[str, Term]:
+        """Before dealing, the events that ``open_removals`` adds up, by name."""
         if self.view:
-            return []
+            return {}
         bottom, total, name = self.size.rows, self.size.ranks, self.size.lone_name
-        alone = _of_rank(total).__contains__
+        alone = _of_rank(total)
         ranks = {at: self.in_row(lambda card: card.rank, bottom, at) for at in range(1, bottom + 1)}
-        singles = [
-            (f"card {at} of row {bottom} is a {name}", self.in_row(alone, bottom, at))
-            for at in ranks
-        ]
-        return singles + [
-            (
-                f"cards {a} and {b} of row {bottom} total {total}",
-                apply("==", apply("+", ranks[a], ranks[b]), total),
-            )
-            for a, b in combinations(ranks, 2)
-        ]
+        events = {
+            f"card {at} of row {bottom} is a {name}": self.in_row(alone, bottom, at) for at in ranks
+        }
+        for a, b in combinations(ranks, 2):
+            pair = apply("==", apply("+", ranks[a], ranks[b]), total)
+            events[f"cards {a} and {b} of row {bottom} total {total}"] = pair
+        return events
 
 
-@cache
-def _of_rank(rank: int) -> frozenset[Card]:
-    return frozenset(card for card in DECK if card.rank == rank)
+def _of_rank(rank: int) -> Weigh:
+    return lambda card: card.rank == rank
 
 
-def _weights(weigh: Callable[[Card], int]) -> tuple[int, ...]:
+def _weights(weigh: Weigh) -> tuple[int, ...]:
     tick()
     return tuple(map(int, map(weigh, DECK)))
 
@@ -410,11 +389,10 @@ def sum_of(terms: Sequence[Term], space: Space) -> Term:
         if alike:
             columns = zip(total.weights, *[other.weights for other in alike], strict=True)
             total = Total(tuple(map(sum, columns)), places)
-        joined = space.joined(totals[-1], total) if totals else None
-        if joined:
-            totals[-1] = joined
-        else:
-            totals.append(total)
+        # Like totals of neighbouring places are far quicker to count as one.
+        if totals and (totals[-1].weights, totals[-1].places.stop) == (total.weights, places.start):
+            total = space.tally(total.weights, range(totals.pop().places.start, places.stop))
+        totals.append(total)
     return apply("+", *totals, *[t if n == 1 else apply("*", n, t) for t, n in others.items()])
 
 

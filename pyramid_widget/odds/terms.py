@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
 
 from ..common.seeds import Seed
 from ..game import Card
@@ -29,6 +29,7 @@ from ..game import Card
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+T = TypeVar("T")
 _IN_A_BROWSER = sys.platform == "emscripten"
 #: Of the processor's time, so that a busy machine answers what an idle one does.
 SECONDS = 10.0 if _IN_A_BROWSER else 2.4
@@ -73,6 +74,13 @@ def tick() -> None:
         if left <= 0:
             raise TooLargeError(TOO_MANY)
         _clock.look = time.monotonic() + left
+
+
+def timed(things: Iterable[T]) -> Iterator[T]:
+    """The same things, with a ``tick`` for each."""
+    for thing in things:
+        tick()
+        yield thing
 
 
 @contextmanager

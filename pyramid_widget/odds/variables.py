@@ -39,7 +39,7 @@ V = TypeVar("V", bound="Variable")
 WAIT = "wait"
 #: The ``op`` of ``wins`` and ``can_be_won``.
 PLAYED = "played"
-_NUMBER = "number"
+_NUMBER, _LOGIC = "number", ("&", "|", "~")
 _MAX_PARTS = 200_000
 _MAX_TEXT = 1000
 #: The largest denominator of a fraction that a float is taken to mean.
@@ -71,6 +71,14 @@ class Summand(NamedTuple):
     term: Term
 
 
+def _arithmetic(op: str, reflected: bool = False) -> Callable[[Variable, Operand], Variable]:
+    return lambda a, b: combined(Variable, op, b, a) if reflected else combined(Variable, op, a, b)
+
+
+def _logic(op: str) -> Callable[[Variable, Operand], Event]:
+    return lambda a, b: combined(Event, op, a, b)
+
+
 class Variable:
     """A number that depends on the order of the unseen cards, such as ``count(...)``.
 
@@ -87,7 +95,7 @@ class Variable:
         leaf: Callable[[Space], Term] | None = None,
         op: str = "",
         parts: tuple[Variable, ...] = (),
-        indicators: Callable[[Space], list[tuple[str, Term]]] | None = None,
+        indicators: Callable[[Space], dict[str, Term]] | None = None,
         *,
         words: Callable[[Space], str | None] | None = None,
         identity: Hashable = None,
@@ -126,14 +134,11 @@ class Variable:
         leaf = (self._text, self._leaf if self._identity is None else self._identity)
         return (self._op, len(self._parts), self._identity) if self._parts else leaf
 
-    def _add_words(self, space: Space, texts: list[str]) -> None:
-        """Replace its parts' words, which end ``texts``, with its own."""
-        inner = [texts.pop() for _ in self._parts][::-1]
-        own = self._words and self._words(space)
-        if inner and self._varies:
-            own = self._form(*inner) if self._form else self._spell(self._op, self._parts, inner)
-            own = _shortened(own)
-        texts.append(own or self._text)
+    def _words_in(self, space: Space, inner: list[str]) -> str:
+        """What it is called in a sample space, where its parts have these words."""
+        if self._form and self._varies:
+            return _shortened(self._form(*inner))
+        return (self._words and self._words(space)) or self._text
 
     def _term(self, space: Space) -> Term:
         if self._leaf:
@@ -148,8 +153,9 @@ class Variable:
         terms = [part._term(space) for part in self._parts]
         if op in COMPARISONS:
             for part, other in zip(self._parts, reversed(terms), strict=True):
-                if part._may_pass_the_stock(other, space):
-                    note_the_last_draw(space)
+                within = part._op == WAIT and is_number(other) and as_number(other) <= space.draws
+                if part._waits and not within:  # it may ask about draws that do not exist
+                    space.note_the_last_draw()
         return apply(op, *terms)
 
     def _constant(self, space: Space) -> Fraction | None:
@@ -184,11 +190,6 @@ class Variable:
                 pending += reversed(part._parts)
         return operands, taken
 
-    def _may_pass_the_stock(self, limit: Term, space: Space) -> bool:
-        """Whether comparing it with ``limit`` may ask about draws that do not exist."""
-        within = self._op == WAIT and is_number(limit) and as_number(limit) <= space.draws
-        return self._waits and not within
-
     def _beside(self, text: str, op: str, first: bool) -> str:
         """Its text as an operand, in brackets where it needs them."""
         if op in ("&", "|"):
@@ -199,27 +200,6 @@ class Variable:
             runs_on = op == self._op and (op == "+" or (first and op == "-")) and not self._is_named
             bracket = " " in text and not runs_on
         return f"({text})" if bracket else text
-
-    @staticmethod
-    def _spell(op: str, parts: tuple[Variable, ...], texts: list[str]) -> str:
-        """The words for an operation on parts that have these texts."""
-        if op in _EXTREMES:
-            return (
-                f"the {_EXTREMES[op][len(texts) > 2]} of ({', '.join(texts[:-1])} and {texts[-1]})"
-            )
-        if len(parts) == 1:
-            return f"not ({texts[0]})" if op == "~" else f"|{texts[0]}|"
-        left, right = map(Variable._beside, parts, texts, (op, op), (True, False))
-        return f"{left} {_WORDS.get(op, op)} {right}"
-
-    @staticmethod
-    def _of(kind: type[V], op: str, *parts: Variable) -> V:
-        return kind(Variable._spell(op, parts, [part._text for part in parts]), op=op, parts=parts)
-
-    @staticmethod
-    def _join(kind: type[V], op: str, left: Operand, right: Operand) -> V:
-        accept = as_event if op in ("&", "|") else as_variable
-        return Variable._of(kind, op, accept(left), accept(right))
 
     def named(self: V, name: str) -> V:
         """The same event or variable, under a title of your own."""
@@ -264,33 +244,19 @@ class Variable:
         )
 
     __hash__ = object.__hash__
-
-    def __add__(self, other: Operand) -> Variable:
-        return self._join(Variable, "+", self, other)
+    __add__, __sub__, __rsub__ = _arithmetic("+"), _arithmetic("-"), _arithmetic("-", True)
+    __mul__, __rmul__ = _arithmetic("*"), _arithmetic("*", True)
+    __truediv__, __rtruediv__ = _arithmetic("/"), _arithmetic("/", True)
+    __lt__, __le__, __gt__, __ge__ = _logic("<"), _logic("<="), _logic(">"), _logic(">=")
+    __eq__, __ne__ = _logic("=="), _logic("!=")  # type: ignore[assignment]
+    __and__ = __rand__ = _logic("&")
+    __or__ = __ror__ = _logic("|")
 
     def __radd__(self, other: Operand) -> Variable:
-        return self if type(other) is int and other == 0 else self._join(Variable, "+", other, self)
-
-    def __sub__(self, other: Operand) -> Variable:
-        return self._join(Variable, "-", self, other)
-
-    def __rsub__(self, other: Operand) -> Variable:
-        return self._join(Variable, "-", other, self)
-
-    def __mul__(self, other: Operand) -> Variable:
-        return self._join(Variable, "*", self, other)
-
-    def __rmul__(self, other: Operand) -> Variable:
-        return self._join(Variable, "*", other, self)
-
-    def __truediv__(self, other: Operand) -> Variable:
-        return self._join(Variable, "/", self, other)
-
-    def __rtruediv__(self, other: Operand) -> Variable:
-        return self._join(Variable, "/", other, self)
+        return self if type(other) is int and other == 0 else combined(Variable, "+", other, self)
 
     def __pow__(self, exponent: int) -> Variable:
-        return self._join(Variable, "**", self, whole_number("a power", exponent))
+        return combined(Variable, "**", self, whole_number("a power", exponent))
 
     def __rpow__(self, number: int | float | Fraction) -> Variable:
         base = exact_number(number)
@@ -307,39 +273,13 @@ class Variable:
         return Variable(lambda x: f"{text} ^ ({x})", leaf, "call", (self,), identity=base)
 
     def __neg__(self) -> Variable:
-        return self._join(Variable, "*", -1, self)
+        return combined(Variable, "*", -1, self)
 
     def __abs__(self) -> Variable:
-        return self._of(Variable, "abs", self)
-
-    def __lt__(self, other: Operand) -> Event:
-        return self._join(Event, "<", self, other)
-
-    def __le__(self, other: Operand) -> Event:
-        return self._join(Event, "<=", self, other)
-
-    def __gt__(self, other: Operand) -> Event:
-        return self._join(Event, ">", self, other)
-
-    def __ge__(self, other: Operand) -> Event:
-        return self._join(Event, ">=", self, other)
-
-    def __eq__(self, other: Operand) -> Event:  # type: ignore[override]
-        return self._join(Event, "==", self, other)
-
-    def __ne__(self, other: Operand) -> Event:  # type: ignore[override]
-        return self._join(Event, "!=", self, other)
-
-    def __and__(self, other: Event) -> Event:
-        return self._join(Event, "&", self, other)
-
-    def __or__(self, other: Event) -> Event:
-        return self._join(Event, "|", self, other)
-
-    __rand__, __ror__ = __and__, __or__
+        return combined(Variable, "abs", self)
 
     def __invert__(self) -> Event:
-        return self._of(Event, "~", as_event(self))
+        return combined(Event, "~", self)
 
 
 class Event(Variable):
@@ -347,6 +287,23 @@ class Event(Variable):
 
 
 Operand = Variable | int | float | Fraction
+
+
+def combined(kind: type[V], op: str, *operands: Operand) -> V:
+    """The result of an operator. That of "pair" has two variables' values, for a joint table."""
+    parts: tuple[Variable, ...] = tuple(map(as_event if op in _LOGIC else as_variable, operands))
+    return kind(partial(_spell, op, parts), op=op, parts=parts)
+
+
+def _spell(op: str, parts: tuple[Variable, ...], *texts: str) -> str:
+    """The words for an operation on parts that have these texts."""
+    if op in _EXTREMES:
+        which = _EXTREMES[op][1 if len(texts) > 2 else 0]
+        return f"the {which} of ({', '.join(texts[:-1])} and {texts[-1]})"
+    if len(parts) == 1:
+        return f"not ({texts[0]})" if op == "~" else f"|{texts[0]}|"
+    left, right = map(Variable._beside, parts, texts, (op, op), (True, False))
+    return f"{left} {_WORDS.get(op, op)} {right}"
 
 
 def _shortened(text: str) -> str:
@@ -389,12 +346,8 @@ def calling(
         if _is_truth(result):
             return int(result)
         if is_event or not isinstance(result, numbers.Real):
-            wanted = (
-                "only truth values, or only numbers" if is_event else "a number or a truth value"
-            )
-            raise TypeError(
-                f"the function must give {wanted}, but gives {quote(result)} at {value}"
-            )
+            must = "only truth values, or only numbers" if is_event else "a number or a truth value"
+            raise TypeError(f"the function must give {must}, but gives {quote(result)} at {value}")
         if result != result or result == -NEVER:
             space.failure = f"at {value}, the function gives {result}"
             return UNDEFINED
@@ -455,27 +408,22 @@ def term_of(variable: Variable, space: Space) -> Term:
     return variable._term(space)
 
 
-def summands_of(variable: Variable, space: Space) -> list[Summand]:
-    """The terms of which a variable is a weighted sum; none if it is not one."""
+def summands_of(variable: Variable, space: Space, or_itself: bool = False) -> list[Summand]:
+    """The terms of which a variable is a weighted sum. If it is no sum: none, ``or_itself``."""
     summands, pending = [], [(Fraction(1), variable)]
     while pending:
         tick()
         factor, part = pending.pop()
         inner = part._opened(space)
-        events = part._indicators(space) if part._indicators else []
+        events = part._indicators(space) if part._indicators else {}
         if inner:
             pending += [(factor * scale, each) for scale, each in reversed(inner)]
         elif events:
-            summands += [Summand(factor, name, True, term) for name, term in events]
-        elif part is not variable:
+            summands += [Summand(factor, name, True, term) for name, term in events.items()]
+        elif part is not variable or or_itself:
             is_event = isinstance(part, Event)
             summands.append(Summand(factor, name_in(space, part), is_event, part._term(space)))
     return summands
-
-
-def pair_of(first: Variable, second: Variable) -> Variable:
-    """A variable whose value is two others' values, for their joint table."""
-    return Variable._of(Variable, "pair", first, second)
 
 
 def space_for(game: Source, *variables: Variable | None) -> Space:
@@ -492,7 +440,7 @@ def name_in(space: Space, variable: Variable, given: Event | None = None) -> str
     """The same, in the words that are true in a sample space."""
     texts: list[str] = []
     for part in reversed(list(variable._walk())) if variable._varies else ():
-        part._add_words(space, texts)
+        texts.append(part._words_in(space, [texts.pop() for _ in part._parts][::-1]))
     name = texts[0] if texts else variable._text
     return name if given is None else f"{name}, given that {name_in(space, given)}"
 
@@ -513,16 +461,13 @@ def as_variable(value: object) -> Variable:
 
 
 def exact_number(value: object) -> Fraction | float:
-    """Accept a plain number, or infinity."""
+    """Accept infinity, or a number as it was written: the float ``1 / 3`` means a third."""
     if not isinstance(value, numbers.Real) or value != value or value == -NEVER:
         raise TypeError(
             f"expected a variable such as count(rank=6, in_next=5), or a number, not {quote(value)}"
         )
-    return NEVER if value == NEVER else _exactly(value)
-
-
-def _exactly(value: numbers.Real) -> Fraction:
-    """The fraction that a number was written as: the float ``1 / 3`` means a third."""
+    if value == NEVER:
+        return NEVER
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     simple = Fraction(float(value)).limit_denominator(_SIMPLEST)
@@ -543,19 +488,6 @@ def as_event(value: object) -> Event:
     )
 
 
-def note_the_last_draw(space: Space) -> None:
-    """Have the answer say that a wait is counted no further than the stock goes."""
-    if space.replace:
-        return
-    exist = {0: "No draw exists", 1: "Only 1 draw exists"}.get(
-        space.draws, f"Only {space.draws} draws exist"
-    )
-    space.note(
-        f"{exist} before the {space.noun} runs out. "
-        "A card that has not come by then counts as never coming."
-    )
-
-
 def _extreme(op: str, given: Sequence[Operand | Iterable[Operand]]) -> Variable:
     listed = given[0] if len(given) == 1 and isinstance(given[0], Iterable) else given
     parts = tuple(map(as_variable, islice(listed, _MOST_EXTREMES + 1)))
@@ -563,7 +495,7 @@ def _extreme(op: str, given: Sequence[Operand | Iterable[Operand]]) -> Variable:
         raise ValueError(
             f"{op}imum takes from 1 to {_MOST_EXTREMES:,} variables, or one list of them"
         )
-    return Variable._of(Variable, op, *parts) if parts[1:] else parts[0]
+    return combined(Variable, op, *parts) if parts[1:] else parts[0]
 
 
 def maximum(*variables: Operand | Iterable[Operand]) -> Variable:

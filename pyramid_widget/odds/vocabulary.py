@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..common.messages import quote, whole_number
-from ..game import DECK, FULL, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card, Size
+from ..game import DECK, FULL, INVISIBLE, RANK_WORDS, RANKS, SUIT_WORDS, SUITS, Card
 from .space import Space, sum_of
 from .terms import UNDEFINED, Term
 from .variables import WAIT, Event, Variable, at_random
@@ -29,21 +29,21 @@ class CardSet(NamedTuple):
     cards: frozenset[Card]
     one: str
     many: str
-    #: The ranks, suits and colours that were asked for, each with its name and its cards.
-    named: tuple[tuple[str, frozenset[Card]], ...]
+    #: For each attribute of a card, the values that were asked for, with their names.
+    asked: Mapping[str, Mapping[Any, str]]
 
     def test(self, space: Space) -> Callable[[Card], bool]:
-        """Whether a card of a sample space is one of them."""
-        return space.cards(self).__contains__
-
-    def lacking(self, size: Size) -> str:
-        """Those of the ranks, suits and colours that a deck has none of, in words."""
-        names = [name for name, cards in self.named if cards.isdisjoint(size.deck)]
-        return _either(names) if names else ""
-
-
-def _named(name: str, attribute: str, value: object) -> tuple[str, frozenset[Card]]:
-    return name, frozenset(card for card in DECK if getattr(card, attribute) == value)
+        """Whether a card is one of them. A small game's deck may lack some, which is noted."""
+        size, lacking = space.size, []
+        for key, names in self.asked.items() if size != FULL else ():
+            held = {getattr(card, key) for card in size.deck}
+            lacking += [name for value, name in names.items() if value not in held]
+        if lacking:
+            fact = f"this game has no {_either(lacking)}: its deck runs {size.span}"
+            if self.cards.isdisjoint(size.deck):
+                raise ValueError(fact)
+            space.note(f"{fact.capitalize()}.")
+        return self.cards.__contains__
 
 
 def _choices(name: str, given: object, spellings: Mapping[str, T], valid: str) -> list[T]:
@@ -69,27 +69,23 @@ def card_set(
     """The cards that meet every condition given."""
     if color and colour:
         raise ValueError("give color or colour, not both")
-    cards = list(DECK)
-    nouns, before, after, named = ["card"], "", "", []
+    nouns, before, after = ["card"], "", ""
+    asked: dict[str, Mapping[Any, str]] = {}
     if rank is not None:
         ranks = _choices("rank", rank, RANKS, "1 to 13, 'A', 'J', 'Q' or 'K'")
-        cards = [card for card in cards if card.rank in ranks]
-        nouns = [RANK_WORDS[r - 1] for r in ranks]
-        named += [_named(RANK_WORDS[r - 1], "rank", r) for r in ranks]
+        asked["rank"] = {r: RANK_WORDS[r - 1] for r in ranks}
     if suit is not None:
         suits = _choices("suit", suit, SUITS, "'clubs', 'diamonds', 'hearts' or 'spades'")
-        cards = [card for card in cards if card.suit in suits]
-        named += [_named(SUIT_WORDS[s][:-1], "suit", s) for s in suits]
-        if rank is None:
-            nouns = [SUIT_WORDS[s][:-1] for s in suits]
-        else:
-            after = f" of {_either([SUIT_WORDS[s] for s in suits])}"
+        asked["suit"] = {s: SUIT_WORDS[s][:-1] for s in suits}
+        after = "" if rank is None else f" of {_either([SUIT_WORDS[s] for s in suits])}"
+    if asked:
+        nouns = list(asked.get("rank", asked.get("suit", {})).values())
     shade = colour if color is None else color
     if shade is not None:
         shades = _choices("color", shade, {"red": "red", "black": "black"}, "'red' or 'black'")
-        cards = [card for card in cards if card.color in shades]
-        named += [_named(f"{shade} card", "color", shade) for shade in shades]
+        asked["color"] = {shade: f"{shade} card" for shade in shades}
         before = f"{_either(shades)} "
+    cards = [card for card in DECK if all(getattr(card, key) in asked[key] for key in asked)]
     if where is not None:
         if not callable(where):
             raise TypeError(
@@ -99,13 +95,12 @@ def card_set(
         cards = [card for card in cards if where(card)]
         name = getattr(where, "__name__", "<lambda>")
         after += " passing your test" if name == "<lambda>" else f" passing {name}"
-    elif (rank, suit, shade) == (None, None, None):
+    elif not asked:
         raise ValueError("say which cards: give rank=, suit=, color= or where=")
     one = before + _either(nouns) + after
-    many = (
-        before + _either([f"{noun}es" if noun == "six" else f"{noun}s" for noun in nouns]) + after
-    )
-    return CardSet(frozenset(cards), f"{'an' if one[0] in 'ae' else 'a'} {one}", many, tuple(named))
+    plurals = [f"{noun}es" if noun == "six" else f"{noun}s" for noun in nouns]
+    one, many = f"{'an' if one[0] in 'ae' else 'a'} {one}", before + _either(plurals) + after
+    return CardSet(frozenset(cards), one, many, asked)
 
 
 def _ordinal(n: int) -> str:
@@ -140,9 +135,8 @@ def next_card(
     """
     wanted = card_set(rank, suit, color, colour, where)
     if isinstance(at, Variable):
-        return at_random(
-            Event, lambda n: f"card number ({n}) is {wanted.one}", at, wanted.test, 0, wanted.cards
-        )
+        words = f"card number ({{}}) is {wanted.one}".format
+        return at_random(Event, words, at, wanted.test, 0, wanted.cards)
     at = whole_number("at", at, other=", or a variable")
     return Event(
         f"{_which(at)} is {wanted.one}",
@@ -243,7 +237,7 @@ def count(
     if exposed:
         return Variable(
             f"{text} exposed in the pyramid",
-            lambda space: space.exposed(space.cards(wanted)),
+            lambda space: space.exposed(wanted.test(space)),
             identity=wanted.cards,
         )
     if in_next is None:
@@ -254,14 +248,8 @@ def count(
             identity=wanted.cards,
         )
     if isinstance(in_next, Variable):
-        return at_random(
-            Variable,
-            lambda n: f"{text} in the next ({n}) cards",
-            in_next,
-            wanted.test,
-            None,
-            wanted.cards,
-        )
+        words = f"{text} in the next ({{}}) cards".format
+        return at_random(Variable, words, in_next, wanted.test, None, wanted.cards)
     last = whole_number("in_next", in_next, least=0, other=", or a variable")
     cards = "card" if last == 1 else f"{last} cards"
     return Variable(
@@ -274,20 +262,14 @@ def count(
 
 def _in_rows(wanted: CardSet, row: int | Iterable[int] | None) -> Variable:
     """The count in a row, in several, or with none given, in the whole pyramid."""
-    rows: list[int] = []
-    if row is not None:
-        given = (
-            islice(row, 100) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
-        )
-        rows = sorted({*map(_row, given)})
-        if not rows:
-            raise ValueError("row is an empty list")
+    given = islice(row, 100) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
+    rows = [] if row is None else sorted({*map(_row, given)})
+    if row is not None and not rows:
+        raise ValueError("row is an empty list")
 
     def leaf(space: Space) -> Term:
-        counts = wanted.test(space)
-        return sum_of(
-            [space.in_row(counts, r) for r in rows or range(1, space.size.rows + 1)], space
-        )
+        counts, asked = wanted.test(space), rows or range(1, space.size.rows + 1)
+        return sum_of([space.in_row(counts, each) for each in asked], space)
 
     part = ("rows " if rows[1:] else "row ") + ", ".join(map(str, rows))
     part = "the pyramid" if len(rows) in (0, FULL.rows) else part
@@ -316,7 +298,7 @@ def draws_until(
         turned = f"the number of three-card draws until they have turned up {goal}"
     return Variable(
         f"the number of draws until {goal}",
-        lambda space: space.wait(space.cards(wanted), times),
+        lambda space: space.wait(wanted.test(space), times),
         WAIT,
         words=lambda space: turned if space.turns > 1 else None,
         identity=wanted.cards,
