@@ -123,7 +123,7 @@ class Formula(NamedTuple):
 
 
 class Tabulated:
-    """A result that a notebook shows as a heading, a table of cells, what follows from it, and any notes."""
+    """A result that a notebook shows as a heading, a table, what follows, and the cards."""
 
     _space: Space
     _heading: Callable[[], list[str]]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from html import escape
 from itertools import islice
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Literal
 
-from ..common.messages import html_lines, quote, whole_number
+from ..common.messages import quote, whole_number
 from ..game import (
     RANK_WORDS,
     Game,
@@ -300,8 +301,8 @@ class GameTree:
     def _repr_html_(self) -> str:
         drawing = GameTreeDrawing(self._trunk, self._values, pictures=True)
         outline = "\n".join(self._outline(self._trunk, "", ""))
-        legend = html_lines([" ".join(self._legend())])
-        return html_lines([self._heading()]) + drawing.with_pictures(outline) + legend
+        legend = f'<div style="max-width:60em">{escape(" ".join(self._legend()))}</div>'
+        return f"<div>{escape(self._heading())}</div>{drawing.with_pictures(outline)}{legend}"
 
 
 def game_tree(game: Game | View, depth: int | None = None, *, values: bool = True) -> GameTree:
