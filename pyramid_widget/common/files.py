@@ -54,8 +54,6 @@ def write_atomically(path: PathLike, content: str | bytes, encoding: str = "utf-
                 shutil.copymode(target, draft)
         _replace(draft, target)
     except OSError as error:
-        if error.errno is None:
-            raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)

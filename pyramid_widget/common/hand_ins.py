@@ -69,15 +69,13 @@ class _Walk:
         #: The bytes and files that are left for the zip being read, and the bytes for its class.
         self.bytes_left, self.files_left, self.left_in_all = MAX_BYTES, MAX_FILES, MAX_IN_ALL
 
-    def found(
-        self, name: PurePosixPath, data: bytes | None = None, why: str = "", damaged: bool = False
-    ) -> HandIn:
+    def found(self, name: PurePosixPath, data: bytes | None = None, why: str = "") -> HandIn:
         path = _legible((self.prefix / name).as_posix())
-        return HandIn(path, PurePosixPath(_legible(str(name))), data, why, damaged)
+        return HandIn(path, PurePosixPath(_legible(str(name))), data, why)
 
     def unreadable(self, name: PurePosixPath, error: Exception) -> HandIn:
         why = f"cannot be read: {getattr(error, 'strerror', None) or error}"
-        return self.found(name, None, why, damaged=True)
+        return self.found(name, why=why)._replace(damaged=True)
 
     def limit(self, name: PurePosixPath) -> int:
         """The most bytes that a file may have, or 0 if it is not of a kind that is wanted."""
@@ -120,9 +118,8 @@ class _Walk:
             elif path.suffix.lower() == ".zip" and os.path.isfile(path):
                 self.left_in_all = MAX_IN_ALL
                 for member in self.zip(path, name):
-                    if not _is_unpacked(
-                        member.name.relative_to(_legible(str(name))), member.data, path
-                    ):
+                    inner = member.name.relative_to(_legible(str(name)))
+                    if not _is_unpacked(inner, member.data, path):
                         yield member
             else:
                 yield self.file(path, name, self.limit(name))
@@ -166,9 +163,7 @@ class _Walk:
             name = PurePosixPath(text.lstrip("/"))
             if not text.endswith("/") and not any(map(_LITTER.fullmatch, name.parts)):
                 members.append((name, member))
-        read = [
-            (name, m.file_size) for name, m in members if (m.file_size or 1) <= self.limit(name)
-        ]
+        read = [(n, one.file_size) for n, one in members if (one.file_size or 1) <= self.limit(n)]
         whole = sum(size for _, size in read)
         own = sum(size for name, size in read if depth > 1 or name.suffix.lower() != ".zip")
         if own > self.bytes_left or len(read) > self.files_left or whole > self.left_in_all:

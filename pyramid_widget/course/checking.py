@@ -92,7 +92,7 @@ class Feedback:
 
     def __str__(self) -> str:
         if self.exercise:
-            record_later(self.exercise, self, self._record())
+            record_later(self, self._record())
         return repr(self)
 
     def _record(self) -> dict[str, Any]:
@@ -116,7 +116,8 @@ class Feedback:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if not self.exercise:
             return {}
-        displayed(self.exercise, self)
+        if self.exercise in _waiting and _waiting[self.exercise][0] is self:
+            del _waiting[self.exercise]
         return {RECORD: self._record()}
 
 
@@ -247,14 +248,9 @@ def judge(answer: Value, key: Key, tolerance: float | None) -> Feedback:
 RECORD = "application/vnd.pyramid-widget.answer.v1+json"
 
 
-class _Waiting(NamedTuple):
-    feedback: object
-    #: Its record, if it has been printed.
-    record: dict[str, Any] | None
-
-
-#: The last check of each exercise in the running cell, unless it has been displayed.
-_waiting: dict[str, _Waiting] = {}
+#: The last check of each exercise in the running cell, unless it has been displayed; and its
+#: record, if it has been printed.
+_waiting: dict[str | None, tuple[Feedback, dict[str, Any] | None]] = {}
 _last_time = 0
 
 
@@ -265,7 +261,7 @@ def now() -> int:
     return _last_time
 
 
-def record_later(exercise: str, feedback: object, printed: dict[str, Any] | None = None) -> None:
+def record_later(feedback: Feedback, printed: dict[str, Any] | None = None) -> None:
     """At the end of the cell, display the feedback, or only its record if it was ``printed``."""
     ipython = sys.modules.get("IPython")
     shell = ipython and ipython.get_ipython()
@@ -273,13 +269,7 @@ def record_later(exercise: str, feedback: object, printed: dict[str, Any] | None
         return  # there is no notebook to save
     if _end_of_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _end_of_cell)
-    _waiting[exercise] = _Waiting(feedback, printed)
-
-
-def displayed(exercise: str, feedback: object) -> None:
-    """Note that a check has left its record."""
-    if exercise in _waiting and _waiting[exercise].feedback is feedback:
-        del _waiting[exercise]
+    _waiting[feedback.exercise] = feedback, printed
 
 
 def _end_of_cell(_result: object) -> None:

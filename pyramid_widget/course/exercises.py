@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import numbers
 import zlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from html import escape
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from ..common.messages import quote, warn, whole_number
+from ..common.messages import a_few, html_lines, quote, warn, whole_number
 from ..common.seeds import series_seed
 from ..common.tables import as_cell
 from ..game import FULL, Game, Move, View, first_seed
@@ -51,6 +51,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Quantity = Variable | Value | str | Sequence[str] | Callable[[Any], Any]
+
+#: An exercise on a page, with the position and the key to show.
+Shown = tuple["Exercise", Any, Key | None]
 #: How many deals ``require=`` may turn down.
 _MOST_DEALS = 2000
 _NO_ANSWER = "no answer on this deal"
@@ -71,13 +74,10 @@ def _moves_in(quantity: object) -> list[Move]:
 
 
 def _check_quantity(what: str, quantity: object) -> None:
-    if not (
-        isinstance(quantity, Variable | numbers.Real) or callable(quantity) or _moves_in(quantity)
-    ):
-        raise TypeError(
-            f"{what} is an event, a variable, a number, a move or a function of the position, "
-            f"not {quote(quantity)}"
-        )
+    if isinstance(quantity, Variable | numbers.Real) or callable(quantity) or _moves_in(quantity):
+        return
+    kinds = "an event, a variable, a number, a move or a function of the position"
+    raise TypeError(f"{what} is {kinds}, not {quote(quantity)}")
 
 
 def _move_key(answer: object, position: object) -> Key:
@@ -101,13 +101,9 @@ def _move_key(answer: object, position: object) -> Key:
 
 def amount(name: str, value: object) -> float:
     """Check an argument that is a number of points, or the like."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, numbers.Real)
-        or not 0 <= float(value) < inf
-    ):
-        raise ValueError(f"{name} must be a number from 0 up, not {quote(value)}")
-    return int(float(value)) if float(value).is_integer() else float(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and 0 <= float(value) < inf:
+        return int(float(value)) if float(value).is_integer() else float(value)
+    raise ValueError(f"{name} must be a number from 0 up, not {quote(value)}")
 
 
 def _digest(*facts: object) -> str:
@@ -120,14 +116,8 @@ def _digest_of(position: Any) -> str:
     Notebooks record it, so it may never change.
     """
     if isinstance(position, Game):
-        view = position.view
-        rows = [
-            *view.pyramid,
-            *view.piles,
-            [view.stored],
-            view.stock,
-            sorted(map(str, view.unseen)),
-        ]
+        view, unseen = position.view, sorted(map(str, position.view.unseen))
+        rows = [*view.pyramid, *view.piles, [view.stored], view.stock, unseen]
         return _digest(*(",".join(map(str, row)) for row in rows))
     runs = getattr(position, "first", position)
     return _digest(runs.seed, runs.n) if hasattr(runs, "seed") and hasattr(runs, "n") else ""
@@ -200,7 +190,8 @@ class Exercise:
             raise TypeError(f"an exercise's name comes first, as text, not {quote(name)}")
         if answer is not None:
             _check_quantity("the answer", answer)
-        for words, value in (mistakes := dict(mistakes or {})).items():
+        mistakes = dict(mistakes or {})
+        for words, value in mistakes.items():
             if not isinstance(words, str):
                 raise TypeError("mistakes go from the words to the answer: {'too few': 3}")
             _check_quantity(f"the mistake {quote(words)}", value)
@@ -214,9 +205,8 @@ class Exercise:
         if require is not None and (position is None or not callable(require)):
             raise TypeError("require is a function that tests a position, so it needs position=")
         self.name, self.text, self._require = name, text.strip(), require
-        self.lab = lab_title(
-            (f"#{name}" if name.strip().isdigit() else name) if lab is None else lab
-        )
+        own_lab = f"#{name}" if name.strip().isdigit() else name
+        self.lab = lab_title(own_lab if lab is None else lab)
         self._answer, self._mistakes = answer, mistakes
         self._given = None if given is None else as_event(given)
         self._position, self._about = position, about
@@ -227,8 +217,7 @@ class Exercise:
         return f"<Exercise {self.name}>"
 
     def _repr_html_(self) -> str | None:
-        style = 'class="tex2jax_ignore mathjax_ignore" style="white-space:pre-line"'
-        return f"<p {style}>{escape(self.text)}</p>" if self.text else None
+        return html_lines([self.text]) if self.text else None
 
     @property
     def has_key(self) -> bool:
@@ -256,9 +245,8 @@ class Exercise:
             position = self._deal(series_seed(seed, index - 1) if index else seed)
             if self._require is None:
                 return position
-            if self._require(
-                position.view.sample_game(0) if isinstance(position, Game) else position
-            ):
+            shown = position.view.sample_game(0) if isinstance(position, Game) else position
+            if self._require(shown):
                 return position
         raise ValueError(
             f"none of {_MOST_DEALS:,} deals passes the require= of exercise {self.name}"
@@ -313,10 +301,8 @@ class Exercise:
         key = Key(*found) if has_mistakes else Key(found, {})
         mistakes = {}
         for words, quantity in {**self._mistakes, **key.mistakes}.items():
-            try:
+            with suppress(UnsuitableError):  # nobody can make that mistake here
                 mistakes[words] = self._value(resolved(quantity), position)
-            except UnsuitableError:
-                continue  # nobody can make that mistake here
         answer = self._value(key.answer, position, self._given)
         if isinstance(answer, Move):
             key = _move_key(key.answer, position)
@@ -388,7 +374,7 @@ class Exercise:
                 verdict = Feedback(False, f"This cannot be checked here, because {error}.")
         asked = self._asked(position if self.has_key else None)
         feedback = replace(verdict, name=student, exercise=self.name, answer=given, _asked=asked)
-        record_later(self.name, feedback)
+        record_later(feedback)
         return feedback
 
     def _student(self, about: object) -> str | None:
@@ -456,11 +442,6 @@ def solved(exercise: Exercise, name: str) -> Solved:
     return Solved(position, exercise._key_at(position), exercise._asked(position))
 
 
-def has_answer(exercise: Exercise) -> bool:
-    """Whether this is the instructor's copy, and not one that only records."""
-    return exercise._answer is not None
-
-
 def wording(exercise: Exercise) -> str:
     """The question: the instructor's text, or else what an event or a variable can say."""
     asked = exercise._answer
@@ -469,14 +450,6 @@ def wording(exercise: Exercise) -> str:
     given = "" if exercise._given is None else f", given that {exercise._given}"
     what = "probability that" if isinstance(asked, Event) else "mean of"
     return f"What is the {what} {asked}{given}?"
-
-
-def position_to_print(exercise: Exercise, name: str, own: Solved | None) -> Any:
-    """A student's position, or ``None`` where a plain number was set with no thought of one."""
-    if own and own.position is not None:
-        return own.position
-    unused = exercise._is_constant() and exercise._position == 0
-    return None if unused else exercise._position_of(name)
 
 
 def _legible(key: Key) -> object:
@@ -502,12 +475,29 @@ def solved_for(exercise: Exercise, names: Sequence[str]) -> list[Solved | None]:
         doubts += [f"{name}: the mistake {quote(words)} is right" for words in right]
         if own.key.moves and {*own.position.legal_moves} <= {own.key.answer, *own.key.also}:
             doubts.append(f"{name}: every move is right")
-    if len(doubts) > 10:
-        doubts[10:] = [f"and {len(doubts) - 10} more"]
     if doubts and not isinstance(exercise, LabExercise):
         heading = f"exercise {exercise.name} does not suit every deal, which require= can mend:"
-        warn("\n- ".join([heading, *doubts]))
+        warn("\n- ".join([heading, *a_few(doubts)]))
     return found
+
+
+def to_print(exercise: Exercise, names: Sequence[str], with_key: bool) -> Iterator[Shown]:
+    """What each student's sheet shows. A deal with no answer is refused before it is printed."""
+    what = f"exercise {exercise.name}"
+    if not exercise.has_key:
+        raise ValueError(f"{what} is about a student's own work: leave it out")
+    if not (wording(exercise) or isinstance(exercise, LabExercise)):
+        raise ValueError(f"{what} has no wording to print: give it text=")
+    if exercise._answer is None and not with_key:
+        yield from ((exercise, exercise._position_of(name), None) for name in names)
+        return
+    for name, own in zip(names, solved_for(exercise, names), strict=True):
+        if own is None:
+            advice = "give it a require= that passes over such deals"
+            raise ValueError(f"{what} has no answer for {name}: {advice}")
+        # A plain number has no position, unless one was asked for.
+        is_set = own.position is None and exercise._position != 0
+        yield exercise, exercise._position_of(name) if is_set else own.position, own.key
 
 
 def key_table(

@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike, write_atomically
-from ..common.messages import quote, warn
+from ..common.messages import a_few, quote, warn
 from ..common.tables import as_cell, from_cell, read_table
 from .exercises import amount
-from .grading import UNLESS_SKIPPED, a_few
+from .grading import UNLESS_SKIPPED
 from .students import (
     Roster,
     Student,
@@ -75,6 +75,10 @@ class _Entry(NamedTuple):
     note: str
     #: Whether the instructor changed the score, so far as its ticks can tell.
     edited: bool
+
+    @property
+    def has_a_namesake(self) -> bool:
+        return "duplicate" in self.statuses and alike(self.name, self.typed)
 
 
 def _score(text: str, label: str) -> float | None:
@@ -154,9 +158,8 @@ class _Export:
         self.encoding = "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
         self.students = list(students_in(self.header, self.rows, None))
         self.identity = {*name_columns(self.header), *id_columns(self.header)}
-        self.points_row = next(
-            (row.cells for row in self.rows if "points possible" in map(folded, row.cells)), []
-        )
+        points = (row.cells for row in self.rows if "points possible" in map(folded, row.cells))
+        self.points_row = next(points, [])
         self.is_canvas = bool(self.points_row or columns_headed(self.header, "sisloginid"))
         participants = participant_column(self.header, self.rows)
         self.is_worksheet = participants is not None
@@ -190,9 +193,7 @@ class _Export:
         found = _matching(self.header, title)
         if len(found) > 1:
             several = listed_headings(self.header[i] for i in found)
-            raise ValueError(
-                f"has several columns for {quote(title)}: give the whole heading, of {several}"
-            )
+            raise ValueError(f"has several columns for {quote(title)}: give one of {several}")
         if not found and columns_headed(self.header, r"availability|.*totalpts.*\d"):
             raise ValueError(
                 f"has no column {quote(title)}, and Blackboard would make a new one hold text: "
@@ -334,12 +335,7 @@ def _claims(entries: list[_Entry], export: _Export) -> tuple[dict[Student, _Entr
 
 def _contested(entries: list[_Entry]) -> list[_Entry]:
     """Those under one typed name, where nothing tells which of them did the work."""
-    doubtful = [
-        one
-        for one in entries
-        if "wrong name" in one.statuses
-        or ("duplicate" in one.statuses and alike(one.name, one.typed))
-    ]
+    doubtful = [one for one in entries if "wrong name" in one.statuses or one.has_a_namesake]
     counts = Counter(folded(one.typed) for one in doubtful)
     return [one for one in doubtful if one.typed and counts[folded(one.typed)] > 1]
 
@@ -487,7 +483,7 @@ def gradebook(
     if unplaced:
         lines.append(f"{_UNPLACED}: {'; '.join(entry.label for entry in unplaced)}")
     for what, who in listed.items():
-        lines.append(f"{what}: {'; '.join(who) if what.startswith('left') else a_few(who)}")
+        lines.append(f"{what}: {'; '.join(who if what.startswith('left') else a_few(who))}")
     if lines:
         warn("\n- ".join([f"look at these before you upload {target.name}:", *lines]))
     return [entry.label for entry in unplaced]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike
 from ..common.hand_ins import hand_ins
-from ..common.messages import quote, warn
+from ..common.messages import a_few, quote, warn
 from ..common.tables import as_cell
 from .checking import TICKS, Asked, diagnosis, written
 from .exercises import Exercise, Solved, UnsuitableError, solved
@@ -245,18 +245,13 @@ def _table(sheets: dict[Owner, Sheet], points: dict[str, float], by: str | None)
     return table
 
 
-def a_few(names: list[str]) -> str:
-    """Names for a warning."""
-    listed = "; ".join(names[:10])
-    return listed if len(names) <= 10 else f"{listed}, and {len(names) - 10} more"
-
-
 def _warn_of(sheets: dict[Owner, Sheet], skipped: list[str]) -> None:
     amiss: dict[str, list[str]] = defaultdict(list)
     for owner, sheet in sheets.items():
         for status in sheet.statuses:
             amiss[status].append(owner.label)
-    lines = [f"{what}: {a_few(who)}" for what, who in {**amiss, "skipped": skipped}.items() if who]
+    amiss["skipped"] = skipped
+    lines = [f"{what}: {'; '.join(a_few(who))}" for what, who in amiss.items() if who]
     if lines:
         warn("\n- ".join(["some hand-ins need a look; see the table's notes:", *lines]))
 
@@ -317,9 +312,8 @@ def grade(
         ``note``; and where they are known, the student's ``id`` (or with ``by``, their ``name``)
         and when they ``uploaded``.
     """
-    if isinstance(students, Exercise) or (
-        isinstance(students, list | tuple) and any(isinstance(one, Exercise) for one in students)
-    ):
+    second = students if isinstance(students, list | tuple) else [students]
+    if any(isinstance(one, Exercise) for one in second):
         raise TypeError("the class list comes second: write exercises= before the exercises")
     if by is not None and students is None:
         raise ValueError("by= names a column of the class list: pass that list too")

@@ -93,7 +93,8 @@ def _count(value: object) -> float:
 def _records(cell: dict[str, Any], place: int) -> Iterator[Record]:
     source = _joined(cell.get("source", ""))[:_MAX_SOURCE].encode(errors="replace").decode()
     for output in cell.get("outputs") or ():
-        if RECORD not in (data := output.get("data") or {}):
+        data = output.get("data") or {}
+        if RECORD not in data:
             continue
         found = data[RECORD]
         try:  # some editors save it as text, as they would any kind that they do not know
@@ -121,7 +122,8 @@ def _shows_a_tick(cell: dict[str, Any]) -> bool:
 
 def _typed_name(cell: dict[str, Any]) -> str | None:
     """The text that a cell's last line ``name = ...`` gives, read as Python reads it."""
-    if not (lines := _NAME_LINE.findall(_joined(cell.get("source", "")))):
+    lines = _NAME_LINE.findall(_joined(cell.get("source", "")))
+    if not lines:
         return None
     try:
         with warnings.catch_warnings():
@@ -142,12 +144,9 @@ def read_notebook(data: bytes) -> Notebook:
     try:
         cells = [cell for cell in json.loads(decode(data))["cells"] if cell["cell_type"] == "code"]
         by_cell = [list(_records(cell, place)) for place, cell in enumerate(cells[:_MAX_CELLS])]
-        unrecorded = any(
-            _shows_a_tick(c) for c, own in zip(cells, by_cell, strict=False) if not own
-        )
-        typed = next(
-            (name for name in map(_typed_name, cells[:_MAX_CELLS]) if name is not None), ""
-        )
+        pairs = zip(cells, by_cell, strict=False)
+        unrecorded = any(_shows_a_tick(cell) for cell, own in pairs if not own)
+        names = [name for name in map(_typed_name, cells[:_MAX_CELLS]) if name is not None]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise ValueError("is damaged, or is not a notebook") from error
     found = sorted((one for own in by_cell for one in own), key=lambda one: one.order)
@@ -158,7 +157,7 @@ def read_notebook(data: bytes) -> Notebook:
         records[one.exercise].append(one)
     unrecorded |= bool(records.pop("", None))
     # The name at the top settles it, so that a copy of a friend's notebook is not the friend's.
-    name = next(filter(is_named, [typed, *(one.name for one in reversed(found))]), "")
+    name = next(filter(is_named, [*names[:1], *(one.name for one in reversed(found))]), "")
     return Notebook(name, dict(records), unrecorded)
 
 
@@ -223,8 +222,7 @@ def _time(text: str) -> datetime | None:
             return datetime(year, month, day, hour, minute, second)
         month = 1 + _MONTHS.index(re.findall("[a-z]{3}", text.lower())[0])
         hour, minute = divmod(int("".join(numbers[2:4])), 100)
-        if (half := text[-2:].upper()) in ("AM", "PM"):
-            hour = hour % 12 + 12 * (half == "PM")
+        hour = {"AM": hour % 12, "PM": hour % 12 + 12}.get(text[-2:].upper(), hour)
         return datetime(int(numbers[1]), month, int(numbers[0]), hour, minute)
     except (ValueError, IndexError):  # as in another language
         return None
@@ -245,11 +243,12 @@ def _submissions(data: bytes) -> dict[str, Any]:
 
 def _from_gradescope(number: str, entry: Any) -> Upload:
     people = entry.get(":submitters") if isinstance(entry, dict) else None
-    if not isinstance(people, list) or not (people := [p for p in people if isinstance(p, dict)]):
+    people = [one for one in people if isinstance(one, dict)] if isinstance(people, list) else []
+    if not people:
         return Upload((Uploader("Gradescope", number),))
 
     def said(person: dict[str, Any], *keys: str) -> tuple[str, ...]:
-        return tuple(text for key in keys if isinstance(text := person.get(key), str) and text)
+        return tuple(text for text in map(person.get, keys) if isinstance(text, str) and text)
 
     uploaders = [
         Uploader("Gradescope", "", said(one, ":email", ":sid"), "".join(said(one, ":name")))
@@ -266,15 +265,13 @@ def _upload(site: str, found: dict[str, str]) -> Upload:
         ids = tuple("_".join(parts[start:]) for start in range(len(parts)))
     elif site == "Brightspace":
         first, _, rest = name.partition(" ")
-        if rest and (
-            re.search(r"[\d@_]|\w\.\w", first) or (first.islower() and not rest.islower())
-        ):
+        is_a_login = re.search(r"[\d@_]|\w\.\w", first) or (first.islower() and not rest.islower())
+        if rest and is_a_login:
             name, ids = rest, (first,)
     time = _time(found["time"]) if "time" in found else None
     attempt = (time - datetime.min).total_seconds() if time else float(found.get("attempt", 0))
-    return Upload(
-        (Uploader(site, found.get("number", ""), ids, name),), time, attempt, "late" in found
-    )
+    uploader = Uploader(site, found.get("number", ""), ids, name)
+    return Upload((uploader,), time, attempt, "late" in found)
 
 
 def _readings(path: str, sites: Sequence[str]) -> Iterator[tuple[int, str, dict[str, str]]]:

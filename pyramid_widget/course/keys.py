@@ -54,10 +54,7 @@ def built_in(name: str) -> Exercise:
 def of_lab(lab: int) -> list[Exercise]:
     """One lab's exercises, in the order of its notebook."""
     title = lab_title(lab)
-    found = [EXERCISES[name] for name in NUMBERS if EXERCISES[name].lab == title]
-    if not found:
-        raise ValueError(f"the labs are 1 to {max(LABS)}, not {quote(lab)}")
-    return found
+    return [EXERCISES[name] for name in NUMBERS if EXERCISES[name].lab == title]
 
 
 def by_name(exercises: Exercises) -> dict[str, Exercise]:
@@ -66,13 +63,8 @@ def by_name(exercises: Exercises) -> dict[str, Exercise]:
     if isinstance(exercises, str) or not isinstance(exercises, Iterable):
         exercises = [exercises]
     for given in exercises:
-        if isinstance(given, Exercise):
-            meant = [given]
-        elif isinstance(given, str):
-            meant = [built_in(given)]
-        else:
-            meant = of_lab(given)
-        for one in meant:
+        meant = built_in(given) if isinstance(given, str) else given
+        for one in [meant] if isinstance(meant, Exercise) else of_lab(meant):
             if found.setdefault(one.name, one) is not one:
                 raise ValueError(f"two columns would be called {quote(one.name)}: rename one")
     if not found:
@@ -95,7 +87,7 @@ def check(
     found = exercise if isinstance(exercise, Exercise) else built_in(exercise)
     label = exercise if isinstance(exercise, str) else ""
     feedback = replace(found.check(answer, about, name), _label=label)
-    record_later(found.name, feedback)
+    record_later(feedback)
     return feedback
 
 
@@ -112,7 +104,8 @@ class Lab:
     """
 
     def __init__(self, number: int, name: str) -> None:
-        of_lab(number)
+        if not of_lab(number):
+            raise ValueError(f"the labs are 1 to {max(LABS)}, not {quote(number)}")
         self.number, self.name = number, tidy(name) if is_named(name) else ""
         self.seed = seed_for(number, self.name or NOBODY)
 
@@ -137,9 +130,9 @@ class Lab:
     def check_step(self, answer: object, right: float) -> str:
         """Say if an ``answer``, as ``check`` takes it, is the ``right`` value. None is recorded."""
         number = as_number(answer)
-        return (
-            not_an_answer(answer) if number is None else judge(number, Key(right, {}), None).message
-        )
+        if number is None:
+            return not_an_answer(answer)
+        return judge(number, Key(right, {}), None).message
 
 
 def answer_key(

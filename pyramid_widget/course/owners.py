@@ -66,11 +66,6 @@ def _by_id(uploader: Uploader, roster: Roster, typed: str) -> list[Student]:
     return next((students for students in found if len(students) == 1), [])
 
 
-def _by_name(uploader: Uploader, roster: Roster) -> list[Student]:
-    found = uploader.name and (roster.named(uploader.name) or roster.nearly_named(uploader.name))
-    return list(found or ())
-
-
 def _uploads(
     files: Sequence[File], lists: Mapping[str, bytes], roster: Roster
 ) -> dict[str, Upload]:
@@ -80,7 +75,8 @@ def _uploads(
     from_canvas = any("Canvas" in one.numbers for one in roster.students)
     for file in files:
         upload = uploads.get(file.path)
-        if upload and file.notebook and (uploader := upload.uploaders[0]).site == "Canvas":
+        if upload and file.notebook and upload.uploaders[0].site == "Canvas":
+            uploader = upload.uploaders[0]
             is_named = alike(uploader.name, file.typed) or bool(roster.named(uploader.name))
             is_listed = upload.attempt >= 100 and bool(roster.numbered("Canvas", uploader.number))
             is_a_name = uploader.name.isalpha() and len(uploader.name) > 6
@@ -122,21 +118,19 @@ class _Register:
         self.others.append(owner)
         return owner
 
+    def by_name(self, uploader: Uploader, taken: set[Student]) -> list[Student]:
+        """Where the ids have ``taken`` some, a student with another number is only a namesake."""
+        found = self.roster.named(uploader.name) or self.roster.nearly_named(uploader.name)
+        return [
+            one for one in found if not (taken and (one in taken or uploader.site in one.numbers))
+        ]
+
     def owners_of(self, sent: Mapping[Uploader, list[File]]) -> Iterator[tuple[Uploader, Owner]]:
         """By the list's ids, then by the site's name, and only then by the name that was typed."""
         typed = {u: next((f.typed for f in files if f.typed), "") for u, files in sent.items()}
         by_id = {uploader: _by_id(uploader, self.roster, typed[uploader]) for uploader in sent}
         taken = {one for found in by_id.values() for one in found}
-        by_name = {
-            uploader: [
-                one
-                for one in _by_name(uploader, self.roster)
-                # Where the ids work, a student with another number is only a namesake.
-                if not (taken and (one in taken or uploader.site in one.numbers))
-            ]
-            for uploader in sent
-            if not by_id[uploader]
-        }
+        by_name = {u: self.by_name(u, taken) for u in sent if not by_id[u]}
         claims = Counter(found[0] for found in by_name.values() if len(found) == 1)
         typists = Counter(folded(typed[u]) for u, found in by_name.items() if len(found) != 1)
         for uploader, name in typed.items():
@@ -145,9 +139,7 @@ class _Register:
                 yield uploader, self.listed[found[0]]
                 continue
             # A typed name is believed if nobody else has it, and the site does not gainsay it.
-            shares_a_word = any(
-                word in folded(uploader.name) for word in words_of(name) if word[1:]
-            )
+            shares_a_word = any(w in folded(uploader.name) for w in words_of(name) if len(w) > 1)
             believed = name and typists[folded(name)] == 1 and (shares_a_word or not uploader.name)
             guess = self.roster.named(name) if believed and not taken else []
             lack = "does not name the uploader"
@@ -179,12 +171,8 @@ class _Register:
             for file in own:
                 typed_by[folded(file.typed)].add(owners[uploader])
         for uploader, owner in owners.items():
-            student = owner.student
-            if (
-                student
-                and uploader.site in ("Canvas", "Moodle")
-                and not student.bears(uploader.name)
-            ):
+            has_groups = uploader.site in ("Canvas", "Moodle")
+            if has_groups and owner.student and not owner.student.bears(uploader.name):
                 words = f"the site names it after {quote(uploader.name)}, which may be a group"
                 owner.remarks.append(Remark("group", f"{words}: give its members this score"))
             for file in sent[uploader]:

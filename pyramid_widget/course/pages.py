@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import contextlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -15,17 +15,7 @@ from ..common.files import PathLike, write_atomically
 from ..game import Game, Rules, View, card_label
 from ..simulation import Comparison, Runs
 from .checking import Key, written
-from .exercises import (
-    Exercise,
-    LabExercise,
-    Solved,
-    UnsuitableError,
-    has_answer,
-    position_to_print,
-    solved,
-    solved_for,
-    wording,
-)
+from .exercises import Exercise, LabExercise, Shown, UnsuitableError, solved, to_print, wording
 from .keys import NUMBERS, Exercises, by_name
 from .notebooks import questions, solutions
 from .students import ClassList, read_class
@@ -61,8 +51,7 @@ class Question(NamedTuple):
     explanation: str
 
 
-def _questions(found: Iterable[tuple[Exercise, Any, Key | None]]) -> list[Question]:
-    """From each exercise, with the position and the key to show."""
+def _questions(found: Iterable[Shown]) -> list[Question]:
     result: list[Question] = []
     for exercise, position, key in found:
         title, text, explanation = exercise.name, wording(exercise).splitlines(), ""
@@ -123,14 +112,9 @@ def _feedback(owner: Owner, sheet: Sheet, exercises: Sequence[Exercise]) -> byte
             with contextlib.suppress(UnsuitableError):
                 own = solved(exercise, deals[-1])
         found.append((exercise, own.position if own else None, own.key if own else None))
-    return _render(
-        "feedback.html",
-        name=owner.student.name if owner.student and owner.student.name else owner.label,
-        sheet=sheet,
-        answered=answered,
-        total=sum(exercise.points for exercise in exercises),
-        questions=_questions(found),
-    )
+    name = owner.student.name if owner.student and owner.student.name else owner.label
+    marks = {"sheet": sheet, "answered": answered, "total": sum(one.points for one in exercises)}
+    return _render("feedback.html", name=name, questions=_questions(found), **marks)
 
 
 def _file_name(owner: Owner, taken: set[str]) -> str:
@@ -167,34 +151,6 @@ def write_feedback(
         write_atomically(folder / _file_name(owner, taken), page)
 
 
-def _sheets(
-    exercises: Iterable[Exercise], names: list[str], with_key: bool
-) -> Iterator[list[Question]]:
-    """Each student's questions. A deal with no answer is refused before it can be printed."""
-    columns = []
-    for exercise in exercises:
-        if not exercise.has_key:
-            raise ValueError(
-                f"exercise {exercise.name} is about a student's own work: leave it out"
-            )
-        if not (wording(exercise) or isinstance(exercise, LabExercise)):
-            raise ValueError(f"exercise {exercise.name} has no wording to print: give it text=")
-        found: list[Solved | None] = [None] * len(names)
-        if with_key or has_answer(exercise):
-            found = solved_for(exercise, names)
-            if None in found:
-                raise ValueError(
-                    f"exercise {exercise.name} has no answer for {names[found.index(None)]}: "
-                    "give it a require= that passes over such deals"
-                )
-        column = []
-        for name, own in zip(names, found, strict=True):
-            position = position_to_print(exercise, name, own)
-            column.append((exercise, position, own.key if own else None))
-        columns.append(column)
-    return map(_questions, zip(*columns, strict=True))
-
-
 def handout(
     exercises: Exercises,
     students: ClassList,
@@ -220,17 +176,15 @@ def handout(
     for target in targets:
         if target.suffix.lower() not in (".html", ".htm"):
             raise ValueError(
-                f"a handout is HTML, to print from a browser: call it {target.stem}.html"
+                f"a handout is HTML, for a browser to print: call it {target.stem}.html"
             )
     if len({str(target.resolve()).casefold() for target in targets}) < len(targets):
         raise ValueError("give the key another name than the sheets")
     listed = read_class(students, by)
     if not listed:
         raise ValueError("the class list holds no names")
-    sheets = _sheets(by_name(exercises).values(), [one.types for one in listed], key is not None)
-    pages = list(zip(listed, sheets, strict=True))
-    files = [
-        _render(template, pages=pages) for template in ("sheets.html", "key.html")[: len(targets)]
-    ]
-    for target, content in zip(targets, files, strict=True):
-        write_atomically(target, content)
+    names = [student.types for student in listed]
+    columns = [to_print(one, names, key is not None) for one in by_name(exercises).values()]
+    pages = [(student, _questions(row)) for student, *row in zip(listed, *columns, strict=True)]
+    for target, template in zip(targets, ("sheets.html", "key.html"), strict=False):
+        write_atomically(target, _render(template, pages=pages))

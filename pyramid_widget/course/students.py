@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..common.files import PathLike
-from ..common.messages import quote, warn
+from ..common.messages import a_few, quote, warn
 from ..common.seeds import as_seed
 from ..common.tables import Row, Table, cell_text, from_cell, read_table
 
@@ -222,15 +222,15 @@ class Roster:
 
     def named(self, name: str) -> list[Student]:
         """Those with this name or, failing that, with another spelling of it."""
+        if not name:
+            return []
         return self._find("name", [folded(name)]) or self._find("spelling", sorted(spellings(name)))
 
     def nearly_named(self, name: str) -> list[Student]:
         """Those whose name is this one but for a middle name, or the like."""
         words = {*words_of(name)}
-        alike = ((one, {*words_of(one.name)}) for one in self._find("word", sorted(words)))
-        return [
-            one for one, own in alike if len(words & own) > 1 and (words <= own or own <= words)
-        ]
+        near = ((one, {*words_of(one.name)}) for one in self._find("word", sorted(words)))
+        return [one for one, own in near if len(words & own) > 1 and (words <= own or own <= words)]
 
     def with_id(self, text: str) -> list[Student]:
         """Those with this login, address or number."""
@@ -260,7 +260,8 @@ def name_columns(header: Sequence[object]) -> list[int]:
     if _NOT_A_STUDENT.fullmatch(folded(", ".join(map(str, header[:2])))):
         return []
     for patterns in _NAMES:
-        if all(found := [columns_headed(header, pattern) for pattern in patterns]):
+        found = [columns_headed(header, pattern) for pattern in patterns]
+        if all(found):
             return [places[0] for places in found]
     return []
 
@@ -272,10 +273,7 @@ def id_columns(header: Sequence[object]) -> list[int]:
 
 def listed_headings(header: Iterable[object]) -> str:
     """Headings, for a message."""
-    headings = [quote(heading, 60) for heading in header if heading != ""]
-    if len(headings) > 30:
-        headings[30:] = ["…"]
-    return ", ".join(headings)
+    return ", ".join(a_few([quote(heading, 60) for heading in header if heading != ""], 30))
 
 
 def participant_column(header: Sequence[str], rows: Sequence[Row]) -> int | None:
@@ -303,7 +301,8 @@ def _unknown(header: Iterable[object], by: str | None) -> ValueError:
 
 def rows_of(table: Table) -> list[Row]:
     """All of a list's rows, within the limit."""
-    if len(rows := list(islice(table.rows, _MAX_ROWS + 1))) > _MAX_ROWS:
+    rows = list(islice(table.rows, _MAX_ROWS + 1))
+    if len(rows) > _MAX_ROWS:
         raise ValueError(f"has over {_MAX_ROWS:,} rows, far too many for a class")
     return rows
 
@@ -359,15 +358,13 @@ def _by_column(header: Sequence[object], by: str | None) -> int | None:
 
 def _under(header: Sequence[str], rows: Sequence[Row], by: str | None) -> list[Student]:
     column = _by_column(header, by)
+    if by is None and not name_columns(header) and participant_column(header, rows) is not None:
+        return list(students_in(header, rows, None))  # as when marking is anonymous
     if column is None and (by is not None or not name_columns(header)):
-        if (
-            by is None and participant_column(header, rows) is not None
-        ):  # as when marking is anonymous
-            return list(students_in(header, rows, None))
         raise _unknown(header, by)
     students = list(students_in(header, rows, column))
     blank = [
-        one.label for one in students if not (one.name if by is None else one.cells[column or 0])
+        one.label for one in students if not (one.name if column is None else one.cells[column])
     ]
     if blank:
         lack = "name" if by is None else quote(by)
@@ -378,8 +375,9 @@ def _under(header: Sequence[str], rows: Sequence[Row], by: str | None) -> list[S
 def file_data(path: PathLike) -> bytes:
     """A list's bytes, within the limit."""
     with Path(path).expanduser().open("rb") as file:
-        if len(data := file.read(_MAX_BYTES + 1)) > _MAX_BYTES:
-            raise ValueError(f"is over {_MAX_BYTES // 10**6} MB, far too long for a class")
+        data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise ValueError(f"is over {_MAX_BYTES // 10**6} MB, far too long for a class")
     return data
 
 
@@ -396,16 +394,14 @@ def _from_file(path: Path, by: str | None) -> list[Student]:
     table = read_table(data, any)
     if table is None:
         return []
-    rows = [table.header, *rows_of(table)]
-    if table.header.cells[1:] and participant_column(table.header.cells, rows[1:]) is not None:
-        return _under(table.header.cells, rows[1:], by)
+    rows, header = [table.header, *rows_of(table)], table.header.cells
+    if header[1:] and participant_column(header, rows[1:]) is not None:
+        return _under(header, rows[1:], by)
     commas_divide = path.suffix.lower() != ".txt"  # in a text file, they are part of a name
     divided = any(any(row.cells[1:]) for row in rows) and (table.delimiter != "," or commas_divide)
-    is_headed = id_columns(table.header.cells) or columns_headed(
-        table.header.cells, f"{_FIRST}|{_LAST}"
-    )
+    is_headed = id_columns(header) or columns_headed(header, f"{_FIRST}|{_LAST}")
     if divided or by is not None or is_headed:
-        raise _unknown(table.header.cells, by)
+        raise _unknown(header, by)
     return _under(["name"], rows, None)
 
 
@@ -435,11 +431,12 @@ def read_class(students: ClassList, by: str | None, anonymous: bool = False) -> 
         raise TypeError(f"by is the heading of one of the class list's columns, not {quote(by)}")
     what = "the class list"
     try:
-        if isinstance(students, os.PathLike) or (
-            isinstance(students, str) and _FILE.fullmatch(students)
-        ):
+        if isinstance(students, str) and _FILE.fullmatch(students):
+            students = Path(students)
+        if isinstance(students, os.PathLike):
             what += f" {Path(students).name}"
-            if not (found := _from_file(Path(students), by)):
+            found = _from_file(Path(students), by)
+            if not found:
                 raise ValueError("holds no names")
         elif isinstance(students, pd.DataFrame):
             found = _from_frame(students, by)
@@ -449,17 +446,15 @@ def read_class(students: ClassList, by: str | None, anonymous: bool = False) -> 
             found = [Student(students, students, students)] if tidy(students) else []
         else:
             names = [cell_text(name) for name in students if not pd.isna(name) and tidy(name)]
-            found = [
-                Student(name, as_typed(name), name)
-                for name in names
-                if not _NOT_A_STUDENT.fullmatch(folded(name))
-            ]
+            real = [name for name in names if not _NOT_A_STUDENT.fullmatch(folded(name))]
+            found = [Student(name, as_typed(name), name) for name in real]
         if found and by is None and not anonymous and not any(one.name for one in found):
             raise ValueError("has no column of names, which choose the deals: pass by=")
     except ValueError as error:
         raise ValueError(f"{what} {error}") from None
     counts = Counter(folded(one.types) for one in found)
-    if shared := list(dict.fromkeys(one.label for one in found if counts[folded(one.types)] > 1)):
+    shared = dict.fromkeys(one.label for one in found if counts[folded(one.types)] > 1)
+    if shared:
         advice = "Have them add an initial, here and in their notebooks, or type an id, with by="
         warn(
             f"students who share {'a name' if by is None else quote(by)} get the same deals: "

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from html import escape
 from math import hypot, sqrt
 from typing import TYPE_CHECKING
 
-from ..common.messages import quote, whole_number
+from ..common.messages import html_lines, quote
 from ..common.proportions import Interval, percent, wilson
-from ..common.seeds import SeedLike, as_seed
+from ..common.seeds import SeedLike
 from ..game import Rules, as_rules
-from .deals import Deals, DealsLike, Shuffle, about, as_deals, opener, part_of
+from .deals import DealsLike, Shuffle, about, as_deals, opener, part_of
 from .playing import LOST, UNDECIDED, WON, Strategy, name_of
 from .runs import SOLVER, Runs, playing, run, solving, winnability
 
@@ -22,6 +21,9 @@ if TYPE_CHECKING:
 
 Player = Strategy | Runs
 _COLUMNS = ("wins", "win_rate", "low", "high", "difference", "difference_low", "difference_high")
+
+#: MathJax would read a name with two dollar signs as a formula.
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
 def difference(first: int, second: int, n: int, correlation: float = 0.0) -> Interval:
@@ -45,6 +47,10 @@ def paired_difference(both: int, only_first: int, only_second: int, neither: int
     return difference(first, second, n, correlation)
 
 
+def _points(interval: Interval) -> str:
+    return f"{100 * interval.low:+.2f} to {100 * interval.high:+.2f}"
+
+
 class Comparison:
     """What ``compare`` returns. Differences are the first's win rate minus the second's.
 
@@ -64,19 +70,11 @@ class Comparison:
         a, b = first.outcomes, second.outcomes
         self.unknown = int(((a == UNDECIDED) | (b == UNDECIDED)).sum())
 
-    def _counts(self, first_wins: tuple[int, ...], second_wins: tuple[int, ...]) -> list[int]:
-        """Both, first only, second only, neither, if these outcomes count as wins."""
-        import numpy as np
-
-        a, b = (
-            np.isin(self.first.outcomes, first_wins),
-            np.isin(self.second.outcomes, second_wins),
-        )
-        return [int((x & y).sum()) for x in (a, ~a) for y in (b, ~b)]
-
-    def _extremes(self) -> tuple[list[int], list[int]]:
-        """The counts if every undecided deal goes against the first side, and if for it."""
-        return self._counts((WON,), (WON, UNDECIDED)), self._counts((WON, UNDECIDED), (WON,))
+    def _extremes(self) -> list[list[int]]:
+        """Both, first only, second only, neither: if the undecided go against the first, or for."""
+        a, b = self.first.outcomes, self.second.outcomes
+        wins = (a == WON, b != LOST), (a != LOST, b == WON)
+        return [[int((x & y).sum()) for x in (p, ~p) for y in (q, ~q)] for p, q in wins]
 
     @property
     def difference(self) -> float:
@@ -116,14 +114,9 @@ class Comparison:
 
         a, b = self.first.outcomes, self.second.outcomes
         deals = (a + b == WON + LOST).nonzero()[0]
-        names = self._names()
-        return pd.DataFrame(
-            {
-                **opener(self.first.deals, deals),
-                "winner": [names[0] if a[i] == WON else names[1] for i in deals],
-            },
-            index=deals,
-        )
+        first, second = self._names()
+        winners = [first if a[i] == WON else second for i in deals]
+        return pd.DataFrame(opener(self.first.deals, deals), deals).assign(winner=winners)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw the difference with its paired interval, above the one that ignores the pairing."""
@@ -133,16 +126,13 @@ class Comparison:
         return plot_difference(self._names(), self.first, self.difference, intervals, ax)
 
     def _lines(self) -> list[str]:
-        def points(interval: Interval) -> str:
-            return f"{100 * interval.low:+.2f} to {100 * interval.high:+.2f} points"
-
         a, b = self._names()
         lines = [
             f"{a}: {self.first.wins:,} wins, and {b}: {self.second.wins:,}, "
             f"on the same {self.n:,} deals (rules: {self.first.rules}; {about(self.first.deals)})",
             f"difference in win rate: {100 * self.difference:+.2f} percentage points",
-            f"95% interval, paired: {points(self.paired)}",
-            f"95% interval, as if unpaired: {points(self.unpaired)}",
+            f"95% interval, paired: {_points(self.paired)} points",
+            f"95% interval, as if unpaired: {_points(self.unpaired)} points",
         ]
         if self.unknown:
             lines.append(f"{self.unknown:,} deals are undecided; the intervals allow for them")
@@ -154,7 +144,7 @@ class Comparison:
         return "\n".join([*self._lines(), str(self.table)])
 
     def _repr_html_(self) -> str:
-        return f"<div>{'<br>'.join(map(escape, self._lines()))}</div>{self.table.to_html(border=0)}"
+        return html_lines(self._lines()) + self.table.to_html(border=0, classes=_NO_MATHS)
 
 
 def compare(
@@ -188,24 +178,6 @@ def compare(
     return Comparison(one, other, asked)
 
 
-def _deals_for(
-    finished: Sequence[Runs],
-    rules: Rules,
-    n: int | None,
-    seed: SeedLike | None,
-    deals: DealsLike | None,
-    shuffle: Shuffle | None,
-) -> Deals:
-    """The deals asked for. What the arguments leave open, the finished runs settle."""
-    if not finished or deals is not None:
-        return as_deals(rules, n, seed, deals, shuffle)
-    n = min(runs.n for runs in finished) if n is None else whole_number("n", n)
-    seed = finished[0].seed if seed is None else as_seed(seed)
-    if shuffle is not None:
-        return as_deals(rules, n, seed, None, shuffle)
-    return replace(part_of(finished[0].deals, 0, n), seed=seed, numbers=range(n))
-
-
 def on_the_same_deals(
     sides: Sequence[Strategy | Runs],
     n: int | None,
@@ -222,7 +194,14 @@ def on_the_same_deals(
     if finished and rules is None:
         rules = finished[0].rules
     rules = as_rules("classic" if rules is None else rules)
-    chosen = _deals_for(finished, rules, n, seed, deals, shuffle)
+    follows = finished and deals is None  # what the arguments leave open, the finished runs settle
+    if follows:
+        n = min(runs.n for runs in finished) if n is None else n
+        seed = finished[0].seed if seed is None else seed
+    chosen = as_deals(rules, n, seed, deals, shuffle)
+    if follows and shuffle is None:
+        theirs = part_of(finished[0].deals, 0, len(chosen))
+        chosen = replace(theirs, seed=chosen.seed, numbers=chosen.numbers)
     n = len(chosen)
     for runs in finished:
         if runs.rules != rules or part_of(runs.deals, 0, n) != chosen:
@@ -288,18 +267,11 @@ class Tournament:
     def _shown(self) -> pd.DataFrame:
         import pandas as pd
 
-        rows = [
-            (
-                f"{wins:,}",
-                percent(rate),
-                f"{percent(low)} to {percent(high)}",
-                f"{100 * gap:+.2f}" if place else "",
-                f"{100 * least:+.2f} to {100 * most:+.2f}" if place else "",
-            )
-            for place, (wins, rate, low, high, gap, least, most) in enumerate(
-                self.table.itertuples(index=False)
-            )
-        ]
+        rows: list[list[str]] = []
+        for runs in self.runs.values():
+            versus = Comparison(runs, self._best)
+            gap = [f"{100 * versus.difference:+.2f}", _points(versus.paired)] if rows else ["", ""]
+            rows.append([f"{runs.wins:,}", percent(runs.win_rate), str(runs.interval), *gap])
         columns = ["wins", "win rate", "95% interval", "from the best", "95%, paired"]
         return pd.DataFrame(rows, index=self._names(), columns=columns)
 
@@ -322,10 +294,7 @@ class Tournament:
         return "\n".join([self._shown().to_string(), *self._lines()])
 
     def _repr_html_(self) -> str:
-        lines = "<br>".join(map(escape, self._lines()))
-        # MathJax would read a name with two dollar signs as a formula.
-        table = self._shown().to_html(border=0, classes="tex2jax_ignore mathjax_ignore")
-        return f"{table}<div>{lines}</div>"
+        return self._shown().to_html(border=0, classes=_NO_MATHS) + html_lines(self._lines())
 
 
 def _named(strategies: Mapping[str, Player] | Iterable[Player]) -> dict[str, Player]:

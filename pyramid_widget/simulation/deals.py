@@ -7,41 +7,28 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
 from typing import TYPE_CHECKING, Any, overload
 
 from ..common.messages import quote, whole_number
-from ..common.seeds import (
-    GAMMA,
-    MIX_1,
-    MIX_2,
-    Seed,
-    SeedLike,
-    as_seed,
-    first_state,
-    mix,
-    series_seed,
-    shuffled,
-)
+from ..common.seeds import GAMMA, Seed, SeedLike, as_seed, first_state, mix, series_seed, shuffled
 from ..game import FULL, Card, DealLike, Game, InvalidDealError, Rules, Size, as_rules, read_deal
 from ..solver import uniform_orders
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
 _MOST_RIFFLES = 100
 Shuffle = Callable[[str], DealLike]
 DealsLike = Iterable[DealLike | Game | int]
 UNIFORM, GIVEN = "uniform", "given deals"
 _MOST_LISTED = 1_000_000
-
-
-def _new_deck(size: Size) -> tuple[Card, ...]:
-    """From the top: the clubs from the ace up, then the diamonds, hearts and spades."""
-    return tuple(sorted(size.deck, key=lambda card: card.suit))
+_TOO_MANY = f"deals= and a shuffle of your own take at most {_MOST_LISTED:,} deals"
+#: It works on an array of 64-bit numbers as it does on one.
+_mixed: Callable[[Any], Any] = mix
 
 
 @dataclass(frozen=True)
@@ -53,22 +40,12 @@ class Riffle:
     def __call__(
         self, seed: SeedLike | None = None, rules: Rules | str = "classic"
     ) -> tuple[Card, ...]:
-        return riffled_deck(self, as_rules(rules).size, as_seed(seed))
+        size = as_rules(rules).size
+        (order,) = _riffled(self.times, size, [first_state(as_seed(seed))]).tolist()
+        return tuple([size.deck[index] for index in order])
 
     def __repr__(self) -> str:
         return f"riffle({self.times})"
-
-
-def riffled_deck(shuffle: Riffle, size: Size, seed: Seed) -> tuple[Card, ...]:
-    """A new deck after a seed's riffles."""
-    cards, state = _new_deck(size), first_state(seed)
-    for _ in range(shuffle.times):
-        state = (state + GAMMA) % 2**64
-        coins = mix(state)
-        sides = [coins >> place & 1 for place in range(len(cards))]
-        packets = iter(cards), iter(cards[sides.count(0) :])
-        cards = tuple([next(packets[side]) for side in sides])
-    return cards
 
 
 def riffle(times: int) -> Riffle:
@@ -96,21 +73,14 @@ def riffle_named(name: str) -> Riffle | None:
     return riffle(int(match[1])) if match else None
 
 
-def _mixed(z: NDArray[Any]) -> NDArray[Any]:
-    z = (z ^ z >> 30) * z.dtype.type(MIX_1)
-    z = (z ^ z >> 27) * z.dtype.type(MIX_2)
-    mixed: NDArray[Any] = z ^ z >> 31
-    return mixed
-
-
-def riffled_orders(shuffle: Riffle, size: Size, seed: Seed, numbers: range) -> NDArray[Any]:
-    """``riffled_deck`` for many members of a series at once: a row of deck indexes for each."""
+def _riffled(times: int, size: Size, first_states: ArrayLike) -> NDArray[Any]:
+    """A row of deck indexes for each state of the generator, after so many riffles."""
     import numpy as np
 
-    members = np.arange(numbers.start + 1, numbers.stop + 1, dtype=np.uint64)
-    states = _mixed(members + np.uint64(first_state(seed)))
-    cards = np.tile(np.array([*map(size.deck.index, _new_deck(size))], np.uint8), (len(numbers), 1))
-    for _ in range(shuffle.times):
+    states = np.array(first_states, np.uint64)
+    new_deck = sorted(range(size.cards), key=lambda index: size.deck[index].suit)
+    cards = np.tile(np.array(new_deck, np.uint8), (len(states), 1))
+    for _ in range(times):
         states += np.uint64(GAMMA)
         coins = _mixed(states).astype("<u8").view(np.uint8).reshape(-1, 8)
         sides = np.unpackbits(coins, axis=1, count=size.cards, bitorder="little")
@@ -143,12 +113,12 @@ class Deals(Sequence[tuple[Card, ...]]):
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         number, deck = self.numbers[index], self.size.deck
-        if self.listed:
-            start = len(deck) * (number - self.numbers.start)
-            return tuple([deck[card] for card in self.listed[start : start + len(deck)]])
-        if shuffle := riffle_named(self.shuffle):
-            return riffled_deck(shuffle, self.size, series_seed(self.seed, number))
-        return tuple(shuffled(deck, first_state(series_seed(self.seed, number))))
+        if self.shuffle == UNIFORM:
+            return tuple(shuffled(deck, first_state(series_seed(self.seed, number))))
+        start = number - self.numbers.start
+        return tuple(
+            [deck[card] for card in orders_of(part_of(self, start, start + 1))[0].tolist()]
+        )
 
     def __repr__(self) -> str:
         return f"<{len(self):,} deals; {about(self)}>"
@@ -175,7 +145,9 @@ def orders_of(deals: Deals) -> NDArray[Any]:
     if deals.listed:
         return np.frombuffer(deals.listed, np.uint8).reshape(-1, deals.size.cards)
     if shuffle := riffle_named(deals.shuffle):
-        return riffled_orders(shuffle, deals.size, deals.seed, deals.numbers)
+        members = np.arange(deals.numbers.start + 1, deals.numbers.stop + 1, dtype=np.uint64)
+        states = _mixed(members + np.uint64(first_state(deals.seed)))
+        return _riffled(shuffle.times, deals.size, states)
     return uniform_orders(deals.size.cards, deals.seed, deals.numbers)
 
 
@@ -217,11 +189,6 @@ def _listed(deals: Iterable[Any], rules: Rules, source: str) -> bytes:
     return bytes(found)
 
 
-def _check_length(n: int) -> None:
-    if n > _MOST_LISTED:
-        raise ValueError(f"deals= and a shuffle of your own take at most {_MOST_LISTED:,} deals")
-
-
 def _given(deals: DealsLike, n: int | None, rules: Rules) -> Deals:
     if isinstance(deals, Deals) and deals.size.deck != rules.size.deck:
         raise ValueError(
@@ -236,9 +203,9 @@ def _given(deals: DealsLike, n: int | None, rules: Rules) -> Deals:
             )
         if hasattr(deals, "columns"):
             raise TypeError("deals takes one column of a table, such as frame.deal or frame.seed")
-        _check_length(n or (len(deals) if isinstance(deals, Sized) else 0))
-        items = list(islice(deals, n or _MOST_LISTED + 1))
-        _check_length(len(items))
+        items = list(islice(deals, min(n or _MOST_LISTED + 1, _MOST_LISTED + 1)))
+        if len(items) > _MOST_LISTED:
+            raise ValueError(_TOO_MANY)
         if not items:
             raise ValueError("deals is empty")
         if isinstance(items[0], Card):
@@ -262,9 +229,8 @@ def as_deals(
     n = None if n is None else whole_number("n", n)
     if deals is not None:
         if seed is not None or shuffle is not None:
-            raise ValueError(
-                f"give deals or a {'seed' if shuffle is None else 'shuffle'}, not both"
-            )
+            other = "seed" if shuffle is None else "shuffle"
+            raise ValueError(f"give deals or a {other}, not both")
         return _given(deals, n, rules)
     seed, numbers = as_seed(seed), range(n or 1000)
     if shuffle is None or isinstance(shuffle, Riffle):
@@ -275,7 +241,8 @@ def as_deals(
         )
     # It is called once a deal, here, so every player meets the same cards even if it is not
     # repeatable.
-    _check_length(len(numbers))
+    if len(numbers) > _MOST_LISTED:
+        raise ValueError(_TOO_MANY)
     name = getattr(getattr(shuffle, "func", shuffle), "__name__", type(shuffle).__name__)
     made = (shuffle(series_seed(seed, number)) for number in numbers)
     label = f"{name}()" if name.isidentifier() else "your own"

@@ -46,11 +46,11 @@ class StrategyError(RuntimeError):
         view: the position that it was given.
     """
 
-    view: View | None = None
-
-    def __init__(self, message: str, seed: Seed | None = None, move_number: int = 0) -> None:
+    def __init__(
+        self, message: str, seed: Seed | None = None, move_number: int = 0, view: View | None = None
+    ) -> None:
         super().__init__(message)
-        self.seed, self.move_number = seed, move_number
+        self.seed, self.move_number, self.view = seed, move_number, view
 
 
 def name_of(strategy: object) -> str:
@@ -98,6 +98,7 @@ def _failure(
     moves: list[Move],
     what: str,
 ) -> StrategyError:
+    """An error that calls the strategy ``name``, and writes out the ``deal`` if that is given."""
     if view != game.view:  # it was played on views alone
         game.play(moves)
     number, own = len(game.history) + 1, name_of(strategy)
@@ -113,9 +114,7 @@ def _failure(
             position += f"; game.play({_moves_source(game)})"
         message += "" if deal else f" of seed {game.seed!r}"
         message += f". To see it again, run {again} after this:\n  {position}"
-    error = StrategyError(message, game.seed, number)
-    error.view = view
-    return error
+    return StrategyError(message, game.seed, number, view)
 
 
 def _finish(
@@ -166,33 +165,16 @@ def wins_from(strategy: Strategy, view: View, order: list[int]) -> bool:
     def failure(view: View, moves: list[Move], what: str) -> StrategyError:
         where = f"That was at move {len(moves) + 1} from your position, after a reshuffle"
         message = f"{name_of(strategy)} {what}\n{where}. This error's .view is:\n{view}"
-        error = StrategyError(message, None, len(moves) + 1)
-        error.view = view
-        return error
+        return StrategyError(message, None, len(moves) + 1, view)
 
     return not _finish(strategy, view, advance, failure)[0].cards_left
 
 
-def play_deal(strategy: Strategy, game: Game, name: str, deal: Sequence[str]) -> tuple[int, ...]:
-    """The moves, cards left and score of a fresh deal, played on views, which is quicker.
-
-    Errors call the strategy ``name``, and write out the ``deal`` if that is given.
-    """
-    advance = partial(dealt_after, order=game.deal or ())
-    end, moves = _finish(
-        strategy, game.view, advance, partial(_failure, strategy, name, game, deal)
-    )
-    return moves, end.cards_left, end.score
-
-
-def games_a_batch(strategy: Strategy) -> int:
-    """How many games repay a batch's overhead, and keep an interrupt waiting no time."""
+def games_a_batch(strategy: Strategy | None) -> int:
+    """How many games, or verdicts, repay a batch's overhead and keep no interrupt waiting."""
+    if strategy is None:
+        return 250 if solver.is_compiled() else 1
     return 5000 if is_compiled(strategy) else 10
-
-
-def verdicts_a_batch() -> int:
-    """The same for the solver."""
-    return 250 if solver.is_compiled() else 1
 
 
 def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDArray[Any]:
@@ -204,8 +186,12 @@ def play_batch(strategy: Strategy, rules: Rules, deals: Deals, name: str) -> NDA
         return rows.astype(np.int32) if rows.max() < 2**31 else rows
     results = []
     for index in range(len(deals)):
-        deal = () if deals.shuffle == UNIFORM else deals[index]
-        results.append(play_deal(strategy, game_of(deals, index, rules), name, deal))
+        game = game_of(deals, index, rules)
+        advance = partial(dealt_after, order=game.deal or ())  # views are quicker than a game
+        deal = game.deal if game.deal and deals.shuffle != UNIFORM else ()
+        failure = partial(_failure, strategy, name, game, deal)
+        end, moves = _finish(strategy, game.view, advance, failure)
+        results.append((moves, end.cards_left, end.score))
     return np.array(results, np.int32)
 
 
@@ -221,8 +207,3 @@ def play_orders(
         return np.array([wins_from(strategy, view, order) for order in orders.tolist()])
     deals = Deals("", range(len(orders)), "", orders.astype(np.uint8).tobytes(), rules.size)
     return np.asarray(play_batch(strategy, rules, deals, name_of(strategy))[:, 1] == 0)
-
-
-def solve_batch(max_nodes: int, rules: Rules, deals: Deals) -> NDArray[Any]:
-    """The verdict on each deal."""
-    return solver.verdicts(rules, orders_of(deals), max_nodes)

@@ -97,14 +97,13 @@ def _rows(ax: Axes | None, count: int, names: Sequence[str]) -> Axes:
     return ax
 
 
-def _interval(ax: Axes, row: int, runs: Runs, plain: bool) -> None:
-    color, line, mark = (LAPIS, "-", "o") if plain else (RED, "--", "X")
-    ax.plot(runs.interval, [row, row], color=color, linestyle=line)
-    ax.plot(runs.wins / runs.n, row, mark, color=color, markersize=5, clip_on=False)
-
-
-def _rate_line(ax: Axes, rate: float) -> None:
-    ax.axvline(rate, color=GOLD, zorder=0)
+def _rates(ax: Axes, rows: Sequence[Runs], line: float, red: Sequence[Runs] = ()) -> None:
+    """An interval a row, against a line. Those that are red are dashed too."""
+    for row, runs in enumerate(rows):
+        color, style, mark = (RED, "--", "X") if runs in red else (LAPIS, "-", "o")
+        ax.plot(runs.interval, [row, row], color=color, linestyle=style)
+        ax.plot(runs.win_rate, row, mark, color=color, markersize=5, clip_on=False)
+    ax.axvline(line, color=GOLD, zorder=0)
     left, right = ax.get_xlim()
     ax.set_xlim(max(0, left), min(1, right))
 
@@ -119,12 +118,9 @@ def plot_intervals(
     label = "the pooled rate" if true_value is None else "the true value"
     if true_value is None:
         true_value = sum(runs.wins for _, runs in named) / sum(runs.n for _, runs in named)
-    covering = 0
-    for row, (_, runs) in enumerate(named):
-        covers = true_value in runs.interval
-        covering += covers
-        _interval(ax, row, runs, covers)
-    _rate_line(ax, true_value)
+    missing = [runs for _, runs in named if true_value not in runs.interval]
+    _rates(ax, [runs for _, runs in named], true_value, missing)
+    covering = len(named) - len(missing)
     title = f"{covering} of {len(named)} intervals cover {label}, {percent(true_value)}"
     shuffles = {_shuffle(runs) for _, runs in named}
     as_written(ax.set_title(title + (shuffles.pop() if len(shuffles) == 1 else "")))
@@ -150,9 +146,7 @@ def plot_difference(
 def plot_ranking(named: Sequence[tuple[str, Runs]], ax: Axes | None) -> Axes:
     """An interval a row, best first, with a line at the best's rate."""
     ax = _rows(ax, len(named), [name for name, _ in named])
-    for row, (_, runs) in enumerate(named):
-        _interval(ax, row, runs, plain=True)
     best = named[0][1]
-    _rate_line(ax, best.wins / best.n)
+    _rates(ax, [runs for _, runs in named], best.win_rate)
     as_written(ax.set_title(f"the same {best.n:,} deals, {best.rules} rules{_shuffle(best)}"))
     return ax

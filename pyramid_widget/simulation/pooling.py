@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..common.files import PathLike
 from ..common.hand_ins import HandIn, hand_ins
+from ..common.messages import a_few, warn
 from ..game import InvalidSaveError
 from .deals import GIVEN, UNIFORM
 from .result_files import NotResultsError, read_runs
@@ -39,13 +39,9 @@ class Pool(Rate):
 
     def __init__(self, runs: dict[str, Runs], skipped: Iterable[str] = ()) -> None:
         parts = list(runs.values())
-        super().__init__(
-            " + ".join(dict.fromkeys(part.name for part in parts)),
-            parts[0].rules,
-            sum(part.wins for part in parts),
-            sum(part.unknown for part in parts),
-            sum(part.n for part in parts),
-        )
+        name = " + ".join(dict.fromkeys(part.name for part in parts))
+        wins, unknown = sum(part.wins for part in parts), sum(part.unknown for part in parts)
+        super().__init__(name, parts[0].rules, wins, unknown, sum(part.n for part in parts))
         self.runs, self.skipped, self.shuffle = runs, tuple(skipped), parts[0].shuffle
 
     def _lines(self) -> list[str]:
@@ -55,16 +51,13 @@ class Pool(Rate):
         total = f"pooled from {len(self.runs)} {noun}{note}"
         if self.shuffle != UNIFORM:
             total += f"; shuffle: {self.shuffle}, not the uniform one"
-        return [*super()._lines(), total, *(f"skipped: {line}" for line in _few(self.skipped))]
+        return [*super()._lines(), total, *(f"skipped: {line}" for line in a_few(self.skipped))]
 
     def to_frame(self) -> pd.DataFrame:
         """A row a deal, as in ``Runs.to_frame``, with ``student`` and ``strategy`` columns."""
         import pandas as pd
 
-        frames = [
-            part.to_frame().assign(student=student, strategy=part.name)
-            for student, part in self.runs.items()
-        ]
+        frames = [r.to_frame().assign(student=who, strategy=r.name) for who, r in self.runs.items()]
         return pd.concat(frames, ignore_index=True)
 
     def plot(self, true_value: float | Fraction | None = None, *, ax: Axes | None = None) -> Axes:
@@ -75,11 +68,6 @@ class Pool(Rate):
             ax: matplotlib axes to draw on, in place of new ones.
         """
         return plot_intervals(self.runs, true_value, ax=ax)
-
-
-def _few(skipped: Sequence[str]) -> list[str]:
-    more = [f"{len(skipped) - 10} more, listed in .skipped"] if skipped[10:] else []
-    return [*skipped[:10], *more]
 
 
 def _labelled(runs: list[Runs]) -> list[tuple[str, Runs]]:
@@ -222,9 +210,7 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
     """
     folder = folder if isinstance(folder, str | os.PathLike | Runs) else list(folder)
     if any(isinstance(part, Runs) for part in (folder if isinstance(folder, list) else [folder])):
-        raise TypeError(
-            "pool reads files: write each run with runs.save(path), and pass the folder"
-        )
+        raise TypeError("pool reads files: write each with runs.save(path), and pass the folder")
     entries, bad, others = _read(folder)
     runs: dict[str, Runs] = {}
     entries = _all_alike("rules", lambda part: part.rules, entries, bad, skip_bad)
@@ -249,5 +235,5 @@ def pool(folder: PathLike | Iterable[PathLike], *, skip_bad: bool = False) -> Po
         raise InvalidSaveError("\n- ".join(["these results cannot be pooled:", *problems]) + advice)
     skipped = bad + others
     if skipped:
-        warnings.warn("\n- ".join(["pool skipped these:", *_few(skipped)]), stacklevel=2)
+        warn("\n- ".join(["pool skipped these:", *a_few(skipped)]))
     return Pool(runs, skipped)

@@ -29,14 +29,12 @@ _DEALING = ("shuffle", "deal")
 _MOST_IDLE_ROWS = 10_000
 #: How many of a file's first bytes show whether it holds results.
 _START = 100_000
+_TRUE = "1 true yes wahr vrai verdadero vero waar verdadeiro"
+_FALSE = "0 false no falsch faux falso onwaar"
 _OUTCOMES = {
-    word: outcome
-    for outcome, words in {
-        WON: "1 true yes wahr vrai verdadero vero waar verdadeiro",
-        LOST: "0 false no falsch faux falso onwaar",
-        UNDECIDED: "undecided",
-    }.items()
-    for word in words.split()
+    **dict.fromkeys(_TRUE.split(), WON),
+    **dict.fromkeys(_FALSE.split(), LOST),
+    "undecided": UNDECIDED,
 }
 
 
@@ -82,11 +80,9 @@ def write_runs(runs: Runs, path: PathLike, student: str) -> None:
     cards = frame["deal"].tolist() if "deal" in frame else [""] * len(won)
     for index, (outcome, numbers, deal) in enumerate(zip(won, details, cards, strict=True)):
         seed = series_seed(deals.seed, index)
-        end = (
-            (_check(seed), VERSION_1)
-            if first_version
-            else (_check(seed, shuffle, deal), later_version, shuffle, deal)
-        )
+        end = [_check(seed, shuffle, deal), later_version, shuffle, deal]
+        if first_version:
+            end = [_check(seed), VERSION_1]
         writer.writerow([*who, _as_text(seed), outcome, *numbers, len(won), *end])
     # A file named after "Arun s/o Kumar" is one file, and not one in a folder "Arun s".
     whole, file = Path(path).as_posix(), f"{student}.csv"
@@ -97,9 +93,7 @@ def write_runs(runs: Runs, path: PathLike, student: str) -> None:
         with target.open("rb") as old:
             start = old.read(_START).replace(b"\0", b"").lower()
         if start.strip() and b"pyramid-results" not in start:
-            raise FileExistsError(
-                f"{target} is there already, and holds no results: pick another name"
-            )
+            raise FileExistsError(f"{target} is there, and holds no results: pick another name")
     write_atomically(path, text.getvalue(), "utf-8-sig")
 
 
@@ -111,9 +105,7 @@ def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
     """Each game's line number, and its cells by column."""
     table = read_table(data, lambda cells: {"seed", "won"} <= {*_headings(cells)})
     if table is None:
-        raise NotResultsError(
-            "has no header with 'seed' and 'won', so it did not come from runs.save()"
-        )
+        raise NotResultsError("has no header with 'seed' and 'won', so it is not from runs.save()")
     header, idle = _headings(table.header.cells), 0
     if wrong := [name for name in COLUMNS if header.count(name) != 1]:
         raise ValueError(f"line {table.header.line}: there must be one column {quote(wrong[0])}")

@@ -10,18 +10,29 @@ from contextlib import closing
 from functools import partial
 from heapq import merge
 from html import escape
-from itertools import starmap
+from itertools import repeat, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import solver
 from ..coach import Collection, collection_of, strategies
 from ..common.files import PathLike
 from ..common.messages import progress_bar, quote, whole_number
-from ..common.proportions import Interval, percent, wilson
+from ..common.proportions import Interval, percent, wilson_between
 from ..common.seeds import SeedLike
 from ..game import Game, Rules, as_rules
 from ..solver import DEFAULT_MAX_NODES
-from .deals import UNIFORM, Deals, DealsLike, Shuffle, about, as_deals, game_of, opener, part_of
+from .deals import (
+    UNIFORM,
+    Deals,
+    DealsLike,
+    Shuffle,
+    about,
+    as_deals,
+    game_of,
+    opener,
+    orders_of,
+    part_of,
+)
 from .playing import (
     UNDECIDED,
     WON,
@@ -33,8 +44,6 @@ from .playing import (
     name_of,
     play_batch,
     play_out,
-    solve_batch,
-    verdicts_a_batch,
 )
 
 if TYPE_CHECKING:
@@ -74,9 +83,7 @@ class Rate:
     @property
     def interval(self) -> Interval:
         """The 95% Wilson interval, widened to allow for undecided deals going either way."""
-        return Interval(
-            wilson(self.wins, self.n).low, wilson(self.wins + self.unknown, self.n).high
-        )
+        return wilson_between(self.wins, self.wins + self.unknown, self.n)
 
     def _lines(self) -> list[str]:
         verb = "can be won" if self.name == SOLVER else "won"
@@ -150,17 +157,9 @@ class Runs(Rate):
 
     def head(self, n: int) -> Runs:
         """The results of the first ``n`` deals alone."""
-        n = whole_number("n", n)
-        details = None if self._details is None else self._details[:n]
-        return Runs(
-            self.name,
-            self.rules,
-            self.deals,
-            self._outcomes[:n],
-            details,
-            min(n, self.n),
-            self._strategy,
-        )
+        n = min(whole_number("n", n), self.n)
+        results = self._outcomes[:n], None if self._details is None else self._details[:n]
+        return Runs(self.name, self.rules, self.deals, *results, n, self._strategy)
 
     def game(self, index: int, strategy: Strategy | None = None) -> Game:
         """Game number ``index``, from 0, played again to its end, to review or put on a board.
@@ -304,25 +303,20 @@ def playing(strategy: Strategy, n: int, rules: Rules, n_jobs: int, name: str | N
     """The job of playing the deals with a strategy."""
     check_strategy(strategy)
     compiled = is_compiled(strategy)
+    size = 1 if n_jobs == 1 else min(25, n // 16 + 1)
     if compiled:
         size = games_a_batch(strategy)
-    elif n_jobs == 1:
-        size = 1
-    else:
-        size = min(25, n // 16 + 1)
     name = name or name_of(strategy)
     return Job(name, partial(play_batch, strategy, rules, name=name), size, compiled, strategy)
 
 
 def solving(rules: Rules, max_nodes: int = DEFAULT_MAX_NODES) -> Job:
     """The job of solving the deals."""
-    batch = partial(solve_batch, max_nodes, rules)
-    return Job(SOLVER, batch, verdicts_a_batch(), solver.is_compiled())
 
+    def batch(deals: Deals) -> NDArray[Any]:
+        return solver.verdicts(rules, orders_of(deals), max_nodes)
 
-def _parts(place: int, size: int, n: int) -> Generator[tuple[int, int, int]]:
-    for start in range(0, n, size):
-        yield start, place, start + size
+    return Job(SOLVER, batch, games_a_batch(None), solver.is_compiled())
 
 
 class _WorkerError(Exception):
@@ -340,8 +334,8 @@ def _do_elsewhere(place: int, batch: Batch, deals: Deals) -> Any:
 
 def _results(jobs: Sequence[Job], deals: Deals, n_jobs: int) -> Generator[tuple[int, NDArray[Any]]]:
     """Each batch with its job's place, always from the job that is furthest behind."""
-    parts = merge(*[_parts(place, job.size, len(deals)) for place, job in enumerate(jobs)])
-    tasks = ((place, jobs[place].batch, part_of(deals, a, b)) for a, place, b in parts)
+    starts = merge(*[zip(range(0, len(deals), job.size), repeat(i)) for i, job in enumerate(jobs)])
+    tasks = ((i, jobs[i].batch, part_of(deals, at, at + jobs[i].size)) for at, i in starts)
     if n_jobs == 1 or sys.platform == "emscripten":
         for place, batch, part in tasks:
             yield place, batch(part)
@@ -372,9 +366,7 @@ def run(jobs: Sequence[Job], deals: Deals, rules: Rules, n_jobs: int, progress: 
         warnings.catch_warnings(),
         closing(_results(jobs, deals, n_jobs)) as results,
     ):
-        warnings.filterwarnings(
-            "ignore", r"\d+ tasks (which were still being processed|have been successfully)"
-        )
+        warnings.filterwarnings("ignore", r"\d+ tasks (which were still|have been successfully)")
         try:
             for place, rows in results:
                 done[place].append(rows)
@@ -388,9 +380,8 @@ def run(jobs: Sequence[Job], deals: Deals, rules: Rules, n_jobs: int, progress: 
         rows = np.concatenate(batches)[: min(counts)]
         # The solver gives a verdict a deal, and a strategy a row, with the cards left second.
         outcomes, details = (rows, None) if rows.ndim == 1 else (rows[:, 1] == 0, rows)
-        finished.append(
-            Runs(job.name, rules, deals, outcomes.astype("int8"), details, n, job.strategy)
-        )
+        outcomes = outcomes.astype("int8")
+        finished.append(Runs(job.name, rules, deals, outcomes, details, n, job.strategy))
     return finished
 
 

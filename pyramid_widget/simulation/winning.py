@@ -15,15 +15,7 @@ from ..common.seeds import Seed
 from ..game import Move, Rules, View, as_rules, dealt_after, first_view, talon_of
 from ..odds import Event, played_event
 from ..solver import DEFAULT_MAX_NODES, uniform_orders, verdicts
-from .playing import (
-    Strategy,
-    check_strategy,
-    games_a_batch,
-    is_compiled,
-    name_of,
-    play_orders,
-    verdicts_a_batch,
-)
+from .playing import Strategy, check_strategy, games_a_batch, is_compiled, name_of, play_orders
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,6 +26,7 @@ _FEW_ORDERS = 50_000
 _TRIALS, _FEWEST_TRIALS, _TRIAL_SECONDS = 300, 3, 0.7
 #: A game that runs longer is played by itself, which finds out whether it cycles.
 _LONG_GAME = 1000
+_SEES = "The solver sees the order of the stock, so it can win where a fair player loses."
 
 
 class _Referee:
@@ -44,12 +37,8 @@ class _Referee:
     ) -> None:
         self.strategy, self.max_nodes, self.rules, self.view = strategy, max_nodes, rules, view
         self.cards = tuple(view.unseen) if view else rules.size.deck
-        self.size = verdicts_a_batch() if strategy is None else games_a_batch(strategy)
-        self.notes: tuple[str, ...] = ()
-        if strategy is None and self.cards[1:]:
-            self.notes += (
-                "The solver sees the order of the stock, so it can win where a fair player loses.",
-            )
+        self.size = games_a_batch(strategy)
+        self.notes: tuple[str, ...] = (_SEES,) if strategy is None and self.cards[1:] else ()
 
     def orders(self, seed: Seed, numbers: range) -> NDArray[Any]:
         return uniform_orders(len(self.cards), seed, numbers)
@@ -68,10 +57,8 @@ class _Referee:
         if card_orders <= _FEW_ORDERS or not trials:
             return True
         if len({card.rank for card in self.cards}) < len(self.cards):
-            self.notes += (
-                f"This takes {name_of(self.strategy)} to play alike whatever the suits, "
-                f"as it did in {trials} trials.",
-            )
+            alike = f"to play alike whatever the suits, as it did in {trials} trials"
+            self.notes += (f"This takes {name_of(self.strategy)} {alike}.",)
         return False
 
     def _trials_alike(self, strategy: Strategy) -> int:
