@@ -21,11 +21,17 @@ from ..common.messages import quote
 from ..game import Move
 
 GO_THROUGH = "Not yet. Go through your working again."
+#: The slips that many exercises share.
+SEEN = "that counts cards you can already see"
+OPPOSITE = "that is the chance of the opposite event"
+REPLACED = "that puts each card back before the next draw"
 TICKS = {True: "✓", False: "✗", None: "•"}
 _COLORS = {True: "#1a7f37", False: "#c9821a", None: "#1f4e9c"}
 
 Number = Fraction | int | float
 Value = Number | Move
+#: From what to tell the student, to the answer that the mistake gives.
+Mistakes = dict[str, Value]
 
 
 class Key(NamedTuple):

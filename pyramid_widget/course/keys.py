@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..common.messages import quote
+from ..game import Game
 from .checking import Feedback, Key, as_number, judge, not_an_answer, record_later
-from .exercises import Exercise, key_table
+from .exercises import Exercise, LabExercise, key_table
 from .students import (
     LABS,
     NO_NAME,
@@ -24,6 +25,7 @@ from .students import (
 if TYPE_CHECKING:
     import pandas as pd
 
+Question = TypeVar("Question", bound=Callable[[Any], Key])
 #: One's own exercises, the names or numbers of the labs', or the numbers of whole labs.
 Exercises = Exercise | str | int | Iterable[Exercise | str | int]
 
@@ -33,10 +35,25 @@ EXERCISES: dict[str, Exercise] = {}
 NUMBERS: dict[str, str] = {}
 
 
-def asks(lab: int, names: str) -> None:
-    """Declare a lab, and number the exercises that its notebook asks, in its order."""
-    LABS.add(lab)
-    NUMBERS.update({name: f"{lab}.{n}" for n, name in enumerate(names.split(), 1)})
+def add(exercise: LabExercise) -> None:
+    """Make an exercise the next one of its lab."""
+    lab = exercise.lab.removeprefix("lab")
+    EXERCISES[exercise.name] = exercise
+    NUMBERS[exercise.name] = f"{lab}.{len(of_lab(int(lab)))}"
+
+
+def exercise(
+    name: str, position: int | Callable[[str], Any] | None = None, about: type | None = None
+) -> Callable[[Question], Question]:
+    """Make a function from a position to its ``Key`` into the next exercise of its lab."""
+
+    def register(question: Question) -> Question:
+        kind, lab = about or (None if position is None else Game), int(name[:-1])
+        LABS.add(lab)
+        add(LabExercise(name, question, position=position, lab=lab, about=kind))
+        return question
+
+    return register
 
 
 def built_in(name: str) -> Exercise:
@@ -54,7 +71,7 @@ def built_in(name: str) -> Exercise:
 def of_lab(lab: int) -> list[Exercise]:
     """One lab's exercises, in the order of its notebook."""
     title = lab_title(lab)
-    return [EXERCISES[name] for name in NUMBERS if EXERCISES[name].lab == title]
+    return [one for one in EXERCISES.values() if one.lab == title]
 
 
 def by_name(exercises: Exercises) -> dict[str, Exercise]:

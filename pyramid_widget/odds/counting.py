@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence, Sized
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from itertools import accumulate, compress
+from itertools import accumulate, compress, count as counter
 from math import comb, perm
 from operator import mul
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..game import Card
 from .endless import (
@@ -47,7 +47,6 @@ from .terms import (
     turn,
 )
 
-T = TypeVar("T")
 Table = dict[Number, Fraction]
 _MOST_BYTES, _BYTES_A_STATE, _STATES_A_CHECK = 150_000_000, 150, 32
 _MOST_REMEMBERED = 50_000
@@ -190,11 +189,11 @@ def _endless_table(term: Term, space: Space, reach: Number) -> Table:
     raise AssertionError("the horizons end with an error")
 
 
-def _classes(atoms: Sequence[Atom], pool: Sequence[Card]) -> list[list[int]]:
-    """The pool's indexes, grouped so that the atoms cannot tell the cards of a group apart."""
+def _classes(weights: Collection[Sequence[int]], pool: Sequence[Card]) -> list[list[int]]:
+    """The pool's indexes, grouped so that the weights cannot tell the cards of a group apart."""
     groups = defaultdict(list)
     for index, card in timed(enumerate(pool)):
-        groups[tuple(atom.weights[card.number] for atom in atoms)].append(index)
+        groups[tuple(each[card.number] for each in weights)].append(index)
     return [groups[key] for key in sorted(groups, reverse=True)]
 
 
@@ -241,18 +240,9 @@ def _check(*held: Sized, bits: int = 0) -> None:
         raise TooLargeError(TOO_MANY)
 
 
-class _Numbering(Generic[T]):
-    """Small numbers for things, which are far quicker to hash."""
-
-    def __init__(self) -> None:
-        self.things: list[T] = []
-        self._numbers: dict[T, int] = {}
-
-    def __call__(self, thing: T) -> int:
-        number = self._numbers.setdefault(thing, len(self.things))
-        if number == len(self.things):
-            self.things.append(thing)
-        return number
+def _numbering(*first: Hashable) -> dict[Any, int]:
+    """Small numbers for things, which are far quicker to hash. Asking for a new thing adds it."""
+    return defaultdict(counter(len(first)).__next__, zip(first, counter()))
 
 
 class _ByClass:
@@ -270,7 +260,8 @@ class _ByClass:
         pool, self.replace = space.pool, space.replace
         self.atoms = atoms_of(term)
         self.stretches = stretches_of(self.atoms)
-        self.classes = [[pool[index] for index in group] for group in _classes(self.atoms, pool)]
+        groups = _classes([atom.weights for atom in self.atoms], pool)
+        self.classes = [[pool[index] for index in group] for group in groups]
         outside = 0 if self.replace else len(pool) - self.stretches.total()
         self.room = (*self.stretches.values(), outside)
         self.bits = max(self.room).bit_length()
@@ -281,8 +272,7 @@ class _ByClass:
             width = (max(atom.weights) * len(atom.places)).bit_length()
             self.shifts[atom], self.masks[atom] = self.top, (1 << width) - 1 << self.top
             self.top += width
-        self.terms: _Numbering[Term] = _Numbering()
-        self.terms(term)
+        self.terms: dict[Term, int] = _numbering(term)
 
     def weights(self) -> Counter[Term]:
         states = {sum(room << self.bits * i for i, room in enumerate(self.room)): 1}
@@ -291,9 +281,9 @@ class _ByClass:
         for index, group in enumerate(self.classes):
             done = [atom for atom in self.atoms if last.get(atom, 0) == index]
             states = self._deal(states, group, done)
-        weights: Counter[Term] = Counter()
+        terms, weights = list(self.terms), Counter[Term]()
         for state, count in states.items():
-            weights[self.terms.things[state >> self.top]] += count
+            weights[terms[state >> self.top]] += count
         return weights
 
     def _steps(self, room: int, group: list[Card]) -> list[tuple[int, int]]:
@@ -317,7 +307,7 @@ class _ByClass:
         """The states after a class, which is the last that the ``done`` atoms count."""
         room_mask = (1 << self.bits * len(self.room)) - 1
         settling = sum(self.masks[atom] for atom in done) - (1 << self.top)
-        terms, self.terms = self.terms.things, _Numbering()
+        terms, self.terms = list(self.terms), _numbering()
         steps = cache(partial(self._steps, group=group))
 
         @cache
@@ -326,7 +316,7 @@ class _ByClass:
             sums = {atom: (state & self.masks[atom]) >> self.shifts[atom] for atom in done}
             rest = substitute(terms[state >> self.top], sums)
             live = sum([self.masks[atom] for atom in atoms_of(rest)])
-            return live | room_mask, self.terms(rest) << self.top
+            return live | room_mask, self.terms[rest] << self.top
 
         states: dict[int, int] = defaultdict(int)
         for i, (state, count) in enumerate(before.items()):
@@ -341,10 +331,10 @@ class _ByClass:
 class _Grouping:
     """The classes of cards that some atoms can tell apart, as bits by their index in the pool."""
 
-    def __init__(self, atoms: Sequence[Atom], pool: Sequence[Card]) -> None:
+    def __init__(self, weights: Collection[Sequence[int]], pool: Sequence[Card]) -> None:
         self.masks: list[int] = []
         self._firsts: list[list[int]] = []
-        for group in _classes(atoms, pool):
+        for group in _classes(weights, pool):
             self._firsts.append([0, *accumulate(1 << index for index in group)])
             self.masks.append(self._firsts[-1][-1])
         self.merged = lru_cache(_MOST_REMEMBERED)(self._merged)
@@ -363,16 +353,9 @@ class _ByPlace:
 
     def __init__(self, term: Term, space: Space) -> None:
         self.pool, self.replace, self.bits = space.pool, space.replace, len(space.pool)
-        self._groupings: dict[frozenset[tuple[int, ...]], _Grouping] = {}
-        self.grouping = cache(self._grouping)
-        self.situations: _Numbering[Situation] = _Numbering()
-        self.situations((term, (0,) * len(atoms_of(term))))
-
-    def _grouping(self, atoms: tuple[Atom, ...]) -> _Grouping:
-        weights = frozenset(atom.weights for atom in atoms)
-        if weights not in self._groupings:
-            self._groupings[weights] = _Grouping(atoms, self.pool)
-        return self._groupings[weights]
+        by_weights = cache(partial(_Grouping, pool=self.pool))
+        self.grouping = cache(lambda atoms: by_weights(frozenset(atom.weights for atom in atoms)))
+        self.situations: dict[Situation, int] = _numbering((term, (0,) * len(atoms_of(term))))
 
     def weights(self, places: Sequence[int]) -> Counter[Situation]:
         """In how many ways each situation comes about, once these places are turned."""
@@ -380,14 +363,14 @@ class _ByPlace:
         states = {(1 << self.bits) - 1: ways}
         for place in places:
             states = self._turn_all(states, place)
-        weights: Counter[Situation] = Counter()
+        situations, weights = list(self.situations), Counter[Situation]()
         for state, count in states.items():
-            weights[self.situations.things[state >> self.bits]] += count
+            weights[situations[state >> self.bits]] += count
         return weights
 
     def _turn_all(self, before: dict[int, int], place: int) -> dict[int, int]:
         bits, all_cards, replace = self.bits, (1 << self.bits) - 1, self.replace
-        situations, self.situations = self.situations.things, _Numbering()
+        situations, self.situations = list(self.situations), _numbering()
         memos: dict[tuple[tuple[Atom, Number], ...], dict[Term, Term]] = defaultdict(dict)
 
         @cache
@@ -403,7 +386,7 @@ class _ByPlace:
                 after = substitute(rest, known, memos[tuple(known.items())])
                 atoms = atoms_of(after)
                 later = self.grouping(atoms)
-                situation = self.situations((after, tuple([running[atom] for atom in atoms])))
+                situation = self.situations[after, tuple([running[atom] for atom in atoms])]
                 found.append((mask, situation << bits, None if later is grouping else later.merged))
             return found
 
@@ -413,7 +396,7 @@ class _ByPlace:
                 _check(before, states, bits=count.bit_length())
             left, ways = state & all_cards, branches(state >> bits)
             if not ways:
-                states[self.situations(situations[state >> bits]) << bits | left] += count
+                states[self.situations[situations[state >> bits]] << bits | left] += count
                 continue
             each = count // left.bit_count()
             for mask, situation, merged in ways:

@@ -322,7 +322,8 @@ def substitute(
         return apply(term.op, *[substitute(arg, values) for arg in term.args])
     args = []
     for arg in term.args:
-        if (known := memo.get(arg)) is None:
+        known = memo.get(arg)
+        if known is None:
             known = memo[arg] = substitute(arg, values, memo)
         args.append(known)
     return apply(term.op, *args)

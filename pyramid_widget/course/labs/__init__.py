@@ -2,7 +2,7 @@
 
 Notebooks that have been handed out call exercises by name or by number, so none may change its
 meaning, its positions or its number. A changed question takes a new name, and the lab's next
-number. An exercise's first mistake is its target.
+number: they are numbered in their file's order. An exercise's first mistake is its target.
 """
 
 import pkgutil

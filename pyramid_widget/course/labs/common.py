@@ -1,10 +1,7 @@
 """What several labs count and say, and positions that are sure to make their lab's point."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, TypeVar
 
 from ...coach import strategies
 from ...common.seeds import first_state, series_seed
@@ -12,28 +9,7 @@ from ...game import FULL, Game, Move, View
 from ...odds import ranks_that_pair
 from ...simulation import Comparison
 from ..checking import Key, unnoticed
-from ..exercises import LabExercise, UnsuitableError
-from ..keys import EXERCISES
-
-Question = TypeVar("Question", bound=Callable[[Any], Key])
-
-SEEN = "that counts cards you can already see"
-OPPOSITE = "that is the chance of the opposite event"
-REPLACED = "that puts each card back before the next draw"
-
-
-def exercise(
-    name: str, position: int | Callable[[str], Any] | None = None, about: type | None = None
-) -> Callable[[Question], Question]:
-    """Make a function from a position to its ``Key`` into one of the labs' exercises."""
-
-    def register(question: Question) -> Question:
-        kind = about or (None if position is None else Game)
-        lab = int(name[:-1])
-        EXERCISES[name] = LabExercise(name, question, position=position, lab=lab, about=kind)
-        return question
-
-    return register
+from ..exercises import UnsuitableError
 
 
 def partners(view: View) -> int:
@@ -91,10 +67,10 @@ def _reached(seed: str, rules: str, stop: Callable[[View], bool], fits: Fits) ->
     """
     for index in count():
         game = Game(seed=series_seed(seed, index), rules=rules)
-        while len((view := game.view).unseen) >= 12 and view.status == "playing":
-            if stop(view) and fits(game):
+        while len(game.view.unseen) >= 12 and game.view.status == "playing":
+            if stop(game.view) and fits(game):
                 return game
-            game.play(strategies.greedy(view))
+            game.play(strategies.greedy(game.view))
     raise AssertionError("unreachable")
 
 

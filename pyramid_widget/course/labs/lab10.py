@@ -1,7 +1,5 @@
 """Lab 10: bounds and approximations, against exact counts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from fractions import Fraction as F
 from functools import lru_cache
@@ -10,12 +8,10 @@ from math import comb, exp, prod, sqrt
 from statistics import NormalDist, pvariance
 
 from ...game import FULL, Game
-from ..checking import Key
+from ..checking import OPPOSITE, REPLACED, SEEN, Key
 from ..exercises import UnsuitableError
-from ..keys import asks
-from .common import OPPOSITE, REPLACED, SEEN, counts, exercise, pick, stuck, telling
-
-asks(10, "10a 10b 10c 10d 10e 10f")
+from ..keys import exercise
+from .common import counts, pick, stuck, telling
 
 #: As the notebook has them: the cards in a hand, those left uncalled, and two gaps from the mean.
 _HAND, _UNCALLED, _ABOVE, _DISTANCE = 6, 10, 6, 15
@@ -49,18 +45,16 @@ def _some_missing(game: Game) -> F:
 @exercise("10a", _position)
 def _union_bound(game: Game) -> Key:
     suits, n = _suits(game)
-    if (bound := sum(_all_missing(game, 1), F())) >= 1:
+    bound = sum(_all_missing(game, 1), F())
+    if bound >= 1:
         raise UnsuitableError("its bound is over 1, and says nothing")
     ways = " + ".join(f"comb({n - suit}, {_HAND})" for suit in suits)
-    return Key(
-        bound,
-        {
-            REPLACED: sum(F(n - suit, n) ** _HAND for suit in suits),
-            "that is the exact chance, which the next exercise asks for": _some_missing(game),
-            "that is for one suit; add up all four": max(_all_missing(game, 1)),
-        },
-        f"({ways}) / comb({n}, {_HAND})",
-    )
+    mistakes = {
+        REPLACED: sum(F(n - suit, n) ** _HAND for suit in suits),
+        "that is the exact chance, which the next exercise asks for": _some_missing(game),
+        "that is for one suit; add up all four": max(_all_missing(game, 1)),
+    }
+    return Key(bound, mistakes, f"({ways}) / comb({n}, {_HAND})")
 
 
 @exercise("10b", _position)
@@ -82,15 +76,12 @@ def _no_hit(game: Game) -> Key:
     calls = len(game.view.unseen) - _UNCALLED
     called, n = counts(game, sum(card.rank <= calls for card in game.view.unseen), _UNCALLED + 1)
     mean = called / n
-    return Key(
-        exp(-mean),
-        {
-            SEEN: exp(-calls / FULL.ranks),
-            "that is the mean number of hits, not the chance of none": mean,
-            OPPOSITE: 1 - exp(-mean),
-        },
-        f"the mean is {called}/{n}: exp(−{called}/{n})",
-    )
+    mistakes = {
+        SEEN: exp(-calls / FULL.ranks),
+        "that is the mean number of hits, not the chance of none": mean,
+        OPPOSITE: 1 - exp(-mean),
+    }
+    return Key(exp(-mean), mistakes, f"the mean is {called}/{n}: exp(−{called}/{n})")
 
 
 def _total(game: Game) -> tuple[float, float]:
@@ -105,33 +96,28 @@ def _normal(game: Game) -> Key:
     below, target = NormalDist(mean, sqrt(variance)).cdf, int(mean) + _ABOVE
     z = (target - 0.5 - mean) / sqrt(variance)
     by_a_table = 1 - NormalDist().cdf(round(z, 2))
-    return Key(
-        1 - below(target - 0.5),
-        {
-            f"the bar for {target} starts half a unit lower": 1 - below(target),
-            f"that leaves out the bar for {target} itself": 1 - below(target + 0.5),
-            "divide by the standard deviation, not the variance": 1
-            - NormalDist(mean, variance).cdf(target - 0.5),
-            OPPOSITE: below(target - 0.5),
-        },
-        f"1 − Φ(({target - 0.5} − {mean:.4f}) / {sqrt(variance):.4f})",
-        also=(by_a_table, round(by_a_table, 4)),
-    )
+    too_wide = 1 - NormalDist(mean, variance).cdf(target - 0.5)
+    mistakes = {
+        f"the bar for {target} starts half a unit lower": 1 - below(target),
+        f"that leaves out the bar for {target} itself": 1 - below(target + 0.5),
+        "divide by the standard deviation, not the variance": too_wide,
+        OPPOSITE: below(target - 0.5),
+    }
+    working = f"1 − Φ(({target - 0.5} − {mean:.4f}) / {sqrt(variance):.4f})"
+    return Key(1 - below(target - 0.5), mistakes, working, also=(by_a_table, round(by_a_table, 4)))
 
 
 @exercise("10e", _position)
 def _chebyshev(game: Game) -> Key:
     variance = _total(game)[1]
-    return Key(
-        bound := variance / _DISTANCE**2,
-        {
-            "square both the standard deviation and the distance": sqrt(bound),
-            "the distance is squared too": variance / _DISTANCE,
-            "the variance goes on top, not the standard deviation": sqrt(variance) / _DISTANCE**2,
-            "that is the least chance of being nearer than that": 1 - bound,
-        },
-        f"{variance:.4f} / {_DISTANCE}²",
-    )
+    bound = variance / _DISTANCE**2
+    mistakes = {
+        "square both the standard deviation and the distance": sqrt(bound),
+        "the distance is squared too": variance / _DISTANCE,
+        "the variance goes on top, not the standard deviation": sqrt(variance) / _DISTANCE**2,
+        "that is the least chance of being nearer than that": 1 - bound,
+    }
+    return Key(bound, mistakes, f"{variance:.4f} / {_DISTANCE}²")
 
 
 @exercise("10f", _position)
@@ -142,13 +128,10 @@ def _bet(game: Game) -> Key:
         return F(sum(comb(suit, k) * comb(n - suit, 5 - k) for k in lengths), comb(n, 5))
 
     each = [chance(suit, 3, 4, 5) for suit in suits]
-    return Key(
-        sum(each, F()),
-        {
-            "four or five of a suit win too": sum(chance(suit, 3) for suit in suits),
-            "that is for one suit, and any will do": max(each),
-            "the suits are not independent: only one can have three": 1 - prod(1 - p for p in each),
-            OPPOSITE: 1 - sum(each),
-        },
-        "suit by suit: " + " + ".join(map(str, each)),
-    )
+    mistakes = {
+        "four or five of a suit win too": sum(chance(suit, 3) for suit in suits),
+        "that is for one suit, and any will do": max(each),
+        "the suits are not independent: only one can have three": 1 - prod(1 - p for p in each),
+        OPPOSITE: 1 - sum(each),
+    }
+    return Key(sum(each, F()), mistakes, "suit by suit: " + " + ".join(map(str, each)))

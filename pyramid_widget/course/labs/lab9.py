@@ -1,7 +1,5 @@
 """Lab 9: conditional expectation, and working backwards through a ten-card game."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from fractions import Fraction as F
 from functools import lru_cache
@@ -13,12 +11,10 @@ from ...game import DRAW, Game, Rules, View
 from ...odds import probability
 from ...simulation import can_be_won, wins
 from ...solver import best_chance
-from ..checking import Key, Value
+from ..checking import OPPOSITE, Key, Mistakes
 from ..exercises import UnsuitableError
-from ..keys import asks
-from .common import OPPOSITE, exercise, pick
-
-asks(9, "9a 9b 9c 9d 9e")
+from ..keys import exercise
+from .common import pick
 
 _RULES, _FORFEIT = Rules(rows=3, suits=2), 100
 #: Pyramids' ranks from the apex, with how many of their fives are then taken off. Of all ten-card
@@ -46,7 +42,8 @@ def _position(seed: str) -> Game:
     }
     for deal in (series_seed(seed, index) for index in count()):
         cards = shuffled(_RULES.size.deck, first_state(deal))  # quicker than making each game
-        if (ranks := "".join(str(card.rank) for card in cards[: _RULES.size.places])) in fives:
+        ranks = "".join(str(card.rank) for card in cards[: _RULES.size.places])
+        if ranks in fives:
             game = Game(seed=deal, rules=_RULES)
             for _ in range(fives[ranks]):
                 game.play(next(move for move in game.legal_moves if len(move.cards) == 1))
@@ -79,9 +76,7 @@ def _gain(chance: F, prize: int) -> F:
 
 def _mean_gain(chance: F, prize: int, mistakes: dict[str, F]) -> Key:
     """``mistakes`` gives other chances that a student may take for the right one."""
-    wrong: dict[str, Value] = {
-        why: _gain(other, prize) for why, other in mistakes.items() if other != chance
-    }
+    wrong = {why: _gain(other, prize) for why, other in mistakes.items() if other != chance}
     wrong |= {_NO_FORFEIT: chance * prize, _CHANCE_ONLY: chance}
     wrong["the forfeit is taken away, not added"] = chance * prize + (1 - chance) * _FORFEIT
     return Key(_gain(chance, prize), wrong, f"{chance} × {prize} − {1 - chance} × {_FORFEIT}")
@@ -96,15 +91,13 @@ def _greedy(view: View) -> F:
 def _root(game: Game) -> Key:
     view = _start(game)[0]
     turns = [(chance, _value(then)) for chance, then in view.outcomes(DRAW, by="rank")]
-    return Key(
-        _value(view),
-        {
-            "at a choice, take the best branch, even if it passes up a pair": _greedy(view),
-            "some orders of the stock beat even the best player": 1,
-            OPPOSITE: 1 - _value(view),
-        },
-        "after a draw: " + " + ".join(f"{chance} × {value}" for chance, value in turns),
-    )
+    mistakes: Mistakes = {
+        "at a choice, take the best branch, even if it passes up a pair": _greedy(view),
+        "some orders of the stock beat even the best player": 1,
+        OPPOSITE: 1 - _value(view),
+    }
+    working = "after a draw: " + " + ".join(f"{chance} × {value}" for chance, value in turns)
+    return Key(_value(view), mistakes, working)
 
 
 @exercise("9b", _position)
@@ -126,7 +119,8 @@ def _before_any_card(game: Game) -> Key:
 
 def _worst_slip(view: View) -> F:
     """The most chance that one move can throw away, from here until the result is certain."""
-    if not 0 < (value := _value(view)) < 1:
+    value = _value(view)
+    if not 0 < value < 1:
         return F()
     later = (then for move in view.legal_moves for _, then in view.outcomes(move, by="rank"))
     return max([value - min(_after(view)), *map(_worst_slip, later)])
@@ -136,21 +130,20 @@ def _worst_slip(view: View) -> F:
 def _cost_of_the_choice(game: Game) -> Key:
     view, prize = _start(game)
     slip = _worst_slip(view)
-    return Key(
-        slip * (prize + _FORFEIT),
-        {
-            "a win that turns into a loss costs both the prize and the forfeit": slip * prize,
-            "that is the chance thrown away; give it in points": slip,
-            "give the cost as a positive number": -slip * (prize + _FORFEIT),
-        },
-        f"the chance falls by {slip}: {slip} × ({prize} + {_FORFEIT})",
-    )
+    mistakes = {
+        "a win that turns into a loss costs both the prize and the forfeit": slip * prize,
+        "that is the chance thrown away; give it in points": slip,
+        "give the cost as a positive number": -slip * (prize + _FORFEIT),
+    }
+    working = f"the chance falls by {slip}: {slip} × ({prize} + {_FORFEIT})"
+    return Key(slip * (prize + _FORFEIT), mistakes, working)
 
 
 @exercise("9e", _position)
 def _greedy_if_winnable(game: Game) -> Key:
     view, prize = _start(game)
-    if not (winnable := probability(can_be_won(), view)):
+    winnable = probability(can_be_won(), view)
+    if not winnable:
         raise UnsuitableError("no order of this stock can be won")
     mistakes = {
         "that is over all orders; keep only the winnable ones": _greedy(view),
