@@ -178,8 +178,7 @@ class Judge:
     @cached_property
     def _lost(self) -> list[Move]:
         """The moves that plainly lose, in any order of the unseen cards."""
-        moves = self._view.legal_moves
-        return [move for move in moves if self._reshuffles.is_lost(move) or self._is_short(move)]
+        return [move for move in self._view.legal_moves if self._reshuffles.is_lost(move)]
 
     @cached_property
     def _reshuffles(self) -> solver.Reshuffles:
@@ -216,10 +215,16 @@ class Judge:
     @cached_property
     def _winner(self) -> Move:
         hopeful = [move for move in self._preferred if move not in self._lost]
-        return self._race.winner(hopeful or self._preferred, self._effort.work)
+        winner = self._race.winner(hopeful or self._preferred, self._effort.work)
+        if self._race.never_won(winner):  # a count is slow, and only now could it tell anything
+            return min([winner, *hopeful, *self._greeds], key=self._is_hopeless)
+        return winner
+
+    def _is_hopeless(self, move: Move) -> bool:
+        return move in self._lost or (self._race.never_won(move) and self._is_short(move))
 
     def _by_reshuffles(self, moves: list[Move]) -> list[Worth]:
-        lost = [move for move in moves if move in self._lost]
+        lost = list(filter(self._is_hopeless, moves))
         hopeful = [move for move in moves if move not in lost]
         shares = self._race.shares(hopeful, self._effort.work) if hopeful else []
         found = [Worth(move, *share) for move, share in zip(hopeful, shares, strict=True)]

@@ -127,6 +127,10 @@ class Race:
             count = self._next_count(count, max(len(behind), 1), work)
         return [self._share(best, move) for move in moves]
 
+    def never_won(self, move: Move) -> bool:
+        """Whether no reshuffle so far has been won after a move."""
+        return not self._results[move].winnable
+
     def _is_open(self, best: Move, move: Move) -> bool:
         """Whether more reshuffles might yet show that a move is behind by enough to matter."""
         lead, error = self._lead(best, move)

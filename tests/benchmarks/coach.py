@@ -2,27 +2,32 @@
 
 | part | arguments |
 | --- | --- |
-| ``strength`` | a preset and a number of deals |
+| ``strength`` | a preset, a number of deals, and perhaps another checkout to compare with |
 | ``calibration`` | a number of positions, and a file for the plot |
-| ``hints``, ``reviews``, ``mistakes``, ``openings``, ``deals`` | a number of deals |
+| ``picked``, ``hints``, ``reviews``, ``mistakes``, ``openings``, ``practice`` | a number of deals |
+| ``weighted`` | |
 
 Times are the processor's. No fitting saw these series of deals.
 """
 
+import os
 import random
+import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
 from itertools import count as endless
-from statistics import mean, quantiles
+from pathlib import Path
+from statistics import mean
 
 import pyramid_widget as pw
 from pyramid_widget.coach import DIFFICULTIES
-from pyramid_widget.coach.facts import fact_for
-from pyramid_widget.coach.judge import FULL_EFFORT, Judge, harmless_move, judge
-from pyramid_widget.coach.reasons import rival_of
+from pyramid_widget.coach.judge import FULL_EFFORT, Judge, judge, worths_of
 from pyramid_widget.common.plotting import GOLD, LAPIS, axes
 from pyramid_widget.common.proportions import wilson
 from pyramid_widget.game import PRESETS
+from pyramid_widget.widget.panels.odds import _predict, _sightings
 from tests.helpers import part_played
 
 COACH, EXPERT, GREEDY = pw.strategies.coach, pw.strategies.expert, pw.strategies.greedy
@@ -53,17 +58,82 @@ def warm():
         repr(pw.best_chance(part_played(9, rules), max_nodes=1))
 
 
-def strength(rules, count):
-    """A deal that the solver proves lost counts as lost for everyone, and is not played."""
+PLAYER = """
+import sys, time, pyramid_widget as pw
+rules, strategy = sys.argv[1], getattr(pw.strategies, sys.argv[2])
+for seed in sys.stdin:
+    game, start = pw.Game(seed=seed.strip(), rules=rules), time.process_time()
+    while game.legal_moves:
+        game.play(strategy(game.view))
+    print(int(game.status == "won"), time.process_time() - start, flush=True)
+"""
+
+
+def strength(rules, count, other=None):
+    """The checkouts take turns. A deal that the solver proves lost is lost for all, unplayed."""
     ceiling = pw.winnability(count, rules, seed="strength", progress=False)
     assert not ceiling.unknown
-    frame = ceiling.to_frame()
-    for strategy in (EXPERT, COACH):
-        games = [pw.Game(seed, rules=rules) for seed in frame.seed[frame.won]]
-        took = [timed(finished, game, strategy)[1] for game in games]
-        wins = sum(game.status == "won" for game in games)
-        rate = f"{wins / count:.2%} ({wilson(wins, count)})"
-        row(rules, count, ceiling.wins, strategy.__name__, wins, rate, f"{mean(took):.3f} s")
+    frame, checkouts = ceiling.to_frame(), [Path(__file__).parents[2], *filter(None, [other])]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    for strategy in ("expert", "coach"):
+        command = [sys.executable, "-c", PLAYER, rules, strategy]
+        players = [
+            subprocess.Popen(command, cwd=path, env=os.environ | {"PYTHONPATH": "."}, **pipes)
+            for path in checkouts
+        ]
+        results = [[] for _ in players]
+        for seed in ["warm", *frame.seed[frame.won]]:
+            for player, found in zip(players, results, strict=True):
+                print(seed, file=player.stdin, flush=True)
+                found.append(tuple(map(float, player.stdout.readline().split())))
+        for name, player, found in zip(("this", "other"), players, results, strict=False):
+            player.communicate()
+            wins, took = int(sum(won for won, _ in found[1:])), mean(t for _, t in found[1:])
+            rival = results[-1] if name == "this" else results[0]
+            alone = sum(a[0] > b[0] for a, b in zip(found[1:], rival[1:], strict=True))
+            rate = f"{wins / count:.2%} ({wilson(wins, count)})"
+            row(
+                rules,
+                count,
+                ceiling.wins,
+                strategy,
+                name,
+                wins,
+                rate,
+                f"{alone} alone",
+                f"{took:.3f} s",
+            )
+
+
+def picked(count=100):
+    """The opening's chance and the pairs predicted, on graded and on winnable deals."""
+    row("deals", "mean shown", "won", "95% interval", "pairs predicted", "seen", "95% interval")
+    groups = [(pw.graded_game, "classic", difficulty) for difficulty in DIFFICULTIES]
+    groups += [(pw.graded_game, rules, "hard") for rules in ("casual", "egypt", "tut")]
+    groups += [(pw.winnable_game, r, None) for r in ("classic", "casual", "traditional", "egypt")]
+    for deal, rules, difficulty in [*groups, (pw.winnable_game, "classic", "easy")]:
+        shown, wins, expected, seen, turned = [], 0, 0, 0, 0
+        for number in range(count):
+            game = deal(rules, f"picked{number}", difficulty)
+            shown.append(worths_of(game.view)[0].chance)
+            wins += finished(game, COACH).status == "won"
+            if not game.winnable_only or number < count // 4:  # these estimates are slow
+                sightings, predicted = _sightings(game.views), {}
+                _predict(sightings, predicted)
+                expected += sum(predicted.get(s, s.if_fair()) for s in sightings)
+                seen += sum(s.pairs(s.cards) for s in sightings)
+                turned += sum(len(s.cards) for s in sightings)
+        name = f"{deal.__name__}, {rules}, {difficulty or 'any'}"
+        ends = " to ".join(f"{end * turned:.0f}" for end in wilson(seen, turned))
+        row(
+            name,
+            f"{mean(map(float, shown)):.1%}",
+            f"{wins / count:.1%}",
+            wilson(wins, count),
+            round(expected),
+            seen,
+            ends,
+        )
 
 
 def a_position(number):
@@ -110,35 +180,74 @@ def calibration(count=2000, path="calibration.png", groups=5):
 
 
 def hints(count=10):
-    """Along the hints, in winnable deals. A decision is real if some move is worse."""
+    """Along the hints, in fair deals of medium grade. A choice has two moves or more."""
     warm()
-    row("rules", "hints", "mean", "99 in 100", "worst", "real decisions", "in cards", "longest")
+    row("rules", "hints", "mean", "worst", "choices", "a reason in cards", "longest")
     for rules in PRESETS:
-        times, facts, longest = [], [], 0
+        times, reasons = [], []
         for seed in range(count):
-            game = pw.winnable_game(rules, f"hints{seed}")
+            game = pw.graded_game(rules, seed, "medium")
             while (view := game.view).legal_moves:
                 judge.cache_clear()
                 hint, took = timed(pw.fair_hint, view)
                 times.append(took)
-                longest = max(longest, len(hint.reason))
-                rival = rival_of(view, judge(view, FULL_EFFORT))
-                if rival and hint.move != harmless_move(view):
-                    facts.append(bool(fact_for(view, hint.move, rival.move)))
+                if view.legal_moves[1:]:
+                    reasons.append(hint.reason)
                 game.play(hint)
-        spread = (f"{x:.3f} s" for x in (mean(times), quantiles(times, n=100)[-1], max(times)))
-        row(rules, len(times), *spread, len(facts), f"{mean(facts):.0%}", longest)
+        in_cards = mean(any(suit in why for suit in "♣♦♥♠") for why in reasons)
+        row(
+            rules,
+            len(times),
+            *seconds(times),
+            len(reasons),
+            f"{in_cards:.0%}",
+            max(map(len, reasons)),
+        )
 
 
-def reviews(count=20):
-    """Of as many games by ``greedy`` as by ``expert``, with nothing judged beforehand."""
+def reviews(count=10):
+    """Of games by ``greedy``, ``random`` and ``expert``, with nothing judged beforehand."""
     warm()
-    row("rules", "mean", "worst", "exact rows")
+    row("rules", "mean", "worst", "if winnable: mean", "worst", "mistakes", "of no named kind")
+    players = GREEDY, pw.strategies.random, EXPERT
     for rules in PRESETS:
-        deals = (pw.Game(f"review#{i}", rules=rules) for i in range(count))
-        games = [finished(game, (GREEDY, EXPERT)[i % 2]) for i, game in enumerate(deals)]
-        found, times = zip(*(timed(pw.review, g, progress=False) for g in games), strict=True)
-        row(rules, *seconds(times), f"{mean(s.exact for each in found for s in each.steps):.0%}")
+        cells, kinds = [], []
+        for deal in (partial(pw.graded_game, difficulty="medium"), pw.winnable_game):
+            games = [finished(deal(rules, i), players[i % 3]) for i in range(count)]
+            found, times = zip(*(timed(pw.review, g, progress=False) for g in games), strict=True)
+            cells += seconds(times)
+            kinds += [step.kind for each in found for step in each.steps if step.kind]
+        row(rules, *cells, len(kinds), kinds.count("other"))
+
+
+def practice(count=100):
+    """A day's puzzles, and a journal of ``greedy``'s games reviewed twice, by the wall clock."""
+    warm()
+    days = [timed(pw.puzzles, "casual", 5, f"2027-01-{day:02}")[1] for day in range(1, 21)]
+    row("five puzzles", *seconds(days))
+    runs = pw.simulate(GREEDY, count, "casual", seed="practice", progress=False)
+    with tempfile.TemporaryDirectory() as folder:
+        for index in range(count):
+            runs.game(index).save(Path(folder, f"{index}.json"))
+        for turn in ("first", "second"):
+            start = time.perf_counter()
+            pw.review(pw.Journal(folder), progress=False)
+            row(f"{count} reviews, {turn} time", f"{time.perf_counter() - start:.2f} s")
+
+
+def weighted():
+    """The default weights: compiled, against the same from Python and against ``greedy``."""
+    row("rules", "wins", "a game", "times faster than from Python", "times greedy's cost")
+    mine = pw.strategies.weighted()
+    for rules in PRESETS:
+        costs = []
+        for strategy, n in ((lambda view: mine(view), 100), (GREEDY, 200_000), (mine, 200_000)):
+            pw.simulate(strategy, 1, rules)
+            runs, took = timed(pw.simulate, strategy, n, rules, seed="weighted", progress=False)
+            costs.append(took / n)
+        python, greedy, ours = costs
+        rate = f"{runs.win_rate:.2%} ({runs.interval})"
+        row(rules, rate, f"{ours * 1e6:.1f} µs", round(python / ours), f"{ours / greedy:.1f}")
 
 
 def mistakes(count=120):
@@ -166,17 +275,6 @@ def openings(count=10):
             times.append(took + timed(repr, chance)[1])
             widths.append(100 * (chance.estimate[1] - chance.estimate[0]))
         row(rules, f"{mean(widths):.1f}", *seconds(times))
-
-
-def deals(count=20):
-    """With nothing compiled, unless a long search starts a compile."""
-    row("rules", *(f"{name}: mean, worst" for name in DIFFICULTIES))
-    for rules in PRESETS:
-        times = [
-            [timed(pw.winnable_game, rules, seed, difficulty)[1] for seed in range(count)]
-            for difficulty in DIFFICULTIES
-        ]
-        row(rules, *(", ".join(seconds(each)) for each in times))
 
 
 if __name__ == "__main__":

@@ -1,45 +1,69 @@
-"""Fits the fair player's weights: ``python -m tests.benchmarks.fair_player casual microsoft``.
+"""Fits weights: ``python -m tests.benchmarks.fair_player PLAYER PRESET [ROUNDS]``.
 
-An evolution strategy moves them toward the variants that win most reshuffles of fresh openings,
-under the rules named, which must share their weights. The rates printed are from other deals.
+The player is ``quick``, the judge's, whose weights serve the preset's family of rules; or it is
+``weighted``, for that strategy's defaults. An evolution strategy moves the weights toward the
+variants that win most. No benchmark uses its deals, and the rates printed are from yet others.
 """
 
-import itertools
 import sys
 
 import numpy as np
 
 import pyramid_widget as pw
-from pyramid_widget.solver import reshuffles
-from pyramid_widget.solver.reshuffles import is_plainly_lost
+from pyramid_widget import solver
+from pyramid_widget.game import PRESETS
+from pyramid_widget.solver.reshuffles import WEIGHTS, weights_for
 
-ROUNDS, VARIANTS = 60, 16
-
-
-def openings(names, series, count):
-    views = (pw.Game(f"{series}#{i}", rules=names[i % len(names)]).view for i in itertools.count())
-    return list(itertools.islice(itertools.filterfalse(is_plainly_lost, views), count))
-
-
-def win_rate(views, weights):
-    reshuffles.WEIGHTS[reshuffles.weights_for(views[0].rules)] = [round(w) for w in weights]
-    players = (reshuffles.Reshuffles(view, 2048) for view in views)
-    return np.mean([player.play(None, range(48)).won.bit_count() / 48 for player in players])
+#: How far each weight varies, on a scale where a removal is worth about 100.
+SPREAD = dict.fromkeys(solver.FEATURES, 10) | {"wins": 0, "removes": 25, "unblocks": 3}
+OF_THE_STORE = "stores", "frees_store", "stored_partners"
+#: The quick player has the easier game, which sees all that these do.
+OF_NO_USE_TO_IT = "strands", "delays_pair"
 
 
-def main(*names):
-    others, rng = openings(names, "check", 1000), np.random.default_rng(1)
-    weights = np.array(reshuffles.WEIGHTS[reshuffles.weights_for(others[0].rules)], float)
-    spread = np.array([20] * 6 + [2] + [8] * 9)
-    print(f"{win_rate(others, weights):.2%} of hopeful openings at first")
-    deals = 80 if win_rate(others, weights) > 0.1 else 300
-    for turn in range(1, ROUNDS + 1):
-        views = openings(names, f"fit{turn}", deals)
-        variants = weights + spread * rng.standard_normal((VARIANTS, len(weights)))
-        ranked = np.argsort([win_rate(views, variant) for variant in variants])
-        weights += (1 - 0.7 * turn / ROUNDS) * (variants[ranked[-5:]].mean(0) - variants.mean(0))
-        if turn % 20 == 0:
-            print(tuple(map(round, weights)), f"{win_rate(others, weights):.2%}", flush=True)
+def quick(rules):
+    """Its weights, and its wins on reshuffles of pyramids that some stock can win."""
+    views = [pw.winnable_game(rules, f"fit{i}").view.sample_game(0).view for i in range(1000)]
+    games = 48 if weights_for(rules) == "one pass" else 8
+
+    def win_rate(weights, turn):
+        WEIGHTS[weights_for(rules)] = weights
+        chosen = views[600:] if turn is None else views[turn % 3 : 600 : 3]
+        numbers = range(48) if turn is None else range(48 * turn, 48 * turn + games)
+        won = [solver.Reshuffles(view, 512).play(None, numbers).won.bit_count() for view in chosen]
+        return np.mean(won) / len(numbers)
+
+    return WEIGHTS[weights_for(rules)], win_rate
+
+
+def weighted(rules):
+    """Its weights in hundredths, and its wins on whole deals."""
+
+    def win_rate(weights, turn):
+        strategy = pw.strategies.weighted(**dict(zip(solver.FEATURES, weights, strict=True)))
+        deals = 100_000 if turn is None else 12_000
+        return pw.simulate(strategy, deals, rules, seed=f"fit{turn}", progress=False).win_rate
+
+    return [100 * weight for weight in pw.strategies.weighted().weights.values()], win_rate
+
+
+def main(player, preset, rounds=60):
+    rules, rounds, rng = PRESETS[preset], int(rounds), np.random.default_rng(1)
+    start, win_rate = {"quick": quick, "weighted": weighted}[player](rules)
+    fixed = [
+        *(() if rules.store else OF_THE_STORE),
+        *(OF_NO_USE_TO_IT if player == "quick" else ()),
+    ]
+    spread = np.array([0 if name in fixed else SPREAD[name] for name in solver.FEATURES])
+    weights = np.array(start, float)
+    for turn in range(rounds + 1):
+        if turn % 20 == 0 or turn == rounds:
+            whole = tuple(map(round, weights))
+            print(whole, f"{win_rate(whole, None):.2%}", flush=True)
+        steps = spread * rng.standard_normal((8, len(weights)))
+        variants = weights + np.vstack([steps, -steps])
+        ranked = np.argsort([win_rate(tuple(map(round, each)), turn) for each in variants])
+        weights += (1.2 - 0.9 * turn / rounds) * (variants[ranked[-5:]].mean(0) - weights)
 
 
 if __name__ == "__main__":
