@@ -223,10 +223,20 @@ class Judge:
     def _is_hopeless(self, move: Move) -> bool:
         return move in self._lost or (self._race.never_won(move) and self._is_short(move))
 
+    def play_on(self, move: Move) -> tuple[View, Move] | None:
+        """Where a small effort goes after a move, up to its next move that turns a card."""
+        view = self._view
+        while self._effort.work > SMALL.work and not talon_of(view).reveals(move):
+            view = view.after(move)
+            if not view.legal_moves:
+                return None
+            move = Judge(view, SMALL).best_move()
+        return None if view is self._view else (view, move)
+
     def _by_reshuffles(self, moves: list[Move]) -> list[Worth]:
         lost = list(filter(self._is_hopeless, moves))
         hopeful = [move for move in moves if move not in lost]
-        shares = self._race.shares(hopeful, self._effort.work) if hopeful else []
+        shares = self._race.shares(hopeful, self._effort.work, self.play_on) if hopeful else []
         found = [Worth(move, *share) for move, share in zip(hopeful, shares, strict=True)]
         return found + [
             Worth(move, Fraction(), 0, bool(found and found[0].chance)) for move in lost
@@ -270,7 +280,8 @@ def _best_if_winnable(view: View, *_dealt: Sequence[Card] | Card) -> Worth:
         # They are few and were costly to find, so the solver gets longer on each.
         effort = effort._replace(reshuffle_nodes=8 * effort.reshuffle_nodes)
         reshuffles = solver.Reshuffles(view, effort.reshuffle_nodes, stocks.numbers)
-        [share] = _race_on(view, reshuffles, effort).shares([fair.move], effort.work // 2)
+        race, play_on = _race_on(view, reshuffles, effort), Judge(view, effort).play_on
+        [share] = race.shares([fair.move], effort.work // 2, play_on)
         return Worth(fair.move, share.chance, share.error)
     # Every win is of a deal that could be won, so the chance is the fair one over their share.
     chance = fair.chance * Fraction(stocks.tried, winnable)

@@ -8,6 +8,7 @@ chance by following them lies between the two.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from math import hypot, pow, sqrt
 from operator import or_, xor
 from typing import NamedTuple
@@ -38,6 +39,11 @@ _FEW_WINS, _PATIENCE = 150, 3
 _FINE = 0.003
 #: What the hints add holds only on average, so this share of it counts as error.
 _DOUBT = 0.4
+#: For a careful line: how many reshuffles, and the solver's limit for one.
+_ENOUGH, _CAREFUL_NODES = 480, 2048
+
+#: From a move to where careful play then next turns a card, and its move there, if that is later.
+PlayOn = Callable[[Move], tuple[View, Move] | None]
 
 
 class Share(NamedTuple):
@@ -111,7 +117,7 @@ class Race:
             count = self._next_count(count, len(moves), work * (_PATIENCE if is_rare else 1))
         return moves[0]
 
-    def shares(self, moves: list[Move], work: int) -> list[Share]:
+    def shares(self, moves: list[Move], work: int, play_on: PlayOn) -> list[Share]:
         """Each move's chance. The first is taken to be the best, and none gets more."""
         best, count, played = moves[0], self._first_round, 0
         work = max(work, self._reshuffles.work + work // 4)
@@ -125,7 +131,25 @@ class Race:
             ]
             behind = [m for m in running if self._played[m] <= count]
             count = self._next_count(count, max(len(behind), 1), work)
+        for move in moves if not self._solver_nodes else ():
+            if move == best or self._is_behind(best, move):
+                self._try_instead(move, play_on(move))
         return [self._share(best, move) for move in moves]
+
+    def _try_instead(self, move: Move, later: tuple[View, Move] | None) -> None:
+        """Score a move by a careful line after it, if that does clearly better.
+
+        Before a card is turned, the quick player goes wrong alike in every reshuffle. Where the
+        solver is not asked, nothing else would show that.
+        """
+        if later:
+            count = min(self._played[move], _ENOUGH)
+            reshuffles = Reshuffles(later[0], _CAREFUL_NODES, self._reshuffles.numbers)
+            found = reshuffles.play(later[1], range(count))
+            own = self._results[move].won & (1 << count) - 1
+            gain = found.won.bit_count() - own.bit_count()
+            if gain > _CLEAR * sqrt((found.won ^ own).bit_count()):
+                self._played[move], self._results[move] = count, found
 
     def never_won(self, move: Move) -> bool:
         """Whether no reshuffle so far has been won after a move."""

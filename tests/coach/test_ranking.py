@@ -217,3 +217,10 @@ def test_the_quick_players_later_errors_put_no_move_clearly_behind(rules, unseen
     sure = [worth for worth in judge(view, FULL_EFFORT) if exact[worth.move] == 1]
     assert any(worth.error > 0.01 for worth in sure)
     assert not any(worth.is_behind for worth in sure)
+
+
+def test_the_quick_players_blunder_before_a_draw_lowers_no_figure():
+    game = pw.graded_game("classic", 49)
+    rows = pw.rank_moves(game)
+    assert rows["2h Jd"].chance == pytest.approx(rows["6d 7s"].chance, abs=0.05)
+    assert rows["6d 7s"].chance > 0.7 > 0.4 > rows["draw"].chance
