@@ -160,14 +160,14 @@ class Reviews:
         return frame.astype({"accuracy": float}).rename_axis("game")
 
     def by_kind(self) -> pd.DataFrame:
-        """For each kind of mistake, commonest first: how many, their total cost, and advice."""
+        """For each kind of mistake, commonest first: how many there were, and their total cost."""
         import pandas as pd
 
         rows = []
-        for kind, advice in KINDS.items():
+        for kind in KINDS:
             costs = [cost for game in self._figures for _, k, cost in game.mistakes if k == kind]
-            rows.append((kind, len(costs), float(sum(costs)), advice))
-        frame = pd.DataFrame(rows, columns=["kind", "mistakes", "cost", "advice"])
+            rows.append((kind, len(costs), float(sum(costs))))
+        frame = pd.DataFrame(rows, columns=["kind", "mistakes", "cost"])
         return frame.set_index("kind").sort_values("mistakes", ascending=False, kind="stable")
 
     def mistakes(self, kind: str | None = None) -> Iterator[Mistake]:

@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 import pyramid_widget as pw
+from pyramid_widget.coach import KINDS
 from pyramid_widget.game import PRESETS
 from tests.coach.test_many_reviews import blunder
 from tests.coach.test_reviews import finish
@@ -64,3 +65,15 @@ def test_with_nothing_to_draw_on_it_says_so():
         pw.puzzles(pw.Rules(rows=2, ranks=5, suits=1))
     with pytest.raises(ValueError, match="at most 200"):
         pw.puzzles("casual", 10**6)
+
+
+def test_each_kind_in_the_manual_has_its_advice_and_a_position_that_shows_it(pytestconfig):
+    page = (pytestconfig.rootpath / "docs" / "practice.md").read_text(encoding="utf-8")
+    lines = [line.strip("|").split("|") for line in page.splitlines() if line.count("|") == 7]
+    rows = [[cell.strip(" `") for cell in line] for line in lines[2:]]
+    assert {row[0] for row in rows} == set(KINDS) - {"other"}
+    for kind, advice, pyramid, waste, stock, move in rows:
+        cards = {"waste": waste} if waste else {"rules": "egypt"}
+        game = pw.Game.from_position(pyramid, stock=stock, **cards)
+        game.play(move)
+        assert (pw.review(game).steps[0].kind, advice) == (kind, KINDS[kind])
