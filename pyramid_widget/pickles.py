@@ -4,8 +4,6 @@ A pickle names each class by its module. A new one names ``pyramid_widget`` itse
 one's modules all answer for every name. So moving a class, or a module, needs no edit here.
 """
 
-from __future__ import annotations
-
 import sys
 from importlib import import_module
 from types import ModuleType

@@ -1,7 +1,5 @@
 """Reading text as editors save it, and writing it so that a failure loses nothing."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import shutil

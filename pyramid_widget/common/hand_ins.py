@@ -1,7 +1,5 @@
 """The files that a class handed in, in folders and zips as course sites export them."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

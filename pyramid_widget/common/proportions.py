@@ -1,7 +1,5 @@
 """A proportion in words, and its confidence interval."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist

@@ -1,7 +1,5 @@
 """From a seed to a deal. ``docs/formats.md`` specifies this, and it may never change."""
 
-from __future__ import annotations
-
 import hashlib
 import operator
 import re

@@ -4,8 +4,6 @@ Each ``ValueError`` has a message that reads on
 from the file's name, as in "class.csv cannot be read as CSV".
 """
 
-from __future__ import annotations
-
 import csv
 import io
 import re

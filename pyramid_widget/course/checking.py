@@ -4,8 +4,6 @@ A check that is the value of its cell carries its record in that output. For one
 or not shown at all, the record is added when the cell ends.
 """
 
-from __future__ import annotations
-
 import numbers
 import sys
 import time

@@ -55,8 +55,8 @@ _SCORE = re.compile(r"\+?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][-+]?\d\d?)?")
 #: The first line of a saved table of marks.
 _MARKS = re.compile(rb".*\bscore\W+status\b")
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
-#: The statuses of work that was not marked, or not all of it.
-_UNMARKED = ("unreadable", "no key", "unrecorded", "other lab")
+#: The statuses of work that was not marked, or not all of it, or not on the question that they saw.
+_UNMARKED = ("unreadable", "no key", "unrecorded", "other lab", "mismatch")
 _UNPLACED = "not placed, as the export has no one row that is theirs"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -109,11 +110,8 @@ def _mark(exercise: Exercise, records: list[Record], work: Work) -> tuple[Mark, 
         remarks.append(Remark("", f"some checks are on the deals of the spelling {quote(deal)}"))
     mark = Mark(exercise, record)
     if record.answer is not None and exercise.has_key:
-        try:
+        with suppress(UnsuitableError):  # which ``_mark_student`` reports
             own = solved(exercise, deal)
-        except UnsuitableError as error:
-            remarks.append(Remark("no key", f"{exercise.name} has no answer on this deal: {error}"))
-        else:
             right = own.key.accepts(record.answer, exercise.tolerance)
             mark = Mark(exercise, record, right, own)
             remarks.append(_disagreement(mark, records[-1], own.asked, deal))
@@ -192,6 +190,14 @@ def _mark_student(owner: Owner, exercises: Mapping[str, Exercise], all_labs: boo
         whole.works += sheet.works
         whole.marks |= sheet.marks
         whole.remarks += sheet.remarks
+    for title, exercise in exercises.items() if whole.marks and not all_labs else ():
+        if exercise.has_key and not (title in whole.marks and whole.marks[title].solved):
+            try:  # nobody loses a point for leaving out a question that has no answer
+                solved(exercise, whole.works[-1].deal or NOBODY)
+            except UnsuitableError as error:
+                whole.remarks.append(
+                    Remark("no key", f"{title} has no answer on this deal: {error}")
+                )
     if not works and owner.works:
         file = owner.works[-1].file
         whole.remarks.append(Remark("unreadable", f"{file.path} {file.why}, not a notebook"))

@@ -1,7 +1,5 @@
 """A hand-in: the answers that its notebook recorded, and who uploaded it, by the file's name."""
 
-from __future__ import annotations
-
 import ast
 import json
 import re

@@ -1,7 +1,5 @@
 """The notebooks in the package: their questions and solutions, and copies to hand out."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import re

@@ -1,7 +1,5 @@
 """Whose each hand-in is, and on whose deal it is marked."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """The exact distribution of a term, by counting classes of cards instead of their orders."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence, Sized
 from fractions import Fraction

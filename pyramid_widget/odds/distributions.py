@@ -14,10 +14,22 @@ from typing import TYPE_CHECKING
 from ..common.messages import quote
 from ..common.proportions import Interval, percent, wilson_between
 from ..game import Card
-from .answers import Answer, Exact, Tabulated, answer_of, decimal, headline, written
+from .answers import (
+    Answer,
+    Exact,
+    Tabulated,
+    answer_of,
+    counted_cards,
+    decimal,
+    expectation_formula,
+    headline,
+    law_of,
+    only_count,
+    variance_formula,
+    written,
+)
 from .counting import mean_of
 from .endless import Tail
-from .formulas import counted_cards, expectation_formula, law_of, only_count, variance_formula
 from .plots import (
     Chart,
     chebyshev_lines,

@@ -17,6 +17,7 @@ from .answers import (
     Formula,
     Tabulated,
     answer_of,
+    covariance_formula,
     decimal,
     headline,
     space_html,
@@ -25,7 +26,6 @@ from .answers import (
 from .counting import mean_of, merged
 from .distributions import Distribution, shown
 from .drawings import Fork, draw_tree
-from .formulas import covariance_formula
 from .plots import plot_heat_map
 from .questions import Question
 from .space import Source

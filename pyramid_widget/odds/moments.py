@@ -1,7 +1,5 @@
 """Means, variances and covariances. A sum is taken term by term, or pair by pair."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
@@ -9,10 +7,18 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, overload
 
-from .answers import Answer, Exact, Formula, Tabulated, written
+from .answers import (
+    Answer,
+    Exact,
+    Formula,
+    Tabulated,
+    covariance_formula,
+    expectation_formula,
+    variance_formula,
+    written,
+)
 from .distributions import Distribution, shown
 from .endless import NO_END, Tail
-from .formulas import covariance_formula, expectation_formula, variance_formula
 from .joints import Joint
 from .questions import Question, UndefinedError
 from .space import Source, Space

@@ -1,7 +1,5 @@
 """The questions that can be asked of a variable, exactly or by sampling."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -12,11 +10,18 @@ from typing import Any
 from ..common.messages import whole_number
 from ..common.seeds import Seed, SeedLike, as_seed, first_state
 from ..game import Card, View
-from .answers import Answer, Formula, answer_of, written
+from .answers import (
+    Answer,
+    Formula,
+    answer_of,
+    chance_of,
+    counted_cards,
+    probability_formula,
+    written,
+)
 from .counting import chances, exact_mean, exact_table, likeness, merged, places_by
 from .distributions import Distribution, Sample
 from .endless import Tail
-from .formulas import chance_of, counted_cards, probability_formula
 from .played import Count, count_orders, played_batches, played_values
 from .space import Source
 from .terms import (

@@ -1,7 +1,5 @@
 """The sample space: the orders of a view's unseen cards, of a deal yet to come, or of a deck."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The events and variables that all others are built from, and the cards that they name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from operator import attrgetter

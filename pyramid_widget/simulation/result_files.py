@@ -1,7 +1,5 @@
 """Results as CSV, written and read to survive a spreadsheet. See ``docs/simulation.md``."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -284,6 +284,26 @@ def test_forgetting_exercises_writes_nothing():
     assert stored() == [None] * 3
 
 
+def test_work_on_an_exercise_that_has_since_changed_is_left_until_it_is_looked_at():
+    handed_out, changed = (pw.Exercise("k", pw.next_rank(), position=n) for n in (4, 5))
+    own = notebook(handed_out.check(handed_out.key(ADA.name).iloc[0, 0], name=ADA.name))
+    marks = pw.grade(*download(Path(), "Canvas", [Sent(ADA, own)]), [changed])
+    upload(marks)
+    assert stored() == [None, 0, 0]
+    upload(marks.assign(status="ok"))
+    assert stored() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("tried", [True, False])
+def test_a_question_with_no_answer_on_a_students_deal_costs_them_no_point(tried):
+    easy, impossible = pw.Exercise("easy", 1), pw.Exercise("none", lambda game: 1 / 0)
+    own = notebook(*(one.check(1, name=ADA.name) for one in [easy, impossible][: 1 + tried]))
+    marks = pw.grade(*download(Path(), "Canvas", [Sent(ADA, own)]), [easy, impossible])
+    assert marks["status"].iloc[0] == "no key"
+    upload(marks)
+    assert stored()[0] is None
+
+
 def test_work_on_another_lab_is_no_part_of_this_ones_mark():
     def lab_3(one):
         return Sent(one, notebook(*answers(one.name, "3b", "3c", lab=3)), file="lab-3.ipynb")
