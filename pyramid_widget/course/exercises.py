@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 import numbers
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -203,7 +205,7 @@ class Exercise:
         if not isinstance(text, str):
             raise TypeError(f"text is the question, in quotes, not {quote(text)}")
         if require is not None and (position is None or not callable(require)):
-            raise TypeError("require is a function that tests a position, so it needs position=")
+            raise TypeError("require must be a function of the position, and needs position=")
         self.name, self.text, self._require = name, text.strip(), require
         own_lab = f"#{name}" if name.strip().isdigit() else name
         self.lab = lab_title(own_lab if lab is None else lab)
@@ -238,19 +240,18 @@ class Exercise:
         return position
 
     def _position_of(self, name: str) -> Any:
-        if self._position is None:
-            return None
-        seed = seed_for(self.lab, name if is_named(name) else NOBODY)
-        for index in range(_MOST_DEALS):
-            position = self._deal(series_seed(seed, index - 1) if index else seed)
-            if self._require is None:
-                return position
-            shown = position.view.sample_game(0) if isinstance(position, Game) else position
-            if self._require(shown):
-                return position
-        raise ValueError(
-            f"none of {_MOST_DEALS:,} deals passes the require= of exercise {self.name}"
-        )
+        return None if self._position is None else self._deal(self._seed_of(name))
+
+    def _seed_of(self, name: str) -> str:
+        """The first seed of a student's series whose deal passes ``require``."""
+        first = seed_for(self.lab, name if is_named(name) else NOBODY)
+        if self._require is None:
+            return first
+        for seed in chain([first], (series_seed(first, i) for i in range(_MOST_DEALS - 1))):
+            dealt = self._deal(seed)
+            if self._require(dealt.view.sample_game(0) if isinstance(dealt, Game) else dealt):
+                return seed
+        raise ValueError(f"none of {_MOST_DEALS:,} deals passes the require= of {self.name}")
 
     def _deal(self, seed: str) -> Any:
         if not callable(self._position):
@@ -379,7 +380,8 @@ class Exercise:
 
     def _student(self, about: object) -> str | None:
         if isinstance(about, Game):
-            return owner(self.lab, about.seed) or owner(self.lab, first_seed(about))
+            seed = re.sub(r"#\d+$", "", str(about.seed)) if self._require else about.seed
+            return owner(self.lab, seed) or owner(self.lab, first_seed(about))
         return owner(self.lab, getattr(getattr(about, "first", about), "seed", None))
 
     def _judged_on(self, about: object, student: str | None) -> Any:
@@ -512,6 +514,8 @@ def key_table(
         if seeds:
             heading = "seed" if one_lab else f"{exercise.lab} seed"
             columns[heading] = [seed_for(exercise.lab, name) for name in names]
+        if seeds and exercise._require:
+            columns[f"{exercise.name} seed"] = [exercise._seed_of(name) for name in names]
         if exercise.has_key:
             found = solved_for(exercise, names)
             columns[exercise.name] = [_legible(one.key) if one else _NO_ANSWER for one in found]

@@ -169,7 +169,7 @@ def answer_key(
             in which "Ng, Ada" gets the answers of "Ada Ng"; or one name, exactly as it was typed.
         lab: the lab's number. The default is every lab.
         exercises: your own, or the names of the labs', as in ``grade``. They may come second.
-        seeds: add each lab's seed.
+        seeds: add each lab's seed, and the one that an exercise's ``require=`` picks.
         by: the heading of the column, such as a login, that students type in place of their name.
     """
     if lab is not None and exercises is not None:

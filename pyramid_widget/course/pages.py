@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from .grading import Sheet
     from .owners import Owner
 
-#: How a feedback page begins, in every release.
-_OUR_PAGE = re.compile(rb"(?s)<!doctype html>.*img-src data:; style-src.*<title>Feedback for ")
+#: How each of our pages begins, in every release, as far as its title.
+_OUR_PAGE = re.compile(rb"(?s)<!doctype html>.*img-src data:; style-src.*<title>(\w+)")
 #: The sentences of a lab's question that make sense only in its notebook.
 _ON_SCREEN = re.compile(r"(Click |Put [\w ]+ in place of the dots)[^.]*\. ")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)\d)\.html")
@@ -130,11 +130,13 @@ def _file_name(owner: Owner, taken: set[str]) -> str:
     return name
 
 
-def _is_feedback(path: Path) -> bool:
-    if path.suffix != ".html" or not path.is_file():
-        return False
+def _kind_of(path: Path) -> bytes:
+    """The first word of a page's title, if it is one of ours."""
+    if path.suffix.lower() not in (".html", ".htm") or not path.is_file():
+        return b""
     with path.open("rb") as file:
-        return bool(_OUR_PAGE.match(file.read(500)))
+        found = _OUR_PAGE.match(file.read(500))
+    return found[1] if found else b""
 
 
 def write_feedback(
@@ -144,7 +146,7 @@ def write_feedback(
     folder = Path(to).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     pages = {owner: _feedback(owner, sheet, exercises) for owner, sheet in sheets.items()}
-    for path in filter(_is_feedback, list(folder.iterdir())):
+    for path in [path for path in folder.iterdir() if _kind_of(path) == b"Feedback"]:
         path.unlink()
     taken = {path.name.casefold() for path in folder.iterdir()}
     for owner, page in pages.items():
@@ -178,6 +180,8 @@ def handout(
             raise ValueError(
                 f"a handout is HTML, for a browser to print: call it {target.stem}.html"
             )
+        if target.exists() and _kind_of(target) not in (b"Exercises", b"Key"):
+            raise ValueError(f"{target.name} is no earlier handout: choose another name")
     if len({str(target.resolve()).casefold() for target in targets}) < len(targets):
         raise ValueError("give the key another name than the sheets")
     listed = read_class(students, by)

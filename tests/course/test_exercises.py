@@ -117,6 +117,7 @@ def test_a_requirement_cannot_choose_a_deal_by_its_stock():
     assert {next_is_red(game) for game in games} == {True, False}
 
 
+@pytest.mark.slow
 def test_a_requirement_that_cannot_be_met_is_refused():
     with pytest.raises(ValueError, match="none of 2,000 deals"):
         pw.Exercise("q", KINGS, require=lambda game: False).key(CLASS)
@@ -170,3 +171,11 @@ def test_the_answer_key_takes_ones_own_exercises_beside_the_labs():
         "kings": Fraction(1, 4),
         "1a": Fraction(1, 6),
     }
+
+
+def test_a_deal_that_a_requirement_picked_is_named_in_the_key_and_known_by_its_seed():
+    apex = pw.Exercise("apex", pw.next_rank(), require=lambda g: g.view.pyramid[0][0].rank == 13)
+    seed, answer = apex.key("Ada", seeds=True).loc["Ada", ["apex seed", "apex"]]
+    assert "#" in seed and pw.Game(seed).view == apex.position("Ada").view
+    feedback = apex.check(answer, pw.Game(seed))
+    assert feedback and feedback.name.lower() == "ada"

@@ -72,3 +72,14 @@ def test_what_cannot_be_printed_is_refused(exercise, key, reason, printed, tmp_p
     with pytest.raises(ValueError, match=reason):
         printed(exercise, ["Ada"], key)
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_handout_replaces_an_earlier_one_and_no_other_page(tmp_path):
+    sheets, key = tmp_path / "sheets.html", tmp_path / "key.html"
+    for name in ("Ada", "Grace"):
+        pw.handout("3b", name, sheets, key=key)
+    assert "Grace" in sheets.read_text(encoding="utf-8")
+    key.write_text("<p>my own notes")
+    with pytest.raises(ValueError, match=r"key\.html is no earlier handout"):
+        pw.handout("3b", "Ada", sheets, key=key)
+    assert key.read_text() == "<p>my own notes"

@@ -179,6 +179,7 @@ def test_counts_are_binomial():
 
 
 @pytest.mark.parametrize(("times", "law"), [(1, "geometric"), (3, "negative binomial")])
+@pytest.mark.slow
 def test_waits_are_geometric_or_negative_binomial(times, law):
     def chance(t):
         return math.comb(t - 1, times - 1) * P**times * (1 - P) ** (t - times)
@@ -224,6 +225,7 @@ def test_endless_waits_together():
     assert pw.distribution(every_suit, PUT_BACK)[4] == Fraction(24, 256)
 
 
+@pytest.mark.slow
 def test_a_vast_fraction_can_be_shown():
     answer = pw.probability(ACE > 5000, PUT_BACK)
     assert answer == (1 - P) ** 5000 and len(str(answer)) > 10_000
@@ -288,6 +290,7 @@ def test_random_places_in_a_whole_deck():
     assert pw.probability(next_card(color="red", at=ACE + 52), pw.deck()) == 0
 
 
+@pytest.mark.slow
 def test_a_random_place_goes_with_a_win():
     game = pw.Game.from_position("4 / 6 7 / 9 4 9", stock="4 6 7 9")
     wins, follows = pw.wins(pw.strategies.greedy), draws_until(rank=4) + 1

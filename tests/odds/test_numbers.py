@@ -72,6 +72,7 @@ def indicators(n):
 
 
 @pytest.mark.parametrize("n", [500, 5000])
+@pytest.mark.slow
 def test_a_long_sum_of_indicators(n):
     total = sum(indicators(n))
     # Each 13 in a row ask about every rank of one card, so add up to 1.
@@ -81,6 +82,7 @@ def test_a_long_sum_of_indicators(n):
     assert set(pw.sample(total, GAME, n=20).values) <= {n // 13, n // 13 + 1}
 
 
+@pytest.mark.slow
 def test_long_chains_of_each_operator():
     red, high = next_card(color="red", at=2), next_rank() > 9
     events = [red, high] * 1000

@@ -150,6 +150,7 @@ def test_wide_questions_over_all_24_cards_are_counted():
 
 
 @given(games(30))
+@pytest.mark.slow
 def test_shuffling_the_unseen_cards_changes_no_result(game):
     def shown(twin):
         k = min(len(twin.stock), 3)
@@ -266,6 +267,7 @@ def test_users_text_stays_text():
         assert "<img>" not in result._repr_html_()
 
 
+@pytest.mark.slow
 def test_odds_and_a_board_load_nothing_heavy():
     code = """
         import sys, pyramid_widget as pw

@@ -112,6 +112,7 @@ STYLES = [{"stock": s} for s in ("single", "threes", "spread", "columns")]
 
 @pytest.mark.parametrize("extras", [False, True])
 @pytest.mark.parametrize("style", [*STYLES, {"stock_face_up": True}], ids=str)
+@pytest.mark.slow
 def test_each_events_words_against_a_count(style, extras):
     rules, checked = pw.Rules(**SMALL, **style, store=extras, overlap=extras), 0
     for seed in range(16):

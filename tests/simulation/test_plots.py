@@ -49,6 +49,7 @@ def test_runs_on_one_axes_are_told_apart(runs):
 
 
 @pytest.mark.parametrize("name", [NOT_MATHS, "李小龙 김민준 🂡"])
+@pytest.mark.slow
 def test_any_name_can_be_drawn(name):
     def test(card):
         return card.rank > 6
@@ -69,6 +70,7 @@ def test_a_name_is_given_by_its_codes_where_no_font_has_it(runs, monkeypatch):
 
 
 @pytest.mark.parametrize("size", [45, 200])
+@pytest.mark.slow
 def test_a_large_class_is_named_without_overlap(runs, size):
     students = [f"Student {i}" for i in range(size)]
     ax = pw.plot_intervals(dict.fromkeys(students, runs))

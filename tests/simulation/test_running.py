@@ -21,6 +21,7 @@ def first_move(view):
 
 @pytest.mark.parametrize("rules", ALL_RULES + FAMILY_RULES + SMALL_RULES, ids=str)
 @pytest.mark.parametrize("strategy", [pw.strategies.random, greedy])
+@pytest.mark.slow
 def test_compiled_games_are_the_games_played_through_game(strategy, rules):
     compiled = pw.simulate(strategy, 20, rules, seed="same").to_frame()
     assert compiled.equals(pw.simulate(lambda v: strategy(v), 20, rules, seed="same").to_frame())
@@ -40,6 +41,7 @@ def test_any_row_reopens():
         ]
 
 
+@pytest.mark.slow
 def test_longer_runs_extend_and_other_seeds_share_nothing():
     long = pw.simulate(greedy, 50_000, seed=1).to_frame()
     assert long[:100].equals(pw.simulate(greedy, 100, seed=1).to_frame())
@@ -110,6 +112,7 @@ def test_results_do_not_depend_on_numba():
         (lambda v: v.legal_moves[-1], pw.Rules(None), "cycles", 2526),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_strategy_says_how_to_repeat_it(strategy, rules, reason, move_number, n_jobs):
     with pytest.raises(pw.StrategyError, match=reason) as caught:
         pw.simulate(strategy, 1, rules, seed=2, n_jobs=n_jobs)
@@ -204,6 +207,7 @@ def test_strategies_and_fair_hints_never_peek(game):
             assert strategy(one.view) == strategy(other.view) in game.legal_moves
 
 
+@pytest.mark.slow
 def test_random_is_uniform_and_leaves_global_state_alone():
     before = random.getstate()
     views = [view for seed in range(6000) if len((view := pw.Game(seed).view).legal_moves) == 3]
@@ -222,6 +226,7 @@ def test_expert_beats_greedy_and_55_percent():
 
 
 @pytest.mark.parametrize("rules", [pw.Rules(None), pw.Rules(None, True, True, "deck")], ids=str)
+@pytest.mark.slow
 def test_expert_finishes_endless_games(rules):
     assert pw.simulate(expert, 15, rules, seed=1).wins > 5
 

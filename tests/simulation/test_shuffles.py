@@ -43,6 +43,7 @@ def eulerian(n):
 
 
 @pytest.mark.parametrize("times", [1, 3, 4, 7])
+@pytest.mark.slow
 def test_rising_sequences_follow_bayer_and_diaconis(times):
     n, packets = 20_000, 2**times
     cards = orders_of(pw.simulate(greedy, n, seed=1, shuffle=pw.riffle(times)).deals)

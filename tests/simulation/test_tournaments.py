@@ -11,6 +11,7 @@ def last_but_one(view):
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
+@pytest.mark.slow
 def test_a_tournament_agrees_with_simulate_and_compare(n_jobs):
     players = {"dice": random, "mine": last_but_one, "best": pw.winnability, "greedy": greedy}
     result = pw.tournament(players, 60, "casual", 1, n_jobs)

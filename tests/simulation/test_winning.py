@@ -130,6 +130,7 @@ def test_an_interrupt_keeps_the_values_so_far():
     assert f"Interrupted after {len(drawn)} of 500" in repr(drawn)
 
 
+@pytest.mark.slow
 def test_it_works_without_numba():
     ask = "pw.sample(pw.wins(pw.strategies.greedy, 'casual') + pw.can_be_won(), n=6, seed=2).values"
     code = f"import sys; sys.modules['numba'] = None; import pyramid_widget as pw; print({ask})"
