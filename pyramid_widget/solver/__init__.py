@@ -4,7 +4,11 @@
 rules, and choose the kernels and the engine for themselves.
 """
 
-from .background import is_ready as is_ready, warm_in_background as warm_in_background
+from .background import (
+    can_judge as can_judge,
+    is_ready as is_ready,
+    warm_in_background as warm_in_background,
+)
 from .chances import Chance, best_chance, exact_chances as exact_chances
 from .kernels.fair_play import FEATURES as FEATURES, MANY_PASSES as MANY_PASSES
 from .many_games import (

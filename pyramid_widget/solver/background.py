@@ -5,6 +5,7 @@ A process starts at most one such compile. If that fails, its kernels are compil
 
 from __future__ import annotations
 
+import gc
 import os
 import pkgutil
 import subprocess
@@ -32,15 +33,19 @@ def _is_on_disk(entry: Callable[..., Any]) -> bool:
     return any(cache_folder().glob(f"*/{name}-*.nbc"))
 
 
-def _for_a_board(rules: Rules) -> Entries:
-    """What the judge needs under these rules, and what a graded deal does."""
-    from .kernels.playouts import deal
-
+def _for_the_judge(rules: Rules) -> Entries:
     family = family_of(rules)
     entries = [family.verdict.decide, family.verdict.rehash, family.expectimax.evaluate]
     entries += [fair_play.play_reshuffles, fair_play.rows_that_ended, fair_play.first_choice]
-    entries += [fair_play.is_lost_after, deal, grading.first_graded]
+    entries += [fair_play.is_lost_after]
     return [*entries, pile_expectimax.start] if family is PILES else entries
+
+
+def _for_a_board(rules: Rules) -> Entries:
+    """What the judge needs under these rules, and then what grading a deal does."""
+    from .kernels.playouts import deal
+
+    return [*_for_the_judge(rules), deal, grading.first_graded]
 
 
 def is_ready(rules: Rules, entries: Entries = ()) -> bool:
@@ -55,6 +60,11 @@ def is_ready(rules: Rules, entries: Entries = ()) -> bool:
         return True
     _start([*entries, *_for_a_board(rules)])
     return _started[0].poll() is not None
+
+
+def can_judge(rules: Rules) -> bool:
+    """``is_ready``, for hints and reviews alone."""
+    return is_ready(rules, _for_the_judge(rules))
 
 
 def warm_in_background() -> None:
@@ -87,6 +97,7 @@ def compile_all(names: Sequence[str]) -> None:
     """The other process's work. It takes turns with its like, so that no work is done twice."""
     from filelock import FileLock
 
+    gc.disable()  # numba makes millions of objects, and keeps most of them
     for entry in map(pkgutil.resolve_name, names):
         with FileLock(cache_folder() / "compiling.lock"):
             if not _is_on_disk(entry):

@@ -9,7 +9,7 @@ from math import factorial
 from ..game import FULL, Card, Move, Rules, View
 from .kernels import expectimax, pile_expectimax
 from .kernels.bitboard import KINGS, PYRAMID, ROW_SIZE, prepare, without
-from .kernels.easier_game import MEMO_SIZE, PILE_MEMO_SIZE
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest
 from .kernels.expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, PLANS_SIZE, ROOT, shape_table
 from .kernels.pile_expectimax import ASKING, DONE
@@ -122,7 +122,7 @@ class _PileSearch(FairSearch):
         problem = problem_of(view, view.unseen)
         self._p, self._ranks = parameters(engine, problem), engine.array(problem.ranks)
         self._cursor, self._decider = problem.cursor, Decider(problem, engine, same_pyramid=True)
-        self._memo = engine.zeros(PILE_MEMO_SIZE)
+        self._memo = engine.zeros(MEMO_SIZE)
         self._work, self._cache = self._work_and_cache(
             pile_expectimax.WORK_SIZE, pile_expectimax.ENTRY_SIZE, 1024 << 2 * _to_order(view)
         )

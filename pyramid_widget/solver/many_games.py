@@ -46,7 +46,7 @@ def _hidden(start: View | Rules) -> tuple[Problem, Sequence[Card], list[int]]:
         cards: Sequence[Card] = start.size.deck
         problem = opening_of(start, cards)
     else:
-        problem = problem_of(start, cards := start.unseen)
+        cards, problem = start.unseen, problem_of(start, start.unseen)
     filled = [place for place, rank in enumerate(problem.ranks) if rank]
     return problem, cards, filled[len(filled) - len(cards) :]
 

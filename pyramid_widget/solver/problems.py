@@ -14,21 +14,8 @@ from math import inf
 from types import ModuleType
 from typing import NamedTuple
 
-from ..game import (
-    DECK,
-    FULL,
-    STYLES,
-    Card,
-    Move,
-    Rules,
-    View,
-    dealt_after,
-    is_basic,
-    pyramid_of,
-    removal,
-    storing,
-    talon_of,
-)
+from .. import game
+from ..game import DECK, DRAW, FULL, REDEAL, STYLES, Card, Move, Rules, View, dealt_after, removal
 from .kernels import (
     bitboard,
     expectimax,
@@ -69,7 +56,7 @@ PILES = Family(pile_verdict, pile_shortest, pile_expectimax)
 
 def family_of(rules: Rules) -> Family:
     """The fastest kernels that know these rules."""
-    return BASIC if is_basic(rules) else PILES
+    return BASIC if game.is_basic(rules) else PILES
 
 
 class Problem(NamedTuple):
@@ -115,13 +102,14 @@ def _in_places(pyramid: Sequence[Card | None], talon: Sequence[Card]) -> list[Ca
 
 def cards_in_play(view: View, unseen: Sequence[Card]) -> list[Card | None]:
     """The places of a ``Problem``, if the unseen cards come in this order."""
-    talon = talon_of(view)
-    return _in_places(pyramid_of(view).places(), (*sum(talon.piles, ()), *talon.stock, *unseen))
+    talon = game.talon_of(view)
+    known = (*sum(talon.piles, ()), *talon.stock, *unseen)
+    return _in_places(game.pyramid_of(view).places(), known)
 
 
 def problem_of(view: View, unseen: Sequence[Card]) -> Problem:
     """The position, if the unseen cards come in this order."""
-    rules, heaps, _, _, stored, pass_number = talon_of(view)
+    rules, heaps, _, _, stored, pass_number = game.talon_of(view)
     ranks, heights = ranks_of(rules, cards_in_play(view, unseen)), [*map(len, heaps)]
     in_store = _full_ranks(rules.ranks)[stored]
     return Problem(rules, ranks, pass_number, sum(heights), heights[:-1], in_store)
@@ -135,7 +123,7 @@ def opening_of(rules: Rules, deal: Sequence[Card]) -> Problem:
 
 def as_dealt(view: View) -> Problem:
     """The opening of a view's deal, whose stock ends with the cards that are still unseen."""
-    pyramid = pyramid_of(view).dealt.values()
+    pyramid = game.pyramid_of(view).dealt.values()
     return opening_of(view.rules, [*pyramid, *view.turned, *view.unseen])
 
 
@@ -181,11 +169,13 @@ def parameters(engine: Engine, problem: Problem) -> Ints:
 
 # Turns the kernels' lines into moves.
 
+_TURNS = {bitboard.DRAW: DRAW, bitboard.REDEAL: REDEAL}
+
 
 def _cards_at(cards: Sequence[Card | None], bits: int) -> list[Card]:
     """The one or two cards with these bits."""
     ends = {bits.bit_length() - 1, (bits & -bits).bit_length() - 1} if bits else ()
-    return [card for at in ends if (card := cards[at])]
+    return [card for card in map(cards.__getitem__, ends) if card]
 
 
 def full_line(
@@ -193,14 +183,17 @@ def full_line(
 ) -> Iterator[Move]:
     """The moves of an ``Outcome``'s win.
 
-    The basic rules' searches leave out the draws between removals, and unless ``names_kings``,
-    the kings as well.
+    Under the basic rules a line may leave out the draws between removals, and unless
+    ``names_kings``, the kings as well.
     """
     if family_of(view.rules) is not BASIC:
         yield from line_of_steps(view, unseen, removals)
         return
     cards = cards_in_play(view, unseen)
-    wanted = [removal(*_cards_at(cards, int(bits))) for bits in reversed(removals)]
+    wanted = [_TURNS.get(bits) or removal(*_cards_at(cards, int(bits))) for bits in removals[::-1]]
+    if DRAW in wanted or REDEAL in wanted:  # it leaves out nothing
+        yield from reversed(wanted)
+        return
     while legal := view.legal_moves:
         if wanted and wanted[-1] in legal:
             move = wanted.pop()
@@ -217,15 +210,15 @@ def line_of_steps(view: View, unseen: tuple[Card, ...], steps: Sequence[int]) ->
     for step in map(int, steps):
         stored = _cards_at(cards, stored_by(step))
         held = stored or [card for card in [view.stored] if card]
-        wanted = [storing(card) for card in stored]
+        wanted = [game.storing(card) for card in stored]
         if step & PLACED:
             wanted.append(removal(*_cards_at(cards, step & PLACED), *(held if step & HELD else ())))
         for move in wanted:
-            while move not in (legal := view.legal_moves):
-                yield legal[-1]
-                view = dealt_after(view, legal[-1], unseen)
+            while move not in view.legal_moves:
+                yield view.legal_moves[-1]
+                view = dealt_after(view, view.legal_moves[-1], unseen)
             yield move
             view = dealt_after(view, move, unseen)
         if step & TURN:
-            yield (turn := view.legal_moves[-1])
-            view = dealt_after(view, turn, unseen)
+            yield view.legal_moves[-1]
+            view = dealt_after(view, view.legal_moves[-1], unseen)

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from ..game import FULL, STYLES, Rules
 from .background import is_ready
-from .kernels import par
+from .kernels import par, shortest
 from .kernels.bitboard import AFRESH, ENDED, LOST, PAUSED, RESUMED, SAME_PYRAMID, WON
-from .kernels.easier_game import MEMO_SIZE, PILE_MEMO_SIZE
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Engine, Ints, fastest, loaded
-from .kernels.par import CEILING_SIZE
-from .kernels.shortest import ESTIMATE_SIZE
+from .kernels.pile_verdict import LENGTH, NODES
 from .problems import BASIC, Problem, family_of, parameters
 
 DEFAULT_MAX_NODES = 4_000_000
@@ -25,7 +24,6 @@ FIRST_ROOM = 1 << 11
 #: Most endings take few nodes, and a table costs its size to clear, so small ones are tried first.
 _ROOMS = 1 << 7, FIRST_ROOM, 1 << 15, 1 << 19
 _VERDICTS = {WON: True, LOST: False, PAUSED: None}
-_MEMO_SIZE = max(MEMO_SIZE, PILE_MEMO_SIZE)
 _KING = FULL.ranks
 _COUPLES = range(1, _KING // 2 + 1)
 _PARTS = [set(some) for size in _COUPLES[:-1] for some in combinations(_COUPLES, size)]
@@ -46,18 +44,19 @@ class Decider:
         kernel = self._kernel = family_of(like.rules).verdict
         self._engine, self._how = engine, SAME_PYRAMID if same_pyramid else AFRESH
         self._decide, self._p = engine.entry(kernel.decide), parameters(engine, like)
-        self._work, self._memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(_MEMO_SIZE)
+        self._work, self._memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(MEMO_SIZE)
         self._tables: dict[int, Ints] = {}
 
     def decide(self, rows: Ints, max_nodes: int) -> int:
         """Write a verdict in each ``PAUSED`` row that yields one. Returns the work, in nodes."""
         kernel, spent = self._kernel, 0
-        for room in _ROOMS[self._how == AFRESH :]:
+        for room in _ROOMS[1:] if self._how == AFRESH else _ROOMS:
             if room not in self._tables:
                 self._tables[room] = self._engine.zeros(2 * kernel.WORDS * room)
-            self._work[kernel.NODES] = 1  # so that the table is cleared
+            self._work[NODES] = 1  # so that the table is cleared
             arrays = self._work, self._tables[room], self._memo
-            spent += (more := self._decide(self._p, rows, *arrays, min(room, max_nodes), self._how))
+            more = self._decide(self._p, rows, *arrays, min(room, max_nodes), self._how)
+            spent += more
             if more < room or room >= max_nodes:
                 break
         return spent
@@ -74,13 +73,13 @@ def _slices(
     """How a depth-first search stands after each slice, up to its end."""
     p, decide = parameters(engine, problem), engine.entry(kernel.decide)
     work = engine.zeros(kernel.WORK_SIZE)
-    memo = engine.zeros(CEILING_SIZE if kernel is par else _MEMO_SIZE)
+    memo = engine.zeros(par.CEILING_SIZE if kernel is par else MEMO_SIZE)
     room, nodes, how = FIRST_ROOM, 0, SAME_PYRAMID  # a new memo has nothing to forget
     table, row = engine.zeros(2 * kernel.WORDS * room), engine.array(problem.row())
     while True:
         decide(p, row, work, table, memo, min(max_nodes, room, nodes + slice_size(engine)), how)
-        nodes, result, how = int(work[kernel.NODES]), int(row[ENDED]), RESUMED
-        line = work[kernel.LINE + 1 : kernel.LINE + work[kernel.LENGTH]] if result == WON else ()
+        nodes, result, how = int(work[NODES]), int(row[ENDED]), RESUMED
+        line = work[kernel.LINE + 1 : kernel.LINE + work[LENGTH]] if result == WON else ()
         yield Outcome(_VERDICTS[result], nodes, line)
         if result != PAUSED or nodes >= max_nodes:
             return
@@ -164,24 +163,23 @@ def best_line(
 
 def shortest_win(problem: Problem, max_nodes: int) -> Outcome:
     """Search for a shortest win."""
-    engine = fastest()
-    kernel = family_of(problem.rules).shortest
+    engine, kernel = fastest(), family_of(problem.rules).shortest
     p, ranks = parameters(engine, problem), engine.array(problem.ranks)
-    search, max_nodes = engine.entry(kernel.search), min(max_nodes, kernel.MOST_NODES)
-    work, memo = engine.zeros(kernel.WORK_SIZE), engine.zeros(max(_MEMO_SIZE, ESTIMATE_SIZE))
+    search, max_nodes = engine.entry(kernel.search), min(max_nodes, shortest.MOST_NODES)
+    work, memo = engine.zeros(shortest.WORK_SIZE), engine.zeros(shortest.ESTIMATE_SIZE)
     room, count = 1 << 15, 0
-    nodes, table = engine.zeros(kernel.WORDS * (room + kernel.SLACK)), engine.zeros(2 * room)
+    nodes, table = engine.zeros(kernel.WORDS * (room + shortest.SLACK)), engine.zeros(4 * room)
     while True:
         limit = min(max_nodes, room, count + slice_size(engine))
         result = search(p, ranks, problem.cursor, work, nodes, table, memo, limit)
-        count = int(work[kernel.NODES])
+        count = int(work[shortest.NODES])
         if result == WON:
-            return Outcome(True, count, work[kernel.LINE : kernel.LINE + work[kernel.LENGTH]][::-1])
+            return Outcome(True, count, kernel.line(p, work, nodes))
         if result == LOST or count >= max_nodes:
             return Outcome(_VERDICTS[result], count)
         if count >= room:
             room *= 2
             del table
-            nodes = engine.grown(nodes, kernel.WORDS * (room + kernel.SLACK))
-            table = engine.zeros(2 * room)
+            nodes = engine.grown(nodes, kernel.WORDS * (room + shortest.SLACK))
+            table = engine.zeros(4 * room)
             engine.entry(kernel.reindex)(nodes, count, table)

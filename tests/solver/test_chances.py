@@ -41,6 +41,7 @@ def after_move(view, move, memo):
 
 
 @pytest.mark.parametrize("rules", ALL_RULES + FAMILY_RULES, ids=str)
+@pytest.mark.slow
 def test_against_plain_expectimax(rules):
     rng = random.Random(str(rules))
     count, talon = (25, 6) if rules.passes == 1 else (6, 4)
@@ -71,6 +72,7 @@ def first_pass_expectimax(view, memo):
 
 
 @pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.passes == 2], ids=str)
+@pytest.mark.slow
 def test_whole_deals_with_a_redeal_and_a_deep_waste(rules):
     for seed in itertools.count():
         game = part_played(5, rules, f"deep{seed}")
@@ -86,6 +88,7 @@ def test_a_card_with_no_partner_still_blocks_the_waste():
     assert pw.best_chance(game).exact == first_pass_expectimax(game.view, {})
 
 
+@pytest.mark.slow
 def test_the_strict_and_generous_games_bracket_every_order():
     rng, settled = random.Random(1), Counter()
     for rules in [rules for rules in ALL_RULES if rules.passes != 1] * 25:
@@ -160,6 +163,7 @@ def test_the_same_answers_and_bounds_without_numba_or_numpy():
     assert run_python(WITHOUT_NUMBA + CHANCES) == run_python(CHANCES)
 
 
+@pytest.mark.slow
 def test_a_tiny_endgame_waits_for_no_compile():
     code = """
         import sys, pyramid_widget as pw

@@ -3,10 +3,13 @@
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
 import pyramid_widget as pw
+from pyramid_widget.solver import background
+from pyramid_widget.solver.kernels import grading
 from tests.helpers import run_python
 
 pytestmark = pytest.mark.slow
@@ -50,6 +53,21 @@ def test_the_cache_is_used_and_a_full_disk_costs_only_that(tmp_path):
 
     assert run("\n    import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (99, 99))") == "2 0"
     assert [run(), run()] == ["2 0", "2 1"]
+
+
+def test_the_users_own_numba_keeps_its_settings(tmp_path):
+    settings = "\n    import numba; c = numba.config; print(c.OPT, c.LOOP_VECTORIZE, c.CACHE_DIR)"
+    said = run_python(settings + SMALL_ENTRY + settings, NUMBA_CACHE_DIR=str(tmp_path))
+    before, answer, after = said.splitlines()
+    assert (answer, after) == ("2 0", before)
+
+
+def test_the_judge_does_not_wait_for_the_grader(monkeypatch):
+    monkeypatch.setattr(background, "loaded", {})
+    monkeypatch.setattr(background, "_is_on_disk", lambda entry: entry is not grading.first_graded)
+    monkeypatch.setattr(background, "_started", [SimpleNamespace(poll=lambda: None)])
+    assert background.can_judge(pw.Rules())
+    assert not background.is_ready(pw.Rules())
 
 
 def test_a_numba_that_cannot_be_imported_means_the_plain_engine(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 import pyramid_widget as pw
 from pyramid_widget.solver import chances, reshuffles, search
 from pyramid_widget.solver.kernels import fair_play, piles
-from pyramid_widget.solver.kernels.easier_game import PILE_MEMO_SIZE
+from pyramid_widget.solver.kernels.easier_game import MEMO_SIZE
 from pyramid_widget.solver.kernels.engine import PLAIN
 from pyramid_widget.solver.problems import parameters, problem_of
 from tests.helpers import ALL_RULES, FAMILY_RULES, part_played, play_randomly, small_position, twins
@@ -21,6 +21,7 @@ def test_an_exact_chance_is_its_own_estimate():
     assert pw.Chance(Fraction(1, 4), Fraction(1, 2)).estimate == (0.25, 0.5)
 
 
+@pytest.mark.slow
 def test_the_sampled_range_covers_exact_chances_under_every_rule_set(monkeypatch):
     monkeypatch.setattr(chances, "_MOVE_WORK", 20_000)
     covered = []
@@ -47,6 +48,7 @@ def test_the_estimate_covers_exact_chances_in_whole_deals(rules, unseen):
 
 
 @pytest.mark.parametrize("rules", ["casual", "egypt", "tut"])
+@pytest.mark.slow
 def test_an_opening_has_a_labelled_repeatable_range_that_does_not_peek(rules):
     one, other = (pw.best_chance(game) for game in twins(pw.winnable_game(rules, 1, "easy")))
     low, high = one.estimate
@@ -57,6 +59,7 @@ def test_an_opening_has_a_labelled_repeatable_range_that_does_not_peek(rules):
     assert "(estimated" in repr(one)
 
 
+@pytest.mark.slow
 def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
     choices = set()
     for rules in WITH_A_STOCK:
@@ -66,15 +69,15 @@ def test_the_fair_player_chooses_alike_however_the_unseen_cards_lie():
             view = play_randomly(pw.Game(seed, rules=rules), rng, rng.randint(0, 14)).view
             if not view.unseen:
                 continue
-            steps, memo = set(), [0] * PILE_MEMO_SIZE
+            steps, memo = set(), [0] * MEMO_SIZE
             for _ in range(4):
                 problem = problem_of(view, rng.sample(view.unseen, len(view.unseen)))
                 p = parameters(PLAIN, problem)
                 cards = piles.prepare_piles(p, problem.ranks, 0)
-                time = piles.first_stage(p, cards, problem.cursor)
+                stage = piles.first_stage(p, cards, problem.cursor)
                 scratch = [0] * fair_play.SCRATCH_SIZE
-                step = fair_play.choose(p, weights, cards, time, memo, scratch)
-                steps.add((step, fair_play.is_doomed(p, cards, time, memo)))
+                step = fair_play.choose(p, weights, cards, stage, memo, scratch)
+                steps.add((step, fair_play.is_doomed(p, cards, stage, memo)))
             assert len(steps) == 1, view
             choices |= steps
     assert len(choices) > 40

@@ -74,6 +74,7 @@ def test_another_solvers_shortest_lines():
     check_shortest_lines(rows)
 
 
+@pytest.mark.slow
 def test_best_scores(table):
     for row in table("family.tsv"):
         game = game_of(row)
@@ -92,6 +93,7 @@ def test_best_chances(table):
         assert pw.best_chance(game_of(row, "classic")).exact == Fraction(row["best_chance"]), row
 
 
+@pytest.mark.slow
 def test_small_games(table):
     for row in table("small.tsv"):
         game, chance = game_of(row), Fraction(row["best_fair"])
@@ -101,6 +103,7 @@ def test_small_games(table):
         solved(game, row["winnable"] == "True")
 
 
+@pytest.mark.slow
 def test_small_games_before_the_deal():
     for row in sample_rows("small-rates.tsv"):
         rules = pw.Rules(**size_of(row))

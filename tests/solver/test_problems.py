@@ -13,6 +13,7 @@ from tests.solver.test_supported import explore
 
 
 @pytest.mark.parametrize("rules", SMALL_RULES, ids=str)
+@pytest.mark.slow
 def test_small_games_against_plain_searches(rules):
     for seed in range(4):
         game = play_randomly(pw.Game(seed, rules=rules), random.Random(seed), seed % 3)
@@ -46,6 +47,7 @@ def test_the_chance_before_the_deal_is_the_mean_over_every_deal(options):
     assert pw.best_chance(rules).exact == Fraction(total, len(deals))
 
 
+@pytest.mark.slow
 def test_a_full_game_has_a_range_before_the_deal():
     chance = pw.best_chance("casual")
     low, high = chance.estimate

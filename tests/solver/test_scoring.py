@@ -41,6 +41,7 @@ def test_par_is_the_openings_and_keeps_its_deadline():
     assert par_by(pw.Game(18, rules="microsoft"), time.monotonic()) is None
 
 
+@pytest.mark.slow
 def test_par_waits_for_no_compile(tmp_path):
     code = """
         import sys, pyramid_widget as pw
@@ -77,6 +78,7 @@ def test_a_count_is_a_proof_from_the_view_alone(rules):
     assert why_lost(one.view) == why_lost(other.view)
 
 
+@pytest.mark.slow
 def test_a_count_explains_many_lost_openings_and_no_others():
     solutions = [pw.solve(pw.Game(seed, rules="casual")) for seed in range(150)]
     reasons = [why_lost(pw.Game(seed, rules="casual").view) for seed in range(150)]

@@ -5,38 +5,20 @@ import threading
 import pytest
 
 import pyramid_widget as pw
-from pyramid_widget.solver import search
+from pyramid_widget.solver import problems, search
 from pyramid_widget.solver.kernels import engine
 from tests.helpers import ALL_RULES, WITHOUT_NUMBA, play_randomly, run_python, small_position
-
-
-def fewest_moves(game):
-    """Breadth-first search over Game itself."""
-    layer, seen, depth = [game], set(), 0
-    while layer:
-        following = []
-        for position in layer:
-            if position.status == "won":
-                return depth
-            for move in position.legal_moves:
-                after = position.copy()
-                after.play(move)
-                view = after.view
-                key = view.pyramid, view.waste, view.stock, view.rules.passes and view.pass_number
-                if key not in seen:
-                    seen.add(key)
-                    following.append(after)
-        layer, depth = following, depth + 1
-    return None
+from tests.solver.test_supported import explore
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.slow
 def test_small_positions_against_exhaustive_search(rules):
     rng = random.Random(str(rules))
     verdicts = set()
     for _ in range(40):
         start = play_randomly(small_position(rng, rules), rng, rng.randint(0, 6))
-        fewest = fewest_moves(start)
+        fewest, _ = explore(start)
         for shortest in (False, True):
             game = start.copy()
             solution = pw.solve(game, shortest)
@@ -46,6 +28,19 @@ def test_small_positions_against_exhaustive_search(rules):
         assert len(solution.moves) == (fewest or 0), start.to_code()
         verdicts.add(solution.winnable)
     assert verdicts == {True, False}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_both_families_find_lines_of_one_length(rules, monkeypatch):
+    game = pw.winnable_game(rules, seed="both")
+    game.play(pw.solve(game, shortest=True).moves[:-30])
+    basic = pw.solve(game, shortest=True).moves
+    for module in (problems, search):
+        monkeypatch.setattr(module, "family_of", lambda _: problems.PILES)
+    assert len(pw.solve(game, shortest=True).moves) == len(basic)
+    game.play(basic)
+    assert game.status == "won"
 
 
 def test_past_the_limit_is_undecided_and_repeats():
@@ -128,6 +123,7 @@ def test_the_same_source_runs_without_numba_or_numpy():
     assert run_python(WITHOUT_NUMBA + ANSWERS) == run_python(ANSWERS)
 
 
+@pytest.mark.slow
 def test_a_first_hint_waits_for_no_compile(tmp_path):
     code = """
         import sys, pyramid_widget as pw

@@ -13,11 +13,7 @@ from pyramid_widget.solver import problems
 from pyramid_widget.solver.kernels import piles
 from pyramid_widget.solver.kernels.engine import PLAIN
 from pyramid_widget.solver.problems import SUPPORTED, line_of_steps, parameters, problem_of
-from tests.helpers import (
-    expectimax,
-    play_randomly,
-    small_position,
-)
+from tests.helpers import expectimax, play_randomly, small_position
 
 MIXES = [
     pw.Rules(passes, face_up, overlap, goal, stock, store)
@@ -27,7 +23,12 @@ MIXES = [
     for overlap, store in itertools.product((False, True), repeat=2)
     for goal in ("pyramid", "deck")
 ]
-every_mix = pytest.mark.parametrize("rules", MIXES, ids=str)
+# The quick loop takes one mix in thirteen.
+every_mix = pytest.mark.parametrize(
+    "rules",
+    [pytest.param(mix, marks=pytest.mark.slow if i % 13 else ()) for i, mix in enumerate(MIXES, 1)],
+    ids=str,
+)
 
 
 def true_order(game):
@@ -82,13 +83,13 @@ def test_the_kernel_plays_a_game_as_views_do(rules):
     problem = problem_of(view, order)
     p, out, line = parameters(PLAIN, problem), [0] * piles.MOST_STEPS, []
     cards = piles.prepare_piles(p, problem.ranks, 0)
-    time = piles.first_stage(p, cards, problem.cursor)
+    stage = piles.first_stage(p, cards, problem.cursor)
     while view.legal_moves and len(line) < 70:
-        moves = out[: piles.legal_moves(p, cards, time, out, 0)]
+        moves = out[: piles.legal_moves(p, cards, stage, out, 0)]
         assert len(set(moves)) == len(moves) == len(view.legal_moves)
         line.append(rng.choice(moves))
         cards = piles.played(p, cards, line[-1])
-        time = piles.stage_after(p, cards, time, line[-1])
+        stage = piles.stage_after(p, cards, stage, line[-1])
         view = dealt_after(view, [*line_of_steps(start, order, line)][-1], order)
         assert piles.is_cleared(p, cards) is (view.status == "won")
 

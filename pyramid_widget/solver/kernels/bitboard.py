@@ -11,7 +11,7 @@ What never changes during a search is in the array ``p``.
 
 from __future__ import annotations
 
-from .engine import Ints, count_bits, highest, kernel, lowest
+from .engine import Ints, count_bits, highest, lowest
 
 PYRAMID = (1 << 28) - 1
 TALON = ((1 << 24) - 1) << 28
@@ -33,6 +33,9 @@ FACE_UP, OVERLAP, WHOLE_DECK, REDEALS = 148, 149, 150, 151
 P_SIZE = 152
 KINGS = OF_RANK + 13
 
+#: How a line of the basic rules writes the moves that remove nothing.
+DRAW, REDEAL = -1, -2
+
 # What a search returns.
 LOST, WON, PAUSED = 0, 1, 2
 #: A position for a search to decide is a *row*: 52 ranks, then its cursor, stored rank and result.
@@ -43,31 +46,26 @@ AFRESH, SAME_PYRAMID, RESUMED = 0, 1, 2
 START_COST = 10
 
 
-@kernel
 def pack(cards: int, stage: int) -> int:
     """Some cards and a stage, in one word."""
     return cards << STAGE_BITS | stage
 
 
-@kernel
 def cards_of(packed: int) -> int:
     """The cards that were packed."""
     return packed >> STAGE_BITS
 
 
-@kernel
 def stage_of(packed: int) -> int:
     """The stage that was packed."""
     return packed & NEVER
 
 
-@kernel
 def is_last_pass(p: Ints, stage: int) -> bool:
     """Whether no redeal is left."""
     return (stage & NEVER) >> _CURSOR_BITS == p[REDEALS]
 
 
-@kernel
 def prepare(p: Ints, ranks: Ints, start: int) -> int:
     """Fill ``p`` from the 52 ranks at ``start``, with 0 for no card. Returns ``left``."""
     for rank in range(14):
@@ -91,13 +89,11 @@ def prepare(p: Ints, ranks: Ints, start: int) -> int:
     return left
 
 
-@kernel
 def slot_of(key: int, size: int) -> int:
     """Where a key goes in a hash table whose size is a power of two."""
     return ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 34) & (size - 1)
 
 
-@kernel
 def exposed(left: int) -> int:
     """The pyramid's exposed cards."""
     pyramid = left & PYRAMID
@@ -112,7 +108,6 @@ def exposed(left: int) -> int:
     )
 
 
-@kernel
 def without(left: int, free: int) -> int:
     """Remove the ``free`` cards from the pyramid as they become exposed."""
     while True:
@@ -122,31 +117,26 @@ def without(left: int, free: int) -> int:
         left ^= gone
 
 
-@kernel
 def is_won(p: Ints, left: int) -> bool:
     """Whether the goal is reached."""
     return (left if p[WHOLE_DECK] else left & PYRAMID) == 0
 
 
-@kernel
 def cursor_at(left: int, index: int) -> int:
     """The cursor when the stock starts at this talon index."""
     return index + lowest((left | 1 << 52) >> (28 + index))
 
 
-@kernel
 def after_removal(left: int, stage: int) -> int:
     """The stage, with its cursor moved on if the stock's top card has gone."""
     return stage & ~CURSOR | cursor_at(left, stage & CURSOR)
 
 
-@kernel
 def waste_of(left: int, cursor: int) -> int:
     """The talon's cards before the cursor."""
     return left & TALON & ((1 << (28 + cursor)) - 1)
 
 
-@kernel
 def turned(p: Ints, left: int, stage: int) -> int:
     """The stage after a draw or a redeal, or -1 if neither is allowed."""
     cursor = stage & CURSOR
@@ -159,7 +149,6 @@ def turned(p: Ints, left: int, stage: int) -> int:
     return stage - cursor + (1 << _CURSOR_BITS) + cursor_at(left, 0)
 
 
-@kernel
 def pyramid_pairs(p: Ints, left: int, open_cards: int, out: Ints, n: int) -> int:
     """Append the pairs within the pyramid to ``out[:n]``. Returns the new length."""
     rest = open_cards
@@ -182,7 +171,6 @@ def pyramid_pairs(p: Ints, left: int, open_cards: int, out: Ints, n: int) -> int
     return n
 
 
-@kernel
 def talon_moves(
     p: Ints, left: int, open_cards: int, cursor: int, drawn: bool, out: Ints, n: int
 ) -> int:
@@ -211,7 +199,6 @@ def talon_moves(
     return n
 
 
-@kernel
 def unburied(p: Ints, left: int, cursor: int) -> int:
     """Drop the waste cards that cannot be reached again without a redeal.
 
@@ -239,7 +226,6 @@ def unburied(p: Ints, left: int, cursor: int) -> int:
     return left
 
 
-@kernel
 def cycle(left: int) -> int:
     """How many draws and redeals bring the talon back to where it is."""
     return count_bits(left & TALON) + 1

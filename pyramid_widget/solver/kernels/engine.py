@@ -2,8 +2,8 @@
 
 A kernel takes integers and flat arrays of 64-bit integers, and never relies on overflow, so it
 gives the same result both ways. Arrays are numpy's when compiled and lists otherwise, which
-keeps the plain engine free of numpy too. An *entry* is a kernel that Python calls; it is compiled
-for the types in its annotations.
+keeps the plain engine free of numpy too. An *entry* is a kernel that Python calls. It is compiled
+with all the functions that it calls, each once, for the types in its annotations.
 """
 
 from __future__ import annotations
@@ -12,13 +12,14 @@ import inspect
 import os
 import sys
 import threading
-from collections.abc import Callable, MutableSequence, Sequence
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 from ...game import ROW_BONUS, ROWS
@@ -27,7 +28,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 Ints = MutableSequence[int]
 
-_unregistered: list[Callable[..., Any]] = []
+_inlining: dict[Callable[..., Any], dict[str, object]] = {}
 # Kernels allocate nothing, so they can skip reference counting on the arrays they pass around.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # numba watches only an entry's own file, so the cache's folder is named for all that goes into it.
@@ -35,9 +36,15 @@ _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.p
 _DIGEST = sha256(repr((_SOURCES, ROWS, ROW_BONUS, sys.prefix)).encode()).hexdigest()[:16]
 
 
-def kernel(function: F) -> F:
-    """Mark a function that compiled code may call. It stays an ordinary function."""
-    _unregistered.append(function)
+def seldom(function: F) -> F:
+    """Mark a kernel that is not worth inlining, as all others are."""
+    _inlining[function] = {"forceinline": False}
+    return function
+
+
+def called_once(function: F) -> F:
+    """Mark a large kernel that has one caller, so that it is compiled only as a part of that."""
+    _inlining[function] = {"inline": "always"}
     return function
 
 
@@ -88,43 +95,24 @@ def cache_folder() -> Path:
 
 #: The entries that this process has compiled or loaded.
 loaded: dict[Callable[..., Any], Callable[..., Any]] = {}
+_helpers: dict[Callable[..., Any], Any] = {}
 
 
 class _Compiled(Engine):
     def __init__(self) -> None:
-        import numba
         import numpy
 
-        self._numba, self._numpy = numba, numpy
-        _as_instruction(count_bits, lambda builder, bits, _: builder.ctpop(bits))
-        _as_instruction(lowest, lambda builder, bits, nonzero: builder.cttz(bits, nonzero))
-        _as_instruction(
-            highest,
-            lambda builder, bits, nonzero: builder.sub(bits.type(63), builder.ctlz(bits, nonzero)),
+        self._numpy = numpy
+        _helpers[count_bits] = _instruction(lambda llvm, bits, _: llvm.ctpop(bits))
+        _helpers[lowest] = _instruction(lambda llvm, bits, nonzero: llvm.cttz(bits, nonzero))
+        _helpers[highest] = _instruction(
+            lambda llvm, bits, nonzero: llvm.sub(bits.type(63), llvm.ctlz(bits, nonzero))
         )
 
     def entry(self, function: F) -> F:
         if function not in loaded:
-            loaded[function] = _sheltered(lambda: self._compile(function))
+            loaded[function] = _sheltered(lambda: _compile(function, cache=True, nogil=True))
         return cast(F, loaded[function])
-
-    def _compile(self, function: Callable[..., Any]) -> Any:
-        numba = self._numba
-        while _unregistered:
-            numba.extending.register_jitable(**_OPTIONS, forceinline=True)(_unregistered.pop())
-        types = {
-            "Ints": numba.int64[::1],
-            "int": numba.int64,
-            "bool": numba.boolean,
-            "np.uint64": numba.uint64,
-        }
-        arguments = inspect.signature(function).parameters.values()
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-        entry = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-        numba.config.CACHE_DIR = usual
-        with suppress(OSError):  # a full disk costs only the cache
-            entry.compile(tuple(types[argument.annotation] for argument in arguments))
-        return entry
 
     def zeros(self, size: int) -> Ints:
         return cast(Ints, self._numpy.zeros(size, "int64"))
@@ -133,18 +121,71 @@ class _Compiled(Engine):
         return cast(Ints, self._numpy.array(values, "int64"))
 
 
-def _as_instruction(function: Callable[[int], int], emit: Callable[[Any, Any, Any], Any]) -> None:
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    """A kernel as machine code, for the types in its annotations."""
     import numba
-    from numba.extending import intrinsic, overload
 
-    def typer(_context: Any, bits: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-            return emit(builder, arguments[0], context.get_constant(numba.boolean, True))
+    types = {
+        "Ints": numba.int64[::1],
+        "int": numba.int64,
+        "bool": numba.boolean,
+        "np.uint64": numba.uint64,
+    }
+    arguments = inspect.signature(function).parameters.values()
+    copy = FunctionType(function.__code__, _Globals(function.__globals__))
+    with _settings(CACHE_DIR=str(cache_folder())):
+        compiled = numba.njit(**_OPTIONS, **options)(copy)
+    if "inline" in options:  # only its caller is compiled
+        return compiled
+    # Optimising more takes half as long again, and makes these kernels no faster.
+    with _settings(OPT=1, LOOP_VECTORIZE=0), suppress(OSError):  # a full disk costs only the cache
+        compiled.compile(tuple(types[argument.annotation] for argument in arguments))
+    compiled.disable_compile("cache" not in options)  # or each constant argument makes a copy
+    return compiled
 
-        return numba.int64(numba.int64), generate
 
-    instruction = intrinsic(typer)
-    overload(function, strict=False, inline="always")(lambda bits: lambda bits: instruction(bits))
+@contextmanager
+def _settings(**ours: object) -> Iterator[None]:
+    """Change numba's settings for a while, so that the user's own functions keep theirs."""
+    from numba import config
+
+    usual = {name: getattr(config, name) for name in ours}
+    vars(config).update(ours)
+    try:
+        yield
+    finally:
+        vars(config).update(usual)
+
+
+class _Globals(dict[str, Any]):
+    """A kernel's globals, as numba reads them. It reads none for an entry that is on disk."""
+
+    def __getitem__(self, name: str) -> Any:
+        value = super().__getitem__(name)
+        if inspect.ismodule(value) and value.__package__ == __package__:
+            module = ModuleType(value.__name__)
+            vars(module)["__getattr__"] = lambda name: _for_numba(getattr(value, name))
+            return module
+        return _for_numba(value)
+
+
+def _for_numba(value: object) -> Any:
+    """What compiled code uses in place of a global."""
+    if not inspect.isfunction(value):
+        return value
+    if value not in _helpers:
+        options = _inlining.get(value, {"forceinline": True})
+        _helpers[value] = _compile(value, no_cpython_wrapper=True, **options)
+    return _helpers[value]
+
+
+def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Any:
+    import numba
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return emit(builder, arguments[0], context.get_constant(numba.boolean, True))
+
+    return numba.extending.intrinsic(lambda _, bits: (numba.int64(numba.int64), generate))
 
 
 PLAIN = Engine()

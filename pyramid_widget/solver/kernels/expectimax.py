@@ -16,39 +16,10 @@ from functools import cache
 from itertools import accumulate, chain
 
 from ...game import KING
-from .bitboard import (
-    CURSOR,
-    EMPTY,
-    ENDLESS,
-    FACE_UP,
-    KINGS,
-    LOST,
-    NEVER,
-    OF_RANK,
-    PARTNERS,
-    PAUSED,
-    PYRAMID,
-    RANK,
-    REDEALS,
-    TALON,
-    WHOLE_DECK,
-    WON,
-    after_removal,
-    cards_of,
-    cycle,
-    exposed,
-    is_last_pass,
-    pack,
-    pyramid_pairs,
-    slot_of,
-    stage_of,
-    turned,
-    unburied,
-    waste_of,
-    without,
-)
+from . import bitboard
+from .bitboard import FACE_UP, KINGS, OF_RANK, PARTNERS, PYRAMID, RANK, TALON, WHOLE_DECK, without
 from .easier_game import is_hopeless
-from .engine import Ints, count_bits, highest, kernel, lowest
+from .engine import Ints, called_once, count_bits, highest, lowest
 
 # A table of what each shape of one pyramid allows. A shape is a bit for each place still filled.
 #
@@ -65,16 +36,14 @@ _SHAPE_SLOTS = 1 << 12
 LISTS = 1
 
 
-@kernel
 def row_of(shapes: Ints, left: int) -> int:
     """Where the row for this position's pyramid starts."""
-    slot = slot_of(left & PYRAMID, _SHAPE_SLOTS)
+    slot = bitboard.slot_of(left & PYRAMID, _SHAPE_SLOTS)
     while shapes[shapes[slot]] != left & PYRAMID:
         slot = (slot + 1) & (_SHAPE_SLOTS - 1)
     return shapes[slot]
 
 
-@kernel
 def is_as_good_as_won(p: Ints, shapes: Ints, row: int, left: int) -> bool:
     """Whether pairs within the pyramid are all that a win still needs."""
     return shapes[shapes[row + LISTS]] == 0 and not (p[WHOLE_DECK] and left > PYRAMID)
@@ -86,14 +55,14 @@ def shape_table(p: Ints, pyramid: int) -> list[int]:
     @cache
     def closure(shape: int) -> frozenset[int]:
         pairs = [0] * 32
-        count = pyramid_pairs(p, shape, exposed(shape), pairs, 0)
+        count = bitboard.pyramid_pairs(p, shape, bitboard.exposed(shape), pairs, 0)
         after = (without(shape ^ pair, p[KINGS]) for pair in pairs[:count])
         return frozenset([shape]).union(*map(closure, after))
 
     @cache
     def steps(shape: int) -> list[tuple[int, int]]:
         """For each exposed card, its partner's rank and the shape without it."""
-        found, rest = [], exposed(shape)
+        found, rest = [], bitboard.exposed(shape)
         while rest:
             place = lowest(rest)
             found.append((KING - p[RANK + place], without(shape ^ 1 << place, p[KINGS])))
@@ -112,7 +81,7 @@ def shape_table(p: Ints, pyramid: int) -> list[int]:
     waiting = [without(pyramid, p[KINGS])]
     known = set(waiting)
     for shape in waiting:
-        slot = slot_of(shape, _SHAPE_SLOTS)
+        slot = bitboard.slot_of(shape, _SHAPE_SLOTS)
         while table[slot]:
             slot = (slot + 1) & (_SHAPE_SLOTS - 1)
         table[slot] = len(table)
@@ -149,14 +118,12 @@ _FULL = _STACK + (1 << 14)
 PLANS_SIZE = _FULL + 1
 
 
-@kernel
 def _push(plans: Ints, top: int, left: int, stage: int) -> int:
     """A full stack stays full, which makes the search give up."""
-    plans[top] = pack(left, stage)
+    plans[top] = bitboard.pack(left, stage)
     return min(top + 1, _FULL)
 
 
-@kernel
 def _push_takes(
     p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, card: int, stage: int
 ) -> int:
@@ -167,18 +134,17 @@ def _push_takes(
     return top
 
 
-@kernel
 def _push_strict(
     p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, loose: int, stage: int
 ) -> int:
     """Push each set of cards, exposed together, that the loose ones can take as the pass ends."""
-    next_pass = turned(p, left & ~loose, stage)
+    next_pass = bitboard.turned(p, left & ~loose, stage)
     partnered, rest = 0, loose
     while rest:
         partnered |= p[PARTNERS + lowest(rest)]
         rest &= rest - 1
     for at in range(shapes[row + LISTS], shapes[row + LISTS + 1]):
-        taken = wanted = partnered & exposed(shapes[at])
+        taken = wanted = partnered & bitboard.exposed(shapes[at])
         while taken:
             talon, rest = left & TALON, taken
             while rest:
@@ -197,7 +163,6 @@ def _push_strict(
     return top
 
 
-@kernel
 def _push_generous(
     p: Ints, shapes: Ints, plans: Ints, top: int, row: int, left: int, loose: int, stage: int
 ) -> int:
@@ -215,7 +180,6 @@ def _push_generous(
     return top
 
 
-@kernel
 def _expand(
     p: Ints,
     shapes: Ints,
@@ -230,21 +194,21 @@ def _expand(
 ) -> int:
     """Push each removal that draws can reach before ``until``, the nearest on top."""
     bottom, known = top, left ^ loose
-    for turns in range(cycle(known)):
-        cursor = stage & CURSOR
-        waste = waste_of(known, cursor)
+    for turns in range(bitboard.cycle(known)):
+        cursor = stage & bitboard.CURSOR
+        waste = bitboard.waste_of(known, cursor)
         if waste and not (turns and p[FACE_UP]):  # else it could have gone from the stock
             top = _push_takes(p, shapes, plans, top, row, left, highest(waste), stage)
-        if cursor != EMPTY and p[FACE_UP]:
+        if cursor != bitboard.EMPTY and p[FACE_UP]:
             top = _push_takes(p, shapes, plans, top, row, left, 28 + cursor, stage)
             if waste and p[PARTNERS + 28 + cursor] >> highest(waste) & 1:
                 top = _push(plans, top, left ^ 1 << 28 + cursor ^ 1 << highest(waste), stage)
-        if cursor == EMPTY and loose:
+        if cursor == bitboard.EMPTY and loose:
             if strict:
                 top = _push_strict(p, shapes, plans, top, row, left, loose, stage)
             else:
                 top = _push_generous(p, shapes, plans, top, row, left, loose, stage)
-        stage = turned(p, known, stage)
+        stage = bitboard.turned(p, known, stage)
         if stage < 0 or stage > until:
             break
     for i in range((top - bottom) // 2):
@@ -252,7 +216,6 @@ def _expand(
     return top
 
 
-@kernel
 def settle(
     p: Ints,
     shapes: Ints,
@@ -271,30 +234,30 @@ def settle(
     top = _push(plans, _STACK, left, cursor)
     while top > _STACK:
         if top == _FULL:
-            return PAUSED
+            return bitboard.PAUSED
         top -= 1
-        left, stage = cards_of(plans[top]), stage_of(plans[top])
-        stage = after_removal(left & ordered, stage)
-        if is_last_pass(p, stage):
-            reachable = unburied(p, left, min(stage & CURSOR, seen))
+        left, stage = bitboard.cards_of(plans[top]), bitboard.stage_of(plans[top])
+        stage = bitboard.after_removal(left & ordered, stage)
+        if bitboard.is_last_pass(p, stage):
+            reachable = bitboard.unburied(p, left, min(stage & bitboard.CURSOR, seen))
             if reachable != left and p[WHOLE_DECK]:
                 continue
             left = reachable
-        since = 0 if p[REDEALS] == ENDLESS else stage
-        slot, until = _VISITS + 2 * slot_of(left, _SLOTS), NEVER
-        if plans[slot + 1] == plans[_SEARCHES] and cards_of(plans[slot]) == left:
-            until = stage_of(plans[slot])
+        since = 0 if p[bitboard.REDEALS] == bitboard.ENDLESS else stage
+        slot, until = _VISITS + 2 * bitboard.slot_of(left, _SLOTS), bitboard.NEVER
+        if plans[slot + 1] == plans[_SEARCHES] and bitboard.cards_of(plans[slot]) == left:
+            until = bitboard.stage_of(plans[slot])
         if since >= until or is_hopeless(p, left, memo):
             continue
         row = row_of(shapes, left)
         if is_as_good_as_won(p, shapes, row, left):
-            return WON
+            return bitboard.WON
         if plans[SPENT] >= limit:
-            return PAUSED
+            return bitboard.PAUSED
         plans[SPENT] += 1
-        plans[slot], plans[slot + 1] = pack(left, since), plans[_SEARCHES]
+        plans[slot], plans[slot + 1] = bitboard.pack(left, since), plans[_SEARCHES]
         top = _expand(p, shapes, plans, top, row, left, left & ~ordered, strict, stage, until)
-    return LOST
+    return bitboard.LOST
 
 
 # Sections of the array ``work``, which lets a search pause and go on.
@@ -315,12 +278,10 @@ WORK_SIZE = ROOT + (3 * 24 + 2) * (_MOVES + 2 + MOST_SHAPES)
 ENTRY_SIZE = 4
 
 
-@kernel
 def _unseen(left: int, seen: int) -> int:
     return left >> 28 + seen << 28 + seen
 
 
-@kernel
 def _idle(p: Ints, left: int) -> int:
     """The cards with no partner left. They can only be in the way, so their ranks don't matter."""
     partners = left if p[FACE_UP] else left & PYRAMID
@@ -330,7 +291,6 @@ def _idle(p: Ints, left: int) -> int:
     return idle
 
 
-@kernel
 def _turn_up(p: Ints, left: int, seen: int, rank: int) -> int:
     """Swap an unseen card of this rank to the front. Returns how many there were to choose."""
     cards = _unseen(left, seen) & (p[OF_RANK + rank] if rank else _idle(p, left))
@@ -346,7 +306,6 @@ def _turn_up(p: Ints, left: int, seen: int, rank: int) -> int:
     return count_bits(cards)
 
 
-@kernel
 def _describe(p: Ints, work: Ints, frame: int, left: int, cursor: int, seen: int) -> int:
     """Write the position's key, which has ranks alone. Returns the ranks that can turn up."""
     idle, unseen = _idle(p, left), _unseen(left, seen)
@@ -370,32 +329,31 @@ def _describe(p: Ints, work: Ints, frame: int, left: int, cursor: int, seen: int
     return ranks
 
 
-@kernel
 def _list_moves(p: Ints, shapes: Ints, work: Ints, frame: int, row: int) -> None:
     """Stack the moves other than turning up a card, to be tried from the top."""
     left, cursor, top = work[frame + _LEFT], work[frame + _CURSOR], work[frame + _TOP]
-    waste = waste_of(left, cursor)
+    waste = bitboard.waste_of(left, cursor)
     if p[FACE_UP]:
         if cursor == work[frame + _SEEN]:
             return  # the next card shows at once
         # The stock's top need never pair with the pyramid: a draw first shows one more card.
         work[frame + _RANKS] = work[frame + _TURN_HIGH] = 0
-        work[top] = pack(left, cursor + 1)
+        work[top] = bitboard.pack(left, cursor + 1)
         top += 1
     # With endless passes there is no reason to remove anything before seeing everything.
-    if waste and p[REDEALS] != ENDLESS:
+    if waste and p[bitboard.REDEALS] != bitboard.ENDLESS:
         card = highest(waste)
         if p[FACE_UP] and p[PARTNERS + card] >> 28 + cursor & 1:
-            work[top] = pack(left ^ 1 << card ^ 1 << 28 + cursor, cursor + 1)
+            work[top] = bitboard.pack(left ^ 1 << card ^ 1 << 28 + cursor, cursor + 1)
             top += 1
         start = row + LISTS + p[RANK + card]
         for at in range(shapes[start + 1] - 1, shapes[start] - 1, -1):
-            work[top] = pack(left & TALON ^ 1 << card | shapes[at], cursor)
+            work[top] = bitboard.pack(left & TALON ^ 1 << card | shapes[at], cursor)
             top += 1
     work[frame + _TOP] = top
 
 
-@kernel
+@called_once
 def _for_all_orders(
     p: Ints, shapes: Ints, work: Ints, plans: Ints, memo: Ints, frame: int, ranks: int
 ) -> bool:
@@ -403,7 +361,7 @@ def _for_all_orders(
     left, cursor, seen = work[frame + _LEFT], work[frame + _CURSOR], work[frame + _SEEN]
     count, total = count_bits(_unseen(left, seen)), work[frame + _TOTAL]
     one_order = not ranks & ranks - 1
-    if not one_order and (count < 4 or cursor < seen or not p[REDEALS]):
+    if not one_order and (count < 4 or cursor < seen or not p[bitboard.REDEALS]):
         return False
     limit = work[LIMIT] - work[NODES]
     if one_order:
@@ -414,14 +372,14 @@ def _for_all_orders(
         before = plans[SPENT]
         verdict = settle(p, shapes, plans, memo, left, cursor, seen, not generous, limit)
         work[NODES] += plans[SPENT] - before
-        if one_order or verdict == (LOST if generous else WON):
-            work[frame + LOW] = total if verdict == WON else 0
-            work[frame + HIGH] = 0 if verdict == LOST else total
+        if one_order or verdict == (bitboard.LOST if generous else bitboard.WON):
+            work[frame + LOW] = total if verdict == bitboard.WON else 0
+            work[frame + HIGH] = 0 if verdict == bitboard.LOST else total
             return True
     return False
 
 
-@kernel
+@called_once
 def _open(
     p: Ints, shapes: Ints, work: Ints, plans: Ints, memo: Ints, cache: Ints, frame: int
 ) -> None:
@@ -431,22 +389,22 @@ def _open(
     work[frame + LOW] = work[frame + HIGH] = work[frame + _RANKS] = work[frame + _COPIES] = 0
     work[frame + _TURN_LOW] = work[frame + _TURN_HIGH] = 0
     work[frame + _TOP], work[frame + _ENTRY] = frame + _MOVES, -1
-    if not p[REDEALS]:
-        reachable = unburied(p, left, cursor)
+    if not p[bitboard.REDEALS]:
+        reachable = bitboard.unburied(p, left, cursor)
         if reachable != left and p[WHOLE_DECK]:
             return
         left = work[frame + _LEFT] = reachable
     if is_hopeless(p, left, memo):
         return
     row = row_of(shapes, left)
-    all_at_hand = p[REDEALS] == ENDLESS and not (p[WHOLE_DECK] and p[FACE_UP])
+    all_at_hand = p[bitboard.REDEALS] == bitboard.ENDLESS and not (p[WHOLE_DECK] and p[FACE_UP])
     if all_at_hand or is_as_good_as_won(p, shapes, row, left):
         work[frame + LOW] = work[frame + HIGH] = total
         return
     ranks = _describe(p, work, frame, left, cursor, seen)
     slots, slot = len(cache) // ENTRY_SIZE, 0
     for word in range(3):
-        slot = slot_of(work[frame + _KEY + word] ^ slot << 32, 1 << 29)
+        slot = bitboard.slot_of(work[frame + _KEY + word] ^ slot << 32, 1 << 29)
     entry, same = (slot & slots - 1) * ENTRY_SIZE, True
     for word in range(3):
         same &= cache[entry + word] == work[frame + _KEY + word]
@@ -462,7 +420,6 @@ def _open(
             _list_moves(p, shapes, work, frame, row)
 
 
-@kernel
 def _close(work: Ints, cache: Ints, frame: int) -> int:
     """Hand a finished frame's value to its parent, which is returned."""
     low = work[frame + LOW] = max(work[frame + LOW], work[frame + _TURN_LOW])
@@ -505,7 +462,7 @@ def evaluate(
         left, cursor, seen = work[frame + _LEFT], work[frame + _CURSOR], work[frame + _SEEN]
         if moves_left:
             top = work[frame + _TOP] = top - 1
-            left, cursor = cards_of(work[top]), stage_of(work[top])
+            left, cursor = bitboard.cards_of(work[top]), bitboard.stage_of(work[top])
         else:
             work[frame + _COPIES] = _turn_up(p, left, seen, lowest(work[frame + _RANKS]))
             work[frame + _RANKS] &= work[frame + _RANKS] - 1

@@ -9,49 +9,11 @@ Invariant: a choice depends on the unseen cards only through how many there are 
 from __future__ import annotations
 
 from ...game import ROWS
-from .bitboard import (
-    AT_CURSOR,
-    CONE,
-    CURSOR,
-    ENDED,
-    ENDLESS,
-    FACE_UP,
-    IN_STORE,
-    KINGS,
-    LOST,
-    OF_RANK,
-    PARTNERS,
-    PAUSED,
-    PYRAMID,
-    RANK,
-    REDEALS,
-    ROW_SIZE,
-    TALON,
-    WON,
-    is_last_pass,
-    waste_of,
-)
+from . import bitboard, piles
+from .bitboard import CONE, CURSOR, OF_RANK, PARTNERS, PAUSED, PYRAMID, RANK, REDEALS, is_last_pass
 from .easier_game import is_lost, reachable
-from .engine import Ints, count_bits, kernel, lowest
-from .piles import (
-    APEX,
-    HELD,
-    MOST_STEPS,
-    PLACED,
-    STORE,
-    TURN,
-    TURNS,
-    first_stage,
-    held_rank,
-    is_cleared,
-    open_cards,
-    played,
-    prepare_piles,
-    stage_after,
-    steps,
-    stock_of,
-    stored_by,
-)
+from .engine import Ints, count_bits, lowest, seldom
+from .piles import MOST_STEPS, PLACED, STORE, TURN, TURNS, held_rank, is_cleared, played, stored_by
 
 _SPOTS = [(len(row) - 1 - i, i) for row in ROWS for i in range(len(row))]
 _BENEATH = [[k for k, (a, b) in enumerate(_SPOTS) if a <= x and b <= y] for x, y in _SPOTS]
@@ -77,13 +39,12 @@ SCRATCH_SIZE = 2 * MOST_STEPS
 _REFUSED = -(1 << 40)
 
 
-@kernel
 def can_wait(p: Ints, cards: int, stage: int) -> bool:
     """Whether draws alone bring this position round again, with every card seen by then."""
-    return p[REDEALS] == ENDLESS and count_bits(waste_of(cards, stage & CURSOR)) % p[TURNS] == 0
+    waste = bitboard.waste_of(cards, stage & CURSOR)
+    return p[REDEALS] == bitboard.ENDLESS and count_bits(waste) % p[TURNS] == 0
 
 
-@kernel
 def _variety(p: Ints, cards: int) -> int:
     ranks = 0
     while cards:
@@ -92,7 +53,6 @@ def _variety(p: Ints, cards: int) -> int:
     return count_bits(ranks)
 
 
-@kernel
 def _shortage(p: Ints, cards: int, supply: int, rank: int) -> int:
     """How many pairs of a rank the pyramid must make within itself, for lack of ``supply``."""
     ours, theirs = p[OF_RANK + rank], p[OF_RANK + 13 - rank]
@@ -100,7 +60,6 @@ def _shortage(p: Ints, cards: int, supply: int, rank: int) -> int:
     return max(short, count_bits(theirs & cards & PYRAMID) - count_bits(ours & supply), 0)
 
 
-@kernel
 def _with_mates(p: Ints, cards: int, rank: int) -> int:
     """How many of the pyramid's cards of a rank could ever pair within it."""
     rest, able = p[OF_RANK + rank] & cards & PYRAMID, 0
@@ -110,7 +69,7 @@ def _with_mates(p: Ints, cards: int, rank: int) -> int:
     return able
 
 
-@kernel
+@seldom
 def _nearest_pair(p: Ints, cards: int, rank: int) -> int:
     """The fewest cards that must go to make a pair of this rank in the pyramid, or else 28."""
     rest, fewest = p[OF_RANK + rank] & cards & PYRAMID, 28
@@ -124,33 +83,32 @@ def _nearest_pair(p: Ints, cards: int, rank: int) -> int:
     return fewest
 
 
-@kernel
+@seldom
 def _strands(p: Ints, cards: int, stage: int, rank: int) -> bool:
     """Whether a count shows that the pyramid's cards of a couple of ranks cannot all pair."""
-    need = _shortage(p, cards, reachable(p, cards, stage) & TALON, rank) - p[STORE]
+    need = _shortage(p, cards, reachable(p, cards, stage) & bitboard.TALON, rank) - p[STORE]
     return need > 0 and need > min(_with_mates(p, cards, rank), _with_mates(p, cards, 13 - rank))
 
 
-@kernel
 def score(p: Ints, weights: Ints, cards: int, stage: int, free: int, step: int) -> int:
     """The weighted sum of a step's features, given the ``free`` cards from ``open_cards``."""
     after, moved = played(p, cards, step), step & PLACED | stored_by(step)
-    stock = stock_of(p, after, stage)
-    now = open_cards(p, after, stage) & (free | ~stock)
+    stock = piles.stock_of(p, after, stage)
+    now = piles.open_cards(p, after, stage) & (free | ~stock)
     total = weights[_WINS] * int(is_cleared(p, after))
     total += weights[_REMOVES] * int(step & PLACED != 0)
     total += weights[_PYRAMID_CARDS] * count_bits(step & PYRAMID)
     total += weights[_VARIETY] * (_variety(p, now & PYRAMID) - _variety(p, free & PYRAMID))
-    if step & PLACED & ~p[KINGS]:
+    if step & PLACED & ~p[bitboard.KINGS]:
         rank = p[RANK + lowest(step)]
         eased = _shortage(p, cards, stock, rank) - _shortage(p, after, stock, rank)
         total += weights[_EASES_SHORTAGE] * eased
         if weights[_STRANDS] and _strands(p, after, stage, rank):
             total += weights[_STRANDS] * int(not _strands(p, cards, stage, rank))
-        if weights[_DELAYS_PAIR] and _shortage(p, after, after & TALON, rank):
+        if weights[_DELAYS_PAIR] and _shortage(p, after, after & bitboard.TALON, rank):
             delay = _nearest_pair(p, after, rank) - _nearest_pair(p, cards, rank)
             total += weights[_DELAYS_PAIR] * delay
-    if step & HELD:
+    if step & piles.HELD:
         total += weights[_FREES_STORE]
     elif stored_by(step):
         partners = p[OF_RANK + 13 - held_rank(after)] & after
@@ -174,25 +132,23 @@ def score(p: Ints, weights: Ints, cards: int, stage: int, free: int, step: int) 
     return total
 
 
-@kernel
 def is_doomed(p: Ints, cards: int, stage: int, memo: Ints) -> bool:
     """Whether the easier game is lost, in whatever order the stock lies."""
     # With a redeal left ``is_lost`` reads the stock's order. As the last pass starts it does not.
     return is_lost(p, cards, stage if is_last_pass(p, stage) else p[REDEALS] * (CURSOR + 1), memo)
 
 
-@kernel
 def choose(p: Ints, weights: Ints, cards: int, stage: int, memo: Ints, scratch: Ints) -> int:
     """The fair player's step, while some cards are unseen."""
     if can_wait(p, cards, stage):
         return TURN
-    free = open_cards(p, cards, stage)
-    kings = free & p[KINGS]
+    free = piles.open_cards(p, cards, stage)
+    kings = free & p[bitboard.KINGS]
     if kings:
         return kings & -kings
     # What could follow the storing of the stock's top card depends on the card beneath it.
-    stock_top = free & TALON ^ waste_of(free, stage & CURSOR)
-    count = steps(p, cards, stage, free, APEX, scratch, 0)
+    stock_top = free & bitboard.TALON ^ bitboard.waste_of(free, stage & CURSOR)
+    count = piles.steps(p, cards, stage, free, piles.APEX, scratch, 0)
     for i in range(count):
         step, scratch[MOST_STEPS + i] = scratch[i], _REFUSED
         if step != TURN and not stored_by(step) & stock_top:
@@ -209,7 +165,6 @@ def choose(p: Ints, weights: Ints, cards: int, stage: int, memo: Ints, scratch: 
         scratch[MOST_STEPS + best] = _REFUSED
 
 
-@kernel
 def end_of(ranks: Ints) -> int:
     """The index after the stock's last card."""
     end = 52
@@ -218,16 +173,14 @@ def end_of(ranks: Ints) -> int:
     return end
 
 
-@kernel
 def write_row(ranks: Ints, cards: int, stage: int, result: int, out: Ints, row: int) -> None:
     """Describe a position of the first pass, for the solver."""
     for card in range(52):
         out[row + card] = ranks[card] * (cards >> card & 1)
-    out[row + ENDED], out[row + AT_CURSOR] = result, stage & CURSOR
-    out[row + IN_STORE] = held_rank(cards)
+    out[row + bitboard.ENDED], out[row + bitboard.AT_CURSOR] = result, stage & CURSOR
+    out[row + bitboard.IN_STORE] = held_rank(cards)
 
 
-@kernel
 def dice(reshuffle: int, throw: int, sides: int) -> int:
     """A number below ``sides``, from a 32-bit hash whose products fit in 64 bits."""
     bits = 32 * reshuffle + throw + 0x9E3779B9
@@ -236,7 +189,6 @@ def dice(reshuffle: int, throw: int, sides: int) -> int:
     return bits * sides >> 32
 
 
-@kernel
 def reshuffle(ranks: Ints, unseen: Ints, number: int) -> None:
     """End the stock in ``ranks`` with the ``unseen`` ranks, in the order that has this number."""
     first = end_of(ranks) - len(unseen)
@@ -250,17 +202,16 @@ def first_choice(
     p: Ints, weights: Ints, ranks: Ints, cursor: int, memo: Ints, scratch: Ints
 ) -> int:
     """``choose``, for the position in ``ranks``."""
-    cards = prepare_piles(p, ranks, 0)
-    return choose(p, weights, cards, first_stage(p, cards, cursor), memo, scratch)
+    cards = piles.prepare_piles(p, ranks, 0)
+    return choose(p, weights, cards, piles.first_stage(p, cards, cursor), memo, scratch)
 
 
 def is_lost_after(p: Ints, ranks: Ints, cursor: int, step: int, memo: Ints) -> bool:
     """``is_doomed``, after a step (0 for none) that shows no card."""
-    cards = prepare_piles(p, ranks, 0)
-    stage, cards = first_stage(p, cards, cursor), played(p, cards, step)
-    return not is_cleared(p, cards) and is_doomed(
-        p, cards, stage_after(p, cards, stage, step), memo
-    )
+    cards = piles.prepare_piles(p, ranks, 0)
+    stage, cards = piles.first_stage(p, cards, cursor), played(p, cards, step)
+    stage = piles.stage_after(p, cards, stage, step)
+    return not is_cleared(p, cards) and is_doomed(p, cards, stage, memo)
 
 
 def play_reshuffles(
@@ -283,26 +234,27 @@ def play_reshuffles(
     end, made = end_of(ranks), 0
     for game in range(len(numbers)):
         reshuffle(ranks, unseen, numbers[game])
-        cards = prepare_piles(p, ranks, 0)
-        stage, move, result = first_stage(p, cards, cursor), step, PAUSED
+        cards = piles.prepare_piles(p, ranks, 0)
+        stage, move, result = piles.first_stage(p, cards, cursor), step, PAUSED
         while True:
             made += 1
             cards = played(p, cards, move)
-            stage = stage_after(p, cards, stage, move)
+            stage = piles.stage_after(p, cards, stage, move)
             if is_cleared(p, cards):
-                result = WON
+                result = bitboard.WON
             elif (move != TURN or is_last_pass(p, stage)) and is_doomed(p, cards, stage, memo):
-                result = LOST
-            if result != PAUSED or not len(weights) or 28 + (stage & CURSOR) + p[FACE_UP] >= end:
+                result = bitboard.LOST
+            all_seen = 28 + (stage & CURSOR) + p[bitboard.FACE_UP] >= end
+            if result != PAUSED or not len(weights) or all_seen:
                 break
             move = choose(p, weights, cards, stage, memo, scratch)
-        write_row(ranks, cards, stage, result, rows, ROW_SIZE * game)
+        write_row(ranks, cards, stage, result, rows, bitboard.ROW_SIZE * game)
     return made
 
 
 def rows_that_ended(rows: Ints, result: int) -> int:
     """A bit for each row that has this result."""
     bits = 0
-    for game in range(len(rows) // ROW_SIZE):
-        bits |= int(rows[ROW_SIZE * game + ENDED] == result) << game
+    for game in range(len(rows) // bitboard.ROW_SIZE):
+        bits |= int(rows[bitboard.ROW_SIZE * game + bitboard.ENDED] == result) << game
     return bits

@@ -9,23 +9,11 @@ Seeds name the deals that it grades, so neither it nor ``reshuffle`` can ever ch
 
 from __future__ import annotations
 
+from . import piles
 from .bitboard import KINGS, PYRAMID
-from .engine import Ints, count_bits, kernel, lowest
+from .engine import Ints, count_bits, lowest
 from .fair_play import dice, reshuffle
-from .piles import (
-    APEX,
-    MOST_STEPS,
-    TURN,
-    TURNS,
-    can_turn,
-    first_stage,
-    is_cleared,
-    open_cards,
-    played,
-    prepare_piles,
-    stage_after,
-    steps,
-)
+from .piles import APEX, MOST_STEPS, TURN, TURNS, is_cleared, open_cards, prepare_piles, steps
 
 _GAMES = 400
 _SLIP = 16
@@ -36,17 +24,15 @@ _OWN_DICE = 1 << 22
 SCRATCH_SIZE = MOST_STEPS
 
 
-@kernel
 def _greed(p: Ints, step: int) -> int:
     taken = 3 if step & p[KINGS] else count_bits(step & PYRAMID)
     return taken << 28 | step & PYRAMID
 
 
-@kernel
 def wins_fallibly(p: Ints, ranks: Ints, game: int, scratch: Ints) -> bool:
     """Play a deal once, with the slips that have this number."""
     cards = prepare_piles(p, ranks, 0)
-    stage, idle, throw = first_stage(p, cards, 0), 0, game << 16
+    stage, idle, throw = piles.first_stage(p, cards, 0), 0, game << 16
     while idle < _PATIENCE and not is_cleared(p, cards):
         count, step = 0, TURN
         # Plain removals come first among the steps, and then those that need the store.
@@ -58,7 +44,7 @@ def wins_fallibly(p: Ints, ranks: Ints, game: int, scratch: Ints) -> bool:
             scratch[count] = scratch[i]
             count += 1
         scratch[count] = TURN
-        choices = count + int(can_turn(p, cards, stage))
+        choices = count + int(piles.can_turn(p, cards, stage))
         if not choices:
             break
         throw += 1
@@ -66,12 +52,11 @@ def wins_fallibly(p: Ints, ranks: Ints, game: int, scratch: Ints) -> bool:
         if slip < choices:
             step = scratch[slip]
         idle = idle + 1 if step == TURN else 0
-        cards = played(p, cards, step)
-        stage = stage_after(p, cards, stage, step)
+        cards = piles.played(p, cards, step)
+        stage = piles.stage_after(p, cards, stage, step)
     return is_cleared(p, cards)
 
 
-@kernel
 def _strays(wins: int, games: int, least: int, most: int) -> bool:
     """Whether the wins so far are over a standard deviation outside these percentages."""
     nearest = least if 100 * wins < least * games else most
@@ -79,7 +64,6 @@ def _strays(wins: int, games: int, least: int, most: int) -> bool:
     return gap * gap > games * nearest * (100 - nearest)
 
 
-@kernel
 def _unmatched(deck: Ints, orders: Ints, start: int, places: int) -> int:
     """How many of a pyramid's cards have no partner within it, by a count of ranks."""
     counts = unmatched = 0

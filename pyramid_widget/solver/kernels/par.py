@@ -9,60 +9,12 @@ and with as few removals as the entry says, unless the position is on the line b
 from __future__ import annotations
 
 from ...game import ROW_BONUS, ROWS
-from .bitboard import (
-    CURSOR,
-    ENDED,
-    FACE_UP,
-    KINGS,
-    NEVER,
-    OF_RANK,
-    PAUSED,
-    PYRAMID,
-    RANK,
-    RESUMED,
-    TALON,
-    WON,
-    exposed,
-    is_last_pass,
-    slot_of,
-    without,
-)
+from . import bitboard, pile_verdict, piles
+from .bitboard import CURSOR, FACE_UP, KINGS, NEVER, OF_RANK, PAUSED, PYRAMID, RANK, TALON, WON
 from .easier_game import reachable
-from .engine import Ints, count_bits, highest, kernel, lowest
-from .pile_verdict import (
-    DEPTH,
-    FRAMES,
-    LENGTH,
-    LINE as _TRIED,
-    LONGEST,
-    NODES,
-    PATIENCE,
-    WORDS as WORDS,
-    WORK_SIZE as _SHARED,
-    begin,
-    expand,
-    find,
-    key_of,
-    next_use,
-    rehash as rehash,
-    start_over,
-)
-from .piles import (
-    APEX,
-    HELD,
-    PILE_COUNT,
-    PLACED,
-    STORE,
-    TURN,
-    count_outside_talon,
-    held_rank,
-    is_cleared,
-    played,
-    removals,
-    stage_after,
-    stored_by,
-    useful_storings,
-)
+from .engine import Ints, called_once, count_bits, highest, lowest
+from .pile_verdict import DEPTH, FRAMES, LENGTH, LONGEST, NODES, PATIENCE, expand, key_of, next_use
+from .piles import APEX, HELD, PILE_COUNT, STORE, TURN, count_outside_talon, held_rank, played
 
 # A ceiling on the score: the best play of the easier game, with the talon always at hand.
 #
@@ -83,28 +35,24 @@ CEILING_SIZE = _MOVES + 32 * 64
 _VALUE_SHIFT = 40
 
 
-@kernel
 def bonuses_left(cards: int) -> int:
     """What the rows that are not yet empty would bring."""
     return _BONUSES[highest(cards & PYRAMID)] if cards & PYRAMID else 0
 
 
-@kernel
 def _pairs_outside(p: Ints) -> bool:
     """Whether two cards of the talon can ever be exposed together."""
     return p[FACE_UP] + p[STORE] + p[PILE_COUNT] > 1
 
 
-@kernel
 def _settled(p: Ints, cards: int, supply: int) -> tuple[int, int, int]:
     """Make the removals that cannot hurt, and forget spare supply. Returns their number too."""
     free = p[KINGS]
     for rank in range(1, 7):
-        if supply >> 3 * rank & 7 >= count_outside_talon(p, cards, 13 - rank) and supply >> 3 * (
-            13 - rank
-        ) & 7 >= count_outside_talon(p, cards, rank):
+        lows, highs = count_outside_talon(p, cards, rank), count_outside_talon(p, cards, 13 - rank)
+        if supply >> 3 * rank & 7 >= highs and supply >> 3 * (13 - rank) & 7 >= lows:
             free |= p[OF_RANK + rank] | p[OF_RANK + 13 - rank]
-    gone = cards ^ without(cards, free)
+    gone = cards ^ bitboard.without(cards, free)
     cards, gain, kept = cards ^ gone, count_bits(gone), 0
     for rank in range(1, 7):
         lows, highs = count_outside_talon(p, cards, rank), count_outside_talon(p, cards, 13 - rank)
@@ -118,7 +66,6 @@ def _settled(p: Ints, cards: int, supply: int) -> tuple[int, int, int]:
     return cards, kept, gain
 
 
-@kernel
 def _open_frame(p: Ints, memo: Ints, frame: int, top: int) -> int:
     """Bound a frame's value both ways, and put its moves on the stack."""
     cards, supply = memo[frame + _CARDS], memo[frame + _SUPPLY]
@@ -130,8 +77,8 @@ def _open_frame(p: Ints, memo: Ints, frame: int, top: int) -> int:
             low + count_outside_talon(p, cards, rank),
             high + count_outside_talon(p, cards, 13 - rank),
         )
-    memo[frame + _START], free = top, exposed(cards)
-    top = useful_storings(p, cards, free, memo, top)
+    memo[frame + _START], free = top, bitboard.exposed(cards)
+    top = piles.useful_storings(p, cards, free, memo, top)
     rest = free | (HELD if held_rank(cards) else 0)
     while rest:
         bit = rest & -rest
@@ -139,20 +86,17 @@ def _open_frame(p: Ints, memo: Ints, frame: int, top: int) -> int:
         if supply >> 3 * (13 - _rank_of(p, cards, bit)) & 7:
             memo[top] = bit
             top += 1
-    return removals(p, cards, free, memo, top)
+    return piles.removals(p, cards, free, memo, top)
 
 
-@kernel
 def _rank_of(p: Ints, cards: int, bit: int) -> int:
     return held_rank(cards) if bit == HELD else p[RANK + lowest(bit)]
 
 
-@kernel
 def _entry(cards: int, supply: int) -> int:
-    return 2 * slot_of(cards ^ supply << 22, _ENTRIES)
+    return 2 * bitboard.slot_of(cards ^ supply << 22, _ENTRIES)
 
 
-@kernel
 def best_value(p: Ints, cards: int, memo: Ints) -> int:
     """No play from here has a greater value."""
     supply = 0
@@ -186,27 +130,27 @@ def best_value(p: Ints, cards: int, memo: Ints) -> int:
             value += memo[frame + _GAIN]
         top -= 1
         move = memo[top]
-        memo[frame + _GAIN] = int(not stored_by(move))
+        memo[frame + _GAIN] = int(not piles.stored_by(move))
         if memo[frame + _GAIN] and not move & move - 1:
             supply -= 1 << 3 * (13 - _rank_of(p, cards, move))
         cards = played(p, cards, move)
 
 
 # Sections of the array ``work``, after ``pile_verdict``'s. ``LINE`` is the best line so far.
-_BEST, _CEILING = _SHARED, _SHARED + 1
-LINE = _SHARED + 2
+_BEST = pile_verdict.WORK_SIZE
+_CEILING, LINE = _BEST + 1, _BEST + 2
 _REMOVALS = LINE + LONGEST  # by depth
 WORK_SIZE = _REMOVALS + LONGEST
+WORDS, rehash = pile_verdict.WORDS, pile_verdict.rehash
 
 
-@kernel
 def _ends_a_row(cards: int) -> int:
     """The pyramid's last card, if it is alone in its row."""
     last = 1 << highest(cards & PYRAMID | APEX)
     return last if bonuses_left(cards ^ last) != bonuses_left(cards) else 0
 
 
-@kernel
+@called_once
 def _search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     depth, nodes = work[DEPTH], work[NODES]
     while depth and work[_BEST] < work[_CEILING]:
@@ -219,26 +163,26 @@ def _search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             work[DEPTH], work[NODES] = depth, nodes
             return PAUSED
         if nodes >= work[PATIENCE]:
-            start_over(work, table, depth, nodes)
+            pile_verdict.start_over(work, table, depth, nodes)
             depth = 1
             continue
         top = work[frame + 2] = top - 1
-        step = work[_TRIED + depth - 1] = work[top]
+        step = work[pile_verdict.LINE + depth - 1] = work[top]
         cards = played(p, work[frame], step)
-        made = work[_REMOVALS + depth] + int(step & PLACED != 0)
+        made = work[_REMOVALS + depth] + int(step & piles.PLACED != 0)
         if made - bonuses_left(cards) > work[_BEST]:
             work[_BEST], work[LENGTH] = made - bonuses_left(cards), depth
             for i in range(depth):
-                work[LINE + i] = work[_TRIED + i]
-        stage = stage_after(p, cards, work[frame + 1], step)
+                work[LINE + i] = work[pile_verdict.LINE + i]
+        stage = piles.stage_after(p, cards, work[frame + 1], step)
         if step & TURN:
             stage = next_use(p, cards, stage)
-        if stage < 0 or is_cleared(p, cards):
+        if stage < 0 or piles.is_cleared(p, cards):
             continue
         useful = reachable(p, cards, stage)
-        if is_last_pass(p, stage):
+        if bitboard.is_last_pass(p, stage):
             cards = useful
-        slot = find(table, key_of(cards, stage), stage)
+        slot = pile_verdict.find(table, key_of(cards, stage), stage)
         visit = table[slot + 1]  # its key has the cursor, whose bits here hold the removals
         if table[slot] and visit & ~CURSOR <= stage and visit & CURSOR >= made:
             continue
@@ -259,8 +203,8 @@ def _search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
 
 def decide(p: Ints, row: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
     """As ``pile_verdict.decide``, for one row. ``WON`` means that the best line is proved."""
-    if how != RESUMED:
-        begin(p, work, row, 0)
+    if how != bitboard.RESUMED:
+        pile_verdict.begin(p, work, row, 0)
         work[_BEST], work[_CEILING] = -NEVER, NEVER
-    row[ENDED] = _search(p, work, table, memo, limit)
+    row[bitboard.ENDED] = _search(p, work, table, memo, limit)
     return work[NODES]

@@ -12,25 +12,12 @@ has a step that is as good.
 
 from __future__ import annotations
 
+from . import piles
 from .bitboard import CURSOR, ENDED, FACE_UP, KINGS, LOST, PAUSED, PYRAMID, WON, slot_of
-from .engine import Ints, kernel, lowest
+from .engine import Ints, called_once, lowest
 from .expectimax import HIGH, LIMIT, LOW, NODES, ORDERS, ROOT
 from .fair_play import can_wait, end_of, is_doomed, write_row
-from .piles import (
-    APEX,
-    MOST_STEPS,
-    PLACED,
-    TURN,
-    first_stage,
-    is_cleared,
-    legal_moves,
-    open_cards,
-    played,
-    prepare_piles,
-    regroups,
-    stage_after,
-    steps,
-)
+from .piles import APEX, MOST_STEPS, PLACED, TURN, open_cards, played, prepare_piles, stage_after
 
 # ``work`` starts as in ``expectimax``. A frame has these fields, and then its untried steps.
 _FRAME = 2
@@ -47,7 +34,6 @@ ENTRY_SIZE = _KEY_SIZE + 2
 DONE, ASKING, RESTING = 0, 1, 2
 
 
-@kernel
 def _describe(ranks: Ints, work: Ints, frame: int) -> int:
     """Write the position's key. Returns the ranks that can turn up."""
     cards, seen = work[frame + _CARDS], work[frame + _SEEN]
@@ -65,25 +51,25 @@ def _describe(ranks: Ints, work: Ints, frame: int) -> int:
     return unseen & ~1
 
 
-@kernel
+@called_once
 def _list_steps(p: Ints, work: Ints, top: int, cards: int, stage: int) -> int:
     """Stack the steps, with the turn at the bottom. Returns the new top."""
     free = open_cards(p, cards, stage)
-    kings = free & p[KINGS] & (PYRAMID if regroups(p, stage) else PLACED)
+    kings = free & p[KINGS] & (PYRAMID if piles.regroups(p, stage) else PLACED)
     if can_wait(p, cards, stage) or kings:
         work[top] = TURN if can_wait(p, cards, stage) else kings & -kings
         return top + 1
     # To store a face-up stock's top card shows the next, so there a storing cannot wait.
     if p[FACE_UP]:
-        end = legal_moves(p, cards, stage, work, top)
+        end = piles.legal_moves(p, cards, stage, work, top)
     else:
-        end = steps(p, cards, stage, free, APEX, work, top)
+        end = piles.steps(p, cards, stage, free, APEX, work, top)
     for i in range((end - top) // 2):
         work[top + i], work[end - 1 - i] = work[end - 1 - i], work[top + i]
     return end
 
 
-@kernel
+@called_once
 def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int) -> bool:
     """Give a new frame its value, its steps or its ranks. Returns whether it needs the solver."""
     cards, stage, seen = work[frame + _CARDS], work[frame + _STAGE], work[frame + _SEEN]
@@ -91,7 +77,7 @@ def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int)
     total = work[frame + _TOTAL] = work[ORDERS + end - seen]
     work[frame + LOW] = work[frame + HIGH] = work[frame + _RANKS] = work[frame + _COPIES] = 0
     work[frame + _TOP], work[frame + _ENTRY] = frame + _STEPS, -1
-    if is_cleared(p, cards):
+    if piles.is_cleared(p, cards):
         work[frame + LOW] = work[frame + HIGH] = total
         return False
     # A card still to be turned up counts as part of the stock.
@@ -118,7 +104,6 @@ def _open(p: Ints, ranks: Ints, work: Ints, memo: Ints, cache: Ints, frame: int)
     return seen == end
 
 
-@kernel
 def _close(work: Ints, cache: Ints, frame: int) -> int:
     """Hand a finished frame's value to its parent, which is returned."""
     low, high = work[frame + LOW], work[frame + HIGH]
@@ -136,7 +121,6 @@ def _close(work: Ints, cache: Ints, frame: int) -> int:
     return parent
 
 
-@kernel
 def _turn_up(p: Ints, ranks: Ints, seen: int, rank: int) -> int:
     """Swap an unseen card of this rank to the front. Returns how many there were to choose."""
     copies = 0
@@ -148,7 +132,6 @@ def _turn_up(p: Ints, ranks: Ints, seen: int, rank: int) -> int:
     return copies
 
 
-@kernel
 def _descend(p: Ints, ranks: Ints, work: Ints, frame: int) -> int:
     """Start the frame's next child, which is returned, or return 0 if it needs no more."""
     cards, stage, seen = work[frame + _CARDS], work[frame + _STAGE], work[frame + _SEEN]
@@ -173,7 +156,7 @@ def _descend(p: Ints, ranks: Ints, work: Ints, frame: int) -> int:
 def start(p: Ints, ranks: Ints, work: Ints, cursor: int, unseen: int, step: int) -> None:
     """Set ``evaluate`` to value a step (0 for none), with so many cards unseen."""
     cards = prepare_piles(p, ranks, 0)
-    stage, cards = first_stage(p, cards, cursor), played(p, cards, step)
+    stage, cards = piles.first_stage(p, cards, cursor), played(p, cards, step)
     work[ROOT + _CARDS], work[ROOT + _STAGE] = cards, stage_after(p, cards, stage, step)
     work[ROOT + _SEEN], work[ROOT + _SLACK] = end_of(ranks) - unseen, work[ORDERS + unseen]
     work[_FRAME] = ROOT

@@ -10,54 +10,11 @@ never sent round in a circle.
 
 from __future__ import annotations
 
-from .bitboard import (
-    AFRESH,
-    AT_CURSOR,
-    CURSOR,
-    ENDED,
-    FACE_UP,
-    IN_STORE,
-    KINGS,
-    LOST,
-    NEVER,
-    OF_RANK,
-    PARTNERS,
-    PAUSED,
-    PYRAMID,
-    RESUMED,
-    ROW_SIZE,
-    STAGE_BITS,
-    START_COST,
-    WON,
-    cycle,
-    exposed,
-    is_last_pass,
-    prepare,
-    slot_of,
-    waste_of,
-)
+from . import bitboard, piles
+from .bitboard import AT_CURSOR, CURSOR, IN_STORE, KINGS, OF_RANK, PYRAMID, STAGE_BITS, WON, prepare
 from .easier_game import forget, is_lost
-from .engine import Ints, count_bits, highest, kernel, lowest
-from .piles import (
-    APEX,
-    HELD,
-    MOST_STEPS,
-    PILE_COUNT,
-    PLACED,
-    STORE,
-    TURN,
-    can_turn,
-    could_have_come_first,
-    first_stage,
-    held_rank,
-    is_cleared,
-    open_cards,
-    played,
-    regroups,
-    stage_after,
-    steps,
-    stored_by,
-)
+from .engine import Ints, called_once, count_bits, highest, lowest
+from .piles import HELD, MOST_STEPS, PILE_COUNT, PLACED, STORE, TURN, held_rank, regroups, stored_by
 
 #: A line has at most 28 removals and as many storings, with less than a round of turns between.
 LONGEST = 56 * 26
@@ -73,17 +30,15 @@ WORK_SIZE = _STACK + (56 + 25) * MOST_STEPS
 WORDS = 2
 
 
-@kernel
 def key_of(cards: int, stage: int) -> int:
     """A position in one word, but for its redeals."""
     return cards * (CURSOR + 1) | stage & CURSOR
 
 
-@kernel
 def find(table: Ints, key: int, stage: int) -> int:
     """Where a position is in the table, or would go. Each order of the talon has its own entry."""
     order = stage >> STAGE_BITS
-    slot = 2 * slot_of(key ^ order, len(table) >> 1)
+    slot = 2 * bitboard.slot_of(key ^ order, len(table) >> 1)
     while table[slot] and (table[slot] != key or table[slot + 1] >> STAGE_BITS != order):
         slot = (slot + 2) & (len(table) - 1)
     return slot
@@ -97,7 +52,6 @@ def rehash(old: Ints, new: Ints) -> None:
             new[slot], new[slot + 1] = old[at], old[at + 1]
 
 
-@kernel
 def _harmless(p: Ints, cards: int, free: int, safe: int) -> int:
     """A removal of ``safe`` cards that cannot hurt: a king, or a pair of a couple all exposed."""
     kings = free & safe & p[KINGS]
@@ -114,16 +68,14 @@ def _harmless(p: Ints, cards: int, free: int, safe: int) -> int:
     return 0
 
 
-@kernel
 def _promise(p: Ints, step: int, stage: int, salt: int) -> int:
     """How early to try a step. The ``salt`` stirs those that are much alike."""
     if step & TURN:
-        return int((step == TURN) == is_last_pass(p, stage))
+        return int((step == TURN) == bitboard.is_last_pass(p, stage))
     promise = 2 + 2 * count_bits(step & (PYRAMID | HELD)) + (0 if stored_by(step) else 8)
-    return promise + slot_of(step ^ salt, 8) if salt else promise
+    return promise + bitboard.slot_of(step ^ salt, 8) if salt else promise
 
 
-@kernel
 def expand(
     p: Ints, work: Ints, top: int, cards: int, stage: int, last: int, kept: int, final: int
 ) -> int:
@@ -131,14 +83,14 @@ def expand(
 
     The ``kept`` cards are never harmless to remove. For ``final``, see ``steps``.
     """
-    free = open_cards(p, cards, stage)
+    free = piles.open_cards(p, cards, stage)
     work[top] = _harmless(p, cards, free, (PYRAMID if regroups(p, stage) else PLACED) & ~kept)
     if work[top]:
         return top + 1
     n = 0
-    for i in range(top, steps(p, cards, stage, free, final, work, top)):
+    for i in range(top, piles.steps(p, cards, stage, free, final, work, top)):
         step = work[i]
-        if not could_have_come_first(step, last):
+        if not piles.could_have_come_first(step, last):
             promise, at = _promise(p, step, stage, work[_SALT]), n
             while at and work[_PROMISES + at - 1] > promise:
                 work[top + at], work[_PROMISES + at] = work[top + at - 1], work[_PROMISES + at - 1]
@@ -148,55 +100,52 @@ def expand(
     return top + n
 
 
-@kernel
 def next_use(p: Ints, cards: int, stage: int) -> int:
     """Turn on until a lone waste or the stock shows a card to play. -1 if neither ever does."""
-    rest = exposed(cards)
-    if p[PILE_COUNT] > 1 or (p[STORE] and (p[FACE_UP] or not held_rank(cards))):
+    rest = bitboard.exposed(cards)
+    if p[PILE_COUNT] > 1 or (p[STORE] and (p[bitboard.FACE_UP] or not held_rank(cards))):
         return stage
     wanted = p[KINGS] | p[OF_RANK + 13 - held_rank(cards)]
     while rest:
-        wanted |= p[PARTNERS + lowest(rest)]
+        wanted |= p[bitboard.PARTNERS + lowest(rest)]
         rest &= rest - 1
-    for _ in range(cycle(cards) + 1):
-        waste = waste_of(cards, stage & CURSOR)
+    for _ in range(bitboard.cycle(cards) + 1):
+        waste = bitboard.waste_of(cards, stage & CURSOR)
         top = 1 << highest(waste) if waste else 0
-        if p[FACE_UP]:  # the waste's top could have gone from the stock
+        if p[bitboard.FACE_UP]:  # the waste's top could have gone from the stock
             shown = cards & 1 << 28 + (stage & CURSOR)
-            if shown & (wanted | (p[PARTNERS + highest(waste)] if waste else 0)):
+            if shown & (wanted | (p[bitboard.PARTNERS + highest(waste)] if waste else 0)):
                 return stage
         elif top & wanted:
             return stage
-        if not can_turn(p, cards, stage):
+        if not piles.can_turn(p, cards, stage):
             break
-        stage = stage_after(p, cards, stage, TURN)
+        stage = piles.stage_after(p, cards, stage, TURN)
     return -1
 
 
-@kernel
 def begin(p: Ints, work: Ints, rows: Ints, row: int) -> None:
     """Set up the search of a row. Its line opens with a step that does nothing."""
     cards, cursor = prepare(p, rows, row) | rows[row + IN_STORE] * HELD, rows[row + AT_CURSOR]
     work[NODES], work[DEPTH], work[_SALT], work[PATIENCE] = 0, 1, 0, 200
-    work[FRAMES + 3], work[FRAMES + 4] = cards, first_stage(p, cards, cursor)
+    work[FRAMES + 3], work[FRAMES + 4] = cards, piles.first_stage(p, cards, cursor)
     work[_STACK], work[FRAMES + 2], work[FRAMES + 5] = 0, _STACK, _STACK + 1
 
 
-@kernel
 def start_over(work: Ints, table: Ints, depth: int, nodes: int) -> None:
     """Leave the line for another, in case an early step was wrong. What is refuted stays so."""
     for frame in range(FRAMES + 6, FRAMES + 3 * depth + 3, 3):
         stage = work[frame + 1]
-        table[find(table, key_of(work[frame], stage), stage) + 1] |= NEVER
+        table[find(table, key_of(work[frame], stage), stage) + 1] |= bitboard.NEVER
     work[_STACK], work[FRAMES + 5] = 0, _STACK + 1
     work[_SALT], work[PATIENCE] = nodes * 0x9E3779B1, nodes + 150 + nodes // 16
 
 
-@kernel
+@called_once
 def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     """Go on until there is a verdict, or ``limit`` nodes in all have been expanded."""
     depth, nodes = work[DEPTH], work[NODES]
-    result = LOST
+    result = bitboard.LOST
     while depth:
         frame = FRAMES + 3 * depth
         top = work[frame + 2]
@@ -204,7 +153,7 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             depth -= 1
             continue
         if nodes >= limit:
-            result = PAUSED
+            result = bitboard.PAUSED
             break
         if nodes >= work[PATIENCE]:
             start_over(work, table, depth, nodes)
@@ -212,12 +161,12 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
             continue
         top = work[frame + 2] = top - 1
         step = work[LINE + depth - 1] = work[top]
-        cards = played(p, work[frame], step)
-        if is_cleared(p, cards):
+        cards = piles.played(p, work[frame], step)
+        if piles.is_cleared(p, cards):
             work[LENGTH] = depth
             result = WON
             break
-        stage = stage_after(p, cards, work[frame + 1], step)
+        stage = piles.stage_after(p, cards, work[frame + 1], step)
         if step & TURN:
             stage = next_use(p, cards, stage)
             if stage < 0:
@@ -231,7 +180,7 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
         nodes += 1
         depth += 1
         work[frame + 3], work[frame + 4] = cards, stage
-        work[frame + 5] = expand(p, work, top, cards, stage, step, 0, APEX)
+        work[frame + 5] = expand(p, work, top, cards, stage, step, 0, piles.APEX)
     work[DEPTH], work[NODES] = depth, nodes
     return result
 
@@ -239,15 +188,15 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
 def decide(p: Ints, rows: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
     """Search each row that is ``PAUSED``, and write its result there. Returns the work done."""
     spent = 0
-    for row in range(0, len(rows), ROW_SIZE):
-        if rows[row + ENDED] != PAUSED:
+    for row in range(0, len(rows), bitboard.ROW_SIZE):
+        if rows[row + bitboard.ENDED] != bitboard.PAUSED:
             continue
-        if how != RESUMED:
-            if how == AFRESH:
+        if how != bitboard.RESUMED:
+            if how == bitboard.AFRESH:
                 forget(memo)
             for slot in range(len(table) if work[NODES] else 0):
                 table[slot] = 0
             begin(p, work, rows, row)
-        rows[row + ENDED] = search(p, work, table, memo, limit)
-        spent += START_COST + work[NODES]
+        rows[row + bitboard.ENDED] = search(p, work, table, memo, limit)
+        spent += bitboard.START_COST + work[NODES]
     return spent

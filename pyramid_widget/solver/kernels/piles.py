@@ -32,32 +32,9 @@ Nothing here reads the rank of a card that is not exposed, except under the over
 
 from __future__ import annotations
 
-from .bitboard import (
-    CONE,
-    CURSOR,
-    EMPTY,
-    FACE_UP,
-    KINGS,
-    NEVER,
-    OF_RANK,
-    OVERLAP,
-    P_SIZE,
-    PARTNERS,
-    PYRAMID,
-    RANK,
-    STAGE_BITS,
-    TALON,
-    WHOLE_DECK,
-    after_removal,
-    cursor_at,
-    exposed,
-    is_last_pass,
-    prepare,
-    pyramid_pairs,
-    turned,
-    waste_of,
-)
-from .engine import Ints, count_bits, highest, kernel, lowest
+from . import bitboard
+from .bitboard import CURSOR, EMPTY, KINGS, NEVER, OF_RANK, P_SIZE, PYRAMID, TALON, is_last_pass
+from .engine import Ints, count_bits, highest, lowest, seldom
 
 # Sections of p, after ``bitboard``'s.
 TURNS = P_SIZE  # how many cards a draw turns
@@ -80,46 +57,40 @@ APEX = 1
 MOST_STEPS = 200
 
 
-@kernel
 def prepare_piles(p: Ints, ranks: Ints, start: int) -> int:
     """``bitboard.prepare``, returning ``cards``."""
-    return prepare(p, ranks, start) | p[STORED] * HELD
+    return bitboard.prepare(p, ranks, start) | p[STORED] * HELD
 
 
-@kernel
 def first_stage(p: Ints, cards: int, cursor: int) -> int:
     """The stage at the start, when ``cursor`` cards are on the piles. Columns are dealt at once."""
-    return cursor_at(cards, cursor) if p[TURNS] else EMPTY
+    return bitboard.cursor_at(cards, cursor) if p[TURNS] else EMPTY
 
 
-@kernel
 def held_rank(cards: int) -> int:
     """The stored card's rank, or 0."""
     return cards >> 52
 
 
-@kernel
 def is_cleared(p: Ints, cards: int) -> bool:
     """Whether the goal is reached."""
-    return (cards if p[WHOLE_DECK] else cards & PYRAMID) == 0
+    return (cards if p[bitboard.WHOLE_DECK] else cards & PYRAMID) == 0
 
 
-@kernel
 def storing(bit: int) -> int:
     """The move that stores a card."""
     return lowest(bit) + 1 << _STORING
 
 
-@kernel
 def stored_by(step: int) -> int:
     """The bit of the card that a step stores, or 0."""
     return 1 << (step >> _STORING) >> 1
 
 
-@kernel
+@seldom
 def _arrange(p: Ints, stage: int) -> None:
     """Fill in the order of a pass that follows a redeal of several wastes."""
-    redeals = stage >> STAGE_BITS
+    redeals = stage >> bitboard.STAGE_BITS
     if p[_ARRANGED] == redeals:
         return
     p[_ARRANGED], end = redeals, _ORDER
@@ -136,12 +107,11 @@ def _arrange(p: Ints, stage: int) -> None:
         p[i] = 0
 
 
-@kernel
 def top_of(p: Ints, cards: int, stage: int, k: int) -> int:
     """The bit of a pile's top card, or 0."""
     cursor = stage & CURSOR
     if stage <= NEVER:
-        pile = waste_of(cards, cursor) & p[PILES + k]
+        pile = bitboard.waste_of(cards, cursor) & p[PILES + k]
         return 1 << highest(pile) if pile else 0
     _arrange(p, stage)
     at = cursor - p[PILE_COUNT] + k
@@ -150,11 +120,10 @@ def top_of(p: Ints, cards: int, stage: int, k: int) -> int:
     return p[_ORDER + at] if at >= 0 else 0
 
 
-@kernel
 def stock_of(p: Ints, cards: int, stage: int) -> int:
     """The cards that this pass has still to turn."""
     if stage <= NEVER:
-        return cards & TALON ^ waste_of(cards, stage & CURSOR)
+        return cards & TALON ^ bitboard.waste_of(cards, stage & CURSOR)
     _arrange(p, stage)
     stock = 0
     for at in range(stage & CURSOR, EMPTY):
@@ -162,60 +131,54 @@ def stock_of(p: Ints, cards: int, stage: int) -> int:
     return stock
 
 
-@kernel
 def open_cards(p: Ints, cards: int, stage: int) -> int:
     """The exposed cards, but for the stored one."""
-    found = exposed(cards)
+    found = bitboard.exposed(cards)
     for k in range(p[PILE_COUNT]):
         found |= top_of(p, cards, stage, k)
-    if p[FACE_UP]:
-        found |= cards & TALON & 1 << 28 + cursor_at(cards, stage & CURSOR)
+    if p[bitboard.FACE_UP]:
+        found |= cards & TALON & 1 << 28 + bitboard.cursor_at(cards, stage & CURSOR)
     return found
 
 
-@kernel
 def can_turn(p: Ints, cards: int, stage: int) -> bool:
     """Whether there is a draw or a redeal."""
     return cards & TALON != 0 and not (stage & CURSOR == EMPTY and is_last_pass(p, stage))
 
 
-@kernel
 def regroups(p: Ints, stage: int) -> bool:
     """Whether taking a card from the waste changes which cards later draws expose."""
     return p[TURNS] > 1 and not is_last_pass(p, stage)
 
 
-@kernel
 def played(p: Ints, cards: int, step: int) -> int:
     """The cards after a step."""
     bit = stored_by(step)
     if bit:
-        cards ^= bit | p[RANK + lowest(bit)] * HELD
+        cards ^= bit | p[bitboard.RANK + lowest(bit)] * HELD
     return (cards & PLACED if step & HELD else cards) ^ step & PLACED
 
 
-@kernel
 def stage_after(p: Ints, cards: int, stage: int, step: int) -> int:
     """The stage after a step, given the ``cards`` that it left."""
     if stage <= NEVER:
-        stage = after_removal(cards, stage)
+        stage = bitboard.after_removal(cards, stage)
     if not step & TURN:
         return stage
     cursor = stage & CURSOR
     if cursor == EMPTY and p[PILE_COUNT] > 1:
-        shift = STAGE_BITS + EMPTY if stage > NEVER else STAGE_BITS
+        shift = bitboard.STAGE_BITS + EMPTY if stage > NEVER else bitboard.STAGE_BITS
         return (stage | CURSOR) + 1 | (cards & TALON) >> 28 << shift
     if stage > NEVER:
         _arrange(p, stage)
         return stage + p[TURNS] if p[_ORDER + cursor + p[TURNS]] else stage - cursor + EMPTY
     for _ in range(1 if cursor == EMPTY else p[TURNS]):
-        stage = turned(p, cards, stage)
+        stage = bitboard.turned(p, cards, stage)
         if stage & CURSOR == EMPTY:
             break
     return stage
 
 
-@kernel
 def each(bits: int, along: int, out: Ints, n: int) -> int:
     """Append each of these cards, or-ed with ``along``."""
     while bits:
@@ -225,23 +188,20 @@ def each(bits: int, along: int, out: Ints, n: int) -> int:
     return n
 
 
-@kernel
 def removals(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
     """Append the removals, given the ``free`` cards from ``open_cards``. Returns the new length."""
     n = each(free & p[KINGS], 0, out, n)
-    n = pyramid_pairs(p, cards, free, out, n)
+    n = bitboard.pyramid_pairs(p, cards, free, out, n)
     if held_rank(cards):
         n = each(free & p[OF_RANK + 13 - held_rank(cards)], HELD, out, n)
     return n
 
 
-@kernel
 def storable(p: Ints, cards: int, free: int) -> int:
     """Which of the ``free`` cards may go to the store."""
     return free & ~p[KINGS] if p[STORE] and not held_rank(cards) else 0
 
 
-@kernel
 def storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
     """Append the storings of the ``free`` cards. Returns the new length."""
     rest = storable(p, cards, free)
@@ -252,7 +212,6 @@ def storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
     return n
 
 
-@kernel
 def legal_moves(p: Ints, cards: int, stage: int, out: Ints, n: int) -> int:
     """Append the removals, the storings and then the turn. Returns the new length."""
     free = open_cards(p, cards, stage)
@@ -263,34 +222,31 @@ def legal_moves(p: Ints, cards: int, stage: int, out: Ints, n: int) -> int:
     return n
 
 
-@kernel
 def count_outside_talon(p: Ints, cards: int, rank: int) -> int:
     """How many cards of a rank are in the pyramid or the store."""
     return count_bits(p[OF_RANK + rank] & cards & PYRAMID) + int(held_rank(cards) == rank)
 
 
-@kernel
 def useful_storings(p: Ints, cards: int, free: int, out: Ints, n: int) -> int:
     """Append the storings of the pyramid's ``free`` cards that may bring anything nearer."""
     rest = storable(p, cards, free)
     while rest:
         bit = rest & -rest
         rest ^= bit
-        if p[OVERLAP] or bit == APEX or exposed(cards ^ bit) & ~free:
+        if p[bitboard.OVERLAP] or bit == APEX or bitboard.exposed(cards ^ bit) & ~free:
             out[n] = storing(bit)
             n += 1
     return n
 
 
-@kernel
 def _freed_by(p: Ints, cards: int, stage: int, free: int, bit: int, out: Ints, n: int) -> int:
     """Append the steps that store a card and make a removal that it stood in the way of."""
     store, cards = storing(bit), cards ^ bit
     now = open_cards(p, cards, stage)
-    if p[OVERLAP] and bit & PYRAMID:
-        for i in range(n, pyramid_pairs(p, cards, now & PYRAMID, out, n)):
+    if p[bitboard.OVERLAP] and bit & PYRAMID:
+        for i in range(n, bitboard.pyramid_pairs(p, cards, now & PYRAMID, out, n)):
             under = out[i] & ~now
-            if under and p[CONE + lowest(under)] & bit:
+            if under and p[bitboard.CONE + lowest(under)] & bit:
                 out[n] = out[i] | store
                 n += 1
     fresh = now & ~free
@@ -298,7 +254,7 @@ def _freed_by(p: Ints, cards: int, stage: int, free: int, bit: int, out: Ints, n
     while fresh:
         card = fresh & -fresh
         fresh ^= card
-        partners = p[PARTNERS + lowest(card)]
+        partners = p[bitboard.PARTNERS + lowest(card)]
         n = each(partners & now & ~fresh, card | store, out, n)
         if partners & bit:
             out[n] = card | HELD | store
@@ -306,7 +262,6 @@ def _freed_by(p: Ints, cards: int, stage: int, free: int, bit: int, out: Ints, n
     return n
 
 
-@kernel
 def steps(p: Ints, cards: int, stage: int, free: int, final: int, out: Ints, n: int) -> int:
     """Append the steps worth trying. Returns the new length.
 
@@ -331,7 +286,6 @@ def steps(p: Ints, cards: int, stage: int, free: int, final: int, out: Ints, n: 
     return n
 
 
-@kernel
 def could_have_come_first(step: int, last: int) -> bool:
     """Whether a step that follows a turn leaves the piles alone, and so need not be tried there."""
     return last & TURN != 0 and not (step | stored_by(step)) & (TALON | TURN)

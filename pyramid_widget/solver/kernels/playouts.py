@@ -12,41 +12,11 @@ import numpy as np
 
 from ...common.seeds import GAMMA, MIX_1, MIX_2
 from ...game import ROW_BONUS, ROWS
-from .bitboard import (
-    CURSOR,
-    EMPTY,
-    FACE_UP,
-    PYRAMID,
-    RANK,
-    TALON,
-    WHOLE_DECK,
-    prepare,
-    waste_of,
-)
-from .engine import Ints, count_bits, highest, kernel, lowest
+from . import piles
+from .bitboard import CURSOR, EMPTY, FACE_UP, PYRAMID, RANK, TALON, WHOLE_DECK, prepare, waste_of
+from .engine import Ints, count_bits, highest, lowest
 from .fair_play import MANY_PASSES, score
-from .piles import (
-    APEX,
-    HELD,
-    MOST_STEPS,
-    PILE_COUNT,
-    PLACED,
-    STORE,
-    TURN,
-    TURNS,
-    first_stage,
-    is_cleared,
-    open_cards,
-    played,
-    removals,
-    stage_after,
-    stock_of,
-    storable,
-    stored_by,
-    storing,
-    storings,
-    top_of,
-)
+from .piles import HELD, MOST_STEPS, PILE_COUNT, TURN, first_stage, open_cards, played, stored_by
 
 _GAMMA, _MIX_1, _MIX_2 = np.uint64(GAMMA), np.uint64(MIX_1), np.uint64(MIX_2)
 _ROW_STARTS = tuple(row.start for row in ROWS)
@@ -55,21 +25,19 @@ _RANKS, _MOVES = 52, 104
 SCRATCH_SIZE = _MOVES + 2 * MOST_STEPS
 
 
-@kernel
-def _mix(z: Any) -> Any:
+def _mix(z: np.uint64) -> np.uint64:
     z = (z ^ z >> np.uint64(30)) * _MIX_1
     z = (z ^ z >> np.uint64(27)) * _MIX_2
     return z ^ z >> np.uint64(31)
 
 
-@kernel
 def _shuffle(series: np.uint64, index: int, size: int, cards: Ints, start: int) -> None:
     state = _mix(series + np.uint64(index + 1))
     for i in range(size):
         cards[start + i] = i
     while size > 1:
         state += _GAMMA
-        product = _signed(_mix(state) >> np.uint64(32)) * size
+        product = _high_half(_mix(state)) * size
         low = product & 0xFFFFFFFF
         if low >= size or low >= (1 << 32) % size:
             size -= 1
@@ -77,9 +45,8 @@ def _shuffle(series: np.uint64, index: int, size: int, cards: Ints, start: int) 
             cards[a], cards[b] = cards[b], cards[a]
 
 
-@kernel
-def _signed(bits: Any) -> Any:
-    return np.int64(bits)
+def _high_half(bits: np.uint64) -> Any:
+    return np.int64(bits >> np.uint64(32))
 
 
 def deal(series: np.uint64, first: int, size: int, cards: Ints) -> None:
@@ -88,16 +55,14 @@ def deal(series: np.uint64, first: int, size: int, cards: Ints) -> None:
         _shuffle(series, first + i, size, cards, size * i)
 
 
-@kernel
 def _index(p: Ints, cards: int, stage: int, bit: int) -> int:
     """Where an exposed card stands in ``View.exposed``, as a number below 64."""
     for k in range(p[PILE_COUNT] if p[PILE_COUNT] > 1 and bit & TALON else 0):
-        if top_of(p, cards, stage, k) == bit:
+        if piles.top_of(p, cards, stage, k) == bit:
             return 28 + k
     return lowest(bit)
 
 
-@kernel
 def _rank_in_view(p: Ints, cards: int, stage: int, free: int, move: int) -> int:
     """A key that puts removals and storings in the order of ``View.legal_moves``."""
     if stored_by(move):
@@ -110,11 +75,10 @@ def _rank_in_view(p: Ints, cards: int, stage: int, free: int, move: int) -> int:
     return 3 << 12 | min(one, other) << 6 | max(one, other)
 
 
-@kernel
 def _card_moves(p: Ints, cards: int, stage: int, out: Ints) -> int:
     """List the removals and the storings in ``View``'s order. Returns where they end."""
     free = open_cards(p, cards, stage)
-    end = storings(p, cards, free, out, removals(p, cards, free, out, _MOVES))
+    end = piles.storings(p, cards, free, out, piles.removals(p, cards, free, out, _MOVES))
     for i in range(_MOVES, end if end > _MOVES + 1 else 0):
         move, key = out[i], _rank_in_view(p, cards, stage, free, out[i])
         while i > _MOVES and out[MOST_STEPS + i - 1] > key:
@@ -124,25 +88,22 @@ def _card_moves(p: Ints, cards: int, stage: int, out: Ints) -> int:
     return end
 
 
-@kernel
 def _can_remove(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
     """Whether there is a removal. The moves in ``out[:n]`` are left as they are."""
-    return removals(p, cards, open_cards(p, cards, stage), out, n) > n
+    return piles.removals(p, cards, open_cards(p, cards, stage), out, n) > n
 
 
-@kernel
 def _offers(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
     """Whether there is a removal, or a card whose storing frees one."""
-    rest, after = storable(p, cards, open_cards(p, cards, stage)), cards
+    rest, after = piles.storable(p, cards, open_cards(p, cards, stage)), cards
     while not _can_remove(p, after, stage, out, n):
         if not rest:
             return False
-        after = played(p, cards, storing(rest & -rest))
+        after = played(p, cards, piles.storing(rest & -rest))
         rest &= rest - 1
     return True
 
 
-@kernel
 def _is_stuck(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
     """Whether the rest of this pass and all of the next offer nothing."""
     passes = 2
@@ -150,11 +111,10 @@ def _is_stuck(p: Ints, cards: int, stage: int, out: Ints, n: int) -> bool:
         passes -= int(stage & CURSOR == EMPTY)
         if not passes:
             return True
-        stage = stage_after(p, cards, stage, TURN)
+        stage = piles.stage_after(p, cards, stage, TURN)
     return False
 
 
-@kernel
 def _greedy(p: Ints, cards: int, stage: int, seen: int, home: int, out: Ints, end: int) -> int:
     """``greedy``'s choice among ``out[_MOVES:end]``. The stored card was dealt to ``home``."""
     best, most, cursor = TURN, -4, stage & CURSOR
@@ -165,7 +125,7 @@ def _greedy(p: Ints, cards: int, stage: int, seen: int, home: int, out: Ints, en
             greed = 100 + lowest(places) if places else 0
             greed += 100 + highest(places) if places & places - 1 else 0
             greed = greed if move & move - 1 else 1000
-        elif stored_by(move) == APEX and not p[WHOLE_DECK]:
+        elif stored_by(move) == piles.APEX and not p[WHOLE_DECK]:
             greed = 2000
         elif most >= -1:
             continue
@@ -180,7 +140,6 @@ def _greedy(p: Ints, cards: int, stage: int, seen: int, home: int, out: Ints, en
     return best
 
 
-@kernel
 def _weighted(p: Ints, weights: Ints, cards: int, stage: int, out: Ints, end: int) -> int:
     """The first of ``out[_MOVES:end]`` with the best score."""
     free, best, most = open_cards(p, cards, stage), TURN, -(1 << 62)
@@ -191,7 +150,6 @@ def _weighted(p: Ints, weights: Ints, cards: int, stage: int, out: Ints, end: in
     return best
 
 
-@kernel
 def _numbers(bits: int, cards: Ints) -> np.uint64:
     """From bits by place to bits by card number."""
     numbers = 0
@@ -236,12 +194,12 @@ def play(
         if stored:
             cards ^= stored | p[RANK + lowest(stored)] * HELD
         stage, at_last_redeal, moves, points = first_stage(p, cards, start[0]), cards, 0, 0
-        while not is_cleared(p, cards):
+        while not piles.is_cleared(p, cards):
             cursor = stage & CURSOR
             seen = max(seen, min(cursor + p[FACE_UP], EMPTY))
             end = _card_moves(p, cards, stage, scratch)
             restless = (not passes or passes > MANY_PASSES) and not (cards & TALON) >> 28 + seen
-            no_store = stored != 0 or not p[STORE]
+            no_store = stored != 0 or not p[piles.STORE]
             idle = not passes and restless and end == _MOVES and no_store
             if idle and _is_stuck(p, cards, stage, scratch, end):
                 break
@@ -260,26 +218,26 @@ def play(
                 if scratch[_MOVES + 1] != TURN or move > TURN:  # a removal always beats a draw
                     move = _greedy(p, cards, stage, seen, home, scratch, end)
             else:
-                piled = count_bits(cards & TALON ^ stock_of(p, cards, stage))
+                piled = count_bits(cards & TALON ^ piles.stock_of(p, cards, stage))
                 state = _mix(_numbers(cards & PYRAMID, scratch))
                 state = _mix(state ^ _numbers(waste_of(cards, seen) | stored, scratch))
                 state = _mix(state ^ np.uint64(piled | pass_number << 5))
-                move = scratch[_MOVES + (_signed(state >> np.uint64(32)) * (end - _MOVES) >> 32)]
+                move = scratch[_MOVES + (_high_half(state) * (end - _MOVES) >> 32)]
             moves += 1
             if move != TURN:
                 cards = played(p, cards, move)
-                points += 5 if move & PLACED else 0
+                points += 5 if move & piles.PLACED else 0
                 if move >= HELD:
                     stored = home = stored_by(move)
             elif cursor == EMPTY:
                 pass_number += 1
                 idle = passes > pass_number and cards == at_last_redeal and no_store
                 if idle and p[PILE_COUNT] == 1 and _is_stuck(p, cards, stage, scratch, end):
-                    draws = (count_bits(cards & TALON) + p[TURNS] - 1) // p[TURNS]
+                    draws = (count_bits(cards & TALON) + p[piles.TURNS] - 1) // p[piles.TURNS]
                     moves += (passes - pass_number) * (draws + 1)
                     pass_number = passes
                 at_last_redeal = cards
-            stage = stage_after(p, cards, stage, move)
+            stage = piles.stage_after(p, cards, stage, move)
         for row in range(rows):
             if not (cards & PYRAMID) >> _ROW_STARTS[row]:
                 points += ROW_BONUS[row]

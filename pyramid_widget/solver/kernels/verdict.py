@@ -10,45 +10,14 @@ removals up to that stage, and an empty stack proves a loss. The caller keeps th
 
 from __future__ import annotations
 
-from .bitboard import (
-    AFRESH,
-    AT_CURSOR,
-    CURSOR,
-    ENDED,
-    ENDLESS,
-    KINGS,
-    LOST,
-    NEVER,
-    PAUSED,
-    REDEALS,
-    RESUMED,
-    ROW_SIZE,
-    START_COST,
-    TALON,
-    WHOLE_DECK,
-    WON,
-    after_removal,
-    cards_of,
-    cycle,
-    exposed,
-    is_last_pass,
-    is_won,
-    pack,
-    prepare,
-    pyramid_pairs,
-    slot_of,
-    stage_of,
-    talon_moves,
-    turned,
-    unburied,
-    without,
-)
+from . import bitboard
+from .bitboard import AT_CURSOR, CURSOR, ENDED, KINGS, LOST, NEVER, PAUSED, cards_of, pack, stage_of
 from .easier_game import forget, is_hopeless
-from .engine import Ints, kernel
+from .engine import Ints, called_once
+from .pile_verdict import LENGTH, NODES
 
-# Sections of the array ``work``, which lets a search pause and go on.
-NODES, LENGTH, _TOP = 0, 1, 2
-LINE = 3
+# Sections of the array ``work``, which lets a search pause and go on. It starts as over piles.
+_TOP, LINE = LENGTH + 1, LENGTH + 2
 _PATH = LINE + 56  # by depth, the cards left there
 _FOUND = _PATH + 56
 _STACK = _FOUND + 512  # two words an entry: a removal packed with its stage, and its depth
@@ -57,10 +26,9 @@ WORK_SIZE = _STACK + 2 * 4096
 WORDS = 1
 
 
-@kernel
 def _visit(table: Ints, left: int, stage: int) -> int:
     """Record a visit. Returns the earliest stage that these cards were visited before."""
-    slot = slot_of(left, len(table))
+    slot = bitboard.slot_of(left, len(table))
     while table[slot]:
         if cards_of(table[slot]) == left:
             before = stage_of(table[slot])
@@ -79,18 +47,17 @@ def rehash(old: Ints, new: Ints) -> None:
             _visit(new, cards_of(entry), stage_of(entry))
 
 
-@kernel
 def _expand(p: Ints, work: Ints, top: int, left: int, stage: int, until: int, depth: int) -> int:
     """Push each removal that draws can reach before ``until``, the nearest on top."""
-    open_cards = exposed(left)
-    n = pyramid_pairs(p, left, open_cards, work, _FOUND)
+    open_cards = bitboard.exposed(left)
+    n = bitboard.pyramid_pairs(p, left, open_cards, work, _FOUND)
     staged = _FOUND
-    for turns in range(cycle(left)):
-        n = talon_moves(p, left, open_cards, stage & CURSOR, turns > 0, work, n)
+    for turns in range(bitboard.cycle(left)):
+        n = bitboard.talon_moves(p, left, open_cards, stage & CURSOR, turns > 0, work, n)
         while staged < n:
             work[staged] = pack(work[staged], stage)
             staged += 1
-        stage = turned(p, left, stage)
+        stage = bitboard.turned(p, left, stage)
         if stage < 0 or stage > until:
             break
     while n > _FOUND:
@@ -101,7 +68,7 @@ def _expand(p: Ints, work: Ints, top: int, left: int, stage: int, until: int, de
     return top
 
 
-@kernel
+@called_once
 def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
     """Go on until there is a verdict, or ``limit`` nodes in all have been expanded."""
     top, nodes = work[_TOP], work[NODES]
@@ -113,20 +80,20 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
         top -= 2
         move, stage, depth = cards_of(work[top]), stage_of(work[top]), work[top + 1]
         work[LINE + depth] = move
-        left = without(work[_PATH + depth] ^ move, p[KINGS])
-        if is_won(p, left):
+        left = bitboard.without(work[_PATH + depth] ^ move, p[KINGS])
+        if bitboard.is_won(p, left):
             work[LENGTH] = depth + 1
-            result = WON
+            result = bitboard.WON
             break
-        stage = after_removal(left, stage)
-        if is_last_pass(p, stage):
-            reachable = unburied(p, left, stage & CURSOR)
-            if reachable != left and p[WHOLE_DECK]:
+        stage = bitboard.after_removal(left, stage)
+        if bitboard.is_last_pass(p, stage):
+            reachable = bitboard.unburied(p, left, stage & CURSOR)
+            if reachable != left and p[bitboard.WHOLE_DECK]:
                 continue
             left = reachable
         if is_hopeless(p, left, memo):
             continue
-        since = 0 if p[REDEALS] == ENDLESS else stage
+        since = 0 if p[bitboard.REDEALS] == bitboard.ENDLESS else stage
         until = _visit(table, left, since)
         if since < until:
             nodes += 1
@@ -139,18 +106,18 @@ def search(p: Ints, work: Ints, table: Ints, memo: Ints, limit: int) -> int:
 def decide(p: Ints, rows: Ints, work: Ints, table: Ints, memo: Ints, limit: int, how: int) -> int:
     """Search each row that is ``PAUSED``, and write its result there. Returns the work done."""
     spent = 0
-    for row in range(0, len(rows), ROW_SIZE):
+    for row in range(0, len(rows), bitboard.ROW_SIZE):
         if rows[row + ENDED] != PAUSED:
             continue
-        if how != RESUMED:
-            left = prepare(p, rows, row)
-            if how == AFRESH:
+        if how != bitboard.RESUMED:
+            left = bitboard.prepare(p, rows, row)
+            if how == bitboard.AFRESH:
                 forget(memo)
             for slot in range(len(table) if work[NODES] else 0):
                 table[slot] = 0
             work[NODES] = 0
-            work[_PATH] = left & ~(p[KINGS] & TALON)
+            work[_PATH] = left & ~(p[KINGS] & bitboard.TALON)
             work[_STACK], work[_STACK + 1], work[_TOP] = rows[row + AT_CURSOR], 0, _STACK + 2
         rows[row + ENDED] = search(p, work, table, memo, limit)
-        spent += START_COST + work[NODES]
+        spent += bitboard.START_COST + work[NODES]
     return spent
