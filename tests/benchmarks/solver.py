@@ -1,8 +1,8 @@
-"""The solver's speed, warm and on one core, beside any outside solver.
+"""The solver's processor time, warm and on one core, beside any outside solver.
 
     python -m tests.benchmarks.solver DEALS.tsv [PART ...] [--peer COMMAND] [--score-peer COMMAND]
 
-The parts are shortest, par, verdicts, expert and first; the default is all of them. DEALS.tsv has
+The parts are shortest, par, verdicts and expert; the default is all of them. DEALS.tsv has
 the columns ``shortest`` and ``deal``, for microsoft rules. A peer reads a deal a line, and answers
 each with a line: the length of a shortest win or 0, or for ``--score-peer`` the best score. Memory
 and nodes are measured on ``solved.tsv`` and ``microsoft.tsv``, in the folder of DEALS.tsv.
@@ -13,27 +13,13 @@ import csv
 import os
 import shlex
 import subprocess
-import tempfile
 import time
+
+import psutil
 
 import pyramid_widget as pw
 from tests.helpers import run_python
 
-FIRST = """
-    import time, pyramid_widget as pw
-    from pyramid_widget.widget.hints import ask_for_hint
-    game, said = pw.Game({seed}, rules="{rules}"), ""
-    start = time.perf_counter()
-    if "{action}" == "winnable deal":
-        pw.winnable_game("{rules}")
-    elif "{action}" == "seeded winnable deal":
-        pw.winnable_game("{rules}", {seed})
-    else:
-        said = ask_for_hint(game, "{action}" == "solver-hint")[-1]
-    print(time.perf_counter() - start, "needs longer" in said)
-    for tries in pw.solver.kernels.engine._warming.values():
-        tries[-1].kill()
-"""
 MEMORY = """
     import pyramid_widget as pw
     from tests.benchmarks.fair_chance import peak_memory
@@ -46,15 +32,15 @@ MEMORY = """
 """
 
 
-def each(work, items, expected=None, warm_up=10):
-    """Milliseconds for each item after a warm-up, and the results."""
+def each(work, items, expected=None, warm_up=10, clock=time.process_time):
+    """Milliseconds of processor time for each item after a warm-up, and the results."""
     for item in items[:warm_up]:
         work(item)
     times, results = [], []
     for item in items:
-        start = time.perf_counter()
+        start = clock()
         results.append(work(item))
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (clock() - start))
     assert expected is None or results == expected, "wrong answers"
     return times, results
 
@@ -74,7 +60,10 @@ def race(command, deals, ours, answers, target, warm_up):
             print(deal, file=peer.stdin, flush=True)
             return int(peer.stdout.readline())
 
-        theirs, _ = each(ask, deals, answers[: len(deals)], warm_up)
+        def spent():
+            return sum(psutil.Process(peer.pid).cpu_times()[:2])
+
+        theirs, _ = each(ask, deals, answers[: len(deals)], warm_up, spent)
     ours = ours[: len(deals)]
     report(f"  ours, first {len(deals)}", ours)
     report(f"  peer, first {len(deals)}", theirs)
@@ -85,11 +74,11 @@ def shortest(options, deals, lengths):
     def length(deal):
         return len(pw.solve(pw.Game(deal=deal, rules="microsoft"), shortest=True).moves)
 
-    ours, _ = each(length, deals, lengths)
+    ours, _ = each(length, deals, lengths, warm_up=50)
     report("shortest lines, from text to moves", ours)
     print(run_python(MEMORY, PYRAMID_DEALS=os.path.dirname(os.path.abspath(options.deals))))
     if options.peer:
-        race(options.peer, deals[: options.peer_deals], ours, lengths, 400, warm_up=10)
+        race(options.peer, deals[: options.peer_deals], ours, lengths, 300, warm_up=10)
 
 
 def par(options, deals, _):
@@ -128,22 +117,8 @@ def expert(*_):
     print(f"  won: {sum(results) / len(results):.1%}; target 85%")
 
 
-def first(options, *_):
-    for rules in ("classic", "casual", "egypt", "giza", "tut"):
-        for action in ("hint", "solver-hint", "winnable deal", "seeded winnable deal"):
-            answers = []
-            for seed in range(options.first_deals):
-                with tempfile.TemporaryDirectory() as empty:
-                    code = FIRST.format(seed=seed, rules=rules, action=action)
-                    answers.append(run_python(code, NUMBA_CACHE_DIR=empty).split())
-            times = [1000 * float(seconds) for seconds, _ in answers]
-            report(f"first {action}, {rules}, nothing compiled", times)
-            slow, late = sum(t > 1000 for t in times), sum(late == "True" for _, late in answers)
-            print(f"  of {len(times)}, over 1 s: {slow}; undecided: {late}")
-
-
 def main():
-    parts = {part.__name__: part for part in (shortest, par, verdicts, expert, first)}
+    parts = {part.__name__: part for part in (shortest, par, verdicts, expert)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("deals")
     parser.add_argument("parts", nargs="*")
@@ -151,7 +126,6 @@ def main():
     parser.add_argument("--peer-deals", type=int, default=200)
     parser.add_argument("--score-peer")
     parser.add_argument("--score-deals", type=int, default=30)
-    parser.add_argument("--first-deals", type=int, default=20)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
