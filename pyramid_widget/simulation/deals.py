@@ -19,7 +19,7 @@ from ..game import FULL, Card, DealLike, Game, InvalidDealError, Rules, Size, as
 from ..solver import uniform_orders
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import NDArray
 
 _MOST_RIFFLES = 100
 Shuffle = Callable[[str], DealLike]
@@ -40,12 +40,22 @@ class Riffle:
     def __call__(
         self, seed: SeedLike | None = None, rules: Rules | str = "classic"
     ) -> tuple[Card, ...]:
-        size = as_rules(rules).size
-        (order,) = _riffled(self.times, size, [first_state(as_seed(seed))]).tolist()
-        return tuple([size.deck[index] for index in order])
+        return _riffled_deck(self.times, as_rules(rules).size, as_seed(seed))
 
     def __repr__(self) -> str:
         return f"riffle({self.times})"
+
+
+def _riffled_deck(times: int, size: Size, seed: Seed) -> tuple[Card, ...]:
+    """A new deck, which runs suit by suit, after a seed's riffles."""
+    cards, state = sorted(size.deck, key=lambda card: card.suit), first_state(seed)
+    for _ in range(times):
+        state = (state + GAMMA) % 2**64
+        coins = mix(state)
+        sides = [coins >> place & 1 for place in range(len(cards))]
+        packets = iter(cards), iter(cards[sides.count(0) :])
+        cards = [next(packets[side]) for side in sides]
+    return tuple(cards)
 
 
 def riffle(times: int) -> Riffle:
@@ -73,11 +83,12 @@ def riffle_named(name: str) -> Riffle | None:
     return riffle(int(match[1])) if match else None
 
 
-def _riffled(times: int, size: Size, first_states: ArrayLike) -> NDArray[Any]:
-    """A row of deck indexes for each state of the generator, after so many riffles."""
+def _riffled_orders(times: int, deals: Deals) -> NDArray[Any]:
+    """``_riffled_deck`` for many members of a series at once: a row of deck indexes for each."""
     import numpy as np
 
-    states = np.array(first_states, np.uint64)
+    members = np.arange(deals.numbers.start + 1, deals.numbers.stop + 1, dtype=np.uint64)
+    size, states = deals.size, _mixed(members + np.uint64(first_state(deals.seed)))
     new_deck = sorted(range(size.cards), key=lambda index: size.deck[index].suit)
     cards = np.tile(np.array(new_deck, np.uint8), (len(states), 1))
     for _ in range(times):
@@ -113,12 +124,12 @@ class Deals(Sequence[tuple[Card, ...]]):
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         number, deck = self.numbers[index], self.size.deck
-        if self.shuffle == UNIFORM:
-            return tuple(shuffled(deck, first_state(series_seed(self.seed, number))))
-        start = number - self.numbers.start
-        return tuple(
-            [deck[card] for card in orders_of(part_of(self, start, start + 1))[0].tolist()]
-        )
+        if self.listed:
+            start = len(deck) * (number - self.numbers.start)
+            return tuple([deck[card] for card in self.listed[start : start + len(deck)]])
+        if shuffle := riffle_named(self.shuffle):
+            return _riffled_deck(shuffle.times, self.size, series_seed(self.seed, number))
+        return tuple(shuffled(deck, first_state(series_seed(self.seed, number))))
 
     def __repr__(self) -> str:
         return f"<{len(self):,} deals; {about(self)}>"
@@ -145,9 +156,7 @@ def orders_of(deals: Deals) -> NDArray[Any]:
     if deals.listed:
         return np.frombuffer(deals.listed, np.uint8).reshape(-1, deals.size.cards)
     if shuffle := riffle_named(deals.shuffle):
-        members = np.arange(deals.numbers.start + 1, deals.numbers.stop + 1, dtype=np.uint64)
-        states = _mixed(members + np.uint64(first_state(deals.seed)))
-        return _riffled(shuffle.times, deals.size, states)
+        return _riffled_orders(shuffle.times, deals)
     return uniform_orders(deals.size.cards, deals.seed, deals.numbers)
 
 

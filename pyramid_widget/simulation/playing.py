@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from inspect import isfunction
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from .. import solver
@@ -13,7 +12,6 @@ from ..coach.strategies import is_compiled as is_compiled, playouts
 from ..common.messages import quote
 from ..common.seeds import Seed
 from ..game import (
-    REDEAL,
     Game,
     IllegalMoveError,
     InvalidMoveError,
@@ -68,27 +66,6 @@ def check_strategy(strategy: object) -> None:
         )
 
 
-def _repeats(lists: Iterable[str]) -> str:
-    """Python that adds up these lists, with each run of equal ones as a product."""
-    runs = [(source, len(list(run))) for source, run in groupby(lists)]
-    return " + ".join(
-        source if n == 1 else f"({source}) * {n}" if " + " in source else f"{source} * {n}"
-        for source, n in runs
-    )
-
-
-def _moves_source(game: Game) -> str:
-    """Python for a game's moves, which stays short however many idle passes there were."""
-    if len(game.history) <= _MOVES_IN_FULL:
-        return repr(str(game.history))
-    passes: list[list[str]] = [[]]
-    for move in game.history:
-        passes[-1].append(repr([str(move)]))
-        if move == REDEAL:
-            passes.append([])
-    return _repeats(_repeats(moves) for moves in passes if moves)
-
-
 def _failure(
     strategy: Strategy,
     name: str | None,
@@ -110,8 +87,10 @@ def _failure(
     else:
         which = f"deal={' '.join(deal)!r}" if deal else f"seed={game.seed!r}"
         position = f"game = pw.Game({which}, rules={rules_source(game.rules)})"
-        if game.history:
-            position += f"; game.play({_moves_source(game)})"
+        if len(game.history) > _MOVES_IN_FULL:  # a code stays short, however many idle passes
+            position = f"game = pw.Game.from_code({game.to_code()!r})"
+        elif game.history:
+            position += f"; game.play({str(game.history)!r})"
         message += "" if deal else f" of seed {game.seed!r}"
         message += f". To see it again, run {again} after this:\n  {position}"
     return StrategyError(message, game.seed, number, view)
