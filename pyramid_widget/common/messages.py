@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tqdm.std import tqdm
 
+#: The classes that keep MathJax from reading a user's two dollar signs as a formula.
+NO_MATHS = "tex2jax_ignore mathjax_ignore"
+
 
 def quote(value: object, limit: int = 40) -> str:
     """Show a user's value in a message, cut short if it is long."""
@@ -26,9 +29,9 @@ def a_few(lines: Sequence[str], most: int = 10) -> list[str]:
 
 
 def html_lines(lines: Iterable[str]) -> str:
-    """Lines of text for a notebook. MathJax would read two dollar signs as a formula."""
-    start = '<div class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap">'
-    return f"{start}{'<br>'.join(map(escape, lines))}</div>"
+    """Lines of text for a notebook."""
+    text = "<br>".join(map(escape, lines))
+    return f'<div class="{NO_MATHS}" style="white-space:pre-wrap">{text}</div>'
 
 
 def warn(message: str) -> None:

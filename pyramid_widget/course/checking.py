@@ -15,7 +15,7 @@ from html import escape
 from math import floor, isclose, log10
 from typing import Any, NamedTuple
 
-from ..common.messages import quote
+from ..common.messages import NO_MATHS, quote
 from ..game import Move
 
 GO_THROUGH = "Not yet. Go through your working again."
@@ -114,8 +114,7 @@ class Feedback:
             small = "This position is no student's own, so work on it cannot be handed in."
         if small:
             small = f"<br><small>{escape(small)}</small>"
-        ignored = "tex2jax_ignore mathjax_ignore"
-        return f'<div class="{ignored}" style="{style}">{escape(repr(self))}{small}</div>'
+        return f'<div class="{NO_MATHS}" style="{style}">{escape(repr(self))}{small}</div>'
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if not self.exercise:

@@ -10,7 +10,7 @@ from html import escape
 from math import comb, perm
 from typing import Any, NamedTuple, cast
 
-from ..common.messages import html_lines
+from ..common.messages import NO_MATHS, html_lines
 from ..common.proportions import percent
 from ..game import Card, card_label
 from .counting import cases, exact_table, places_by
@@ -193,9 +193,10 @@ class _Worked:
     def _repr_html_(self) -> str:
         formula = self._formula
         return (
-            f"<div>{escape(self._question)} = <b>{self._headline()}</b></div>"
+            f'<div class="{NO_MATHS}">'
+            f"{escape(self._question)} = <b>{self._headline()}</b></div>"
             f'<div style="margin-top:6px">{formula.words}:<br><code>{formula.numbers}</code></div>'
-            + "".join(f'<div style="margin-left:1em">{escape(s)}</div>' for s in formula.steps)
+            + html_lines(f"    {step}" for step in formula.steps)
             + space_html(self._space, formula.marked)
         )
 

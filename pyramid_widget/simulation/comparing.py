@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import hypot, sqrt
 from typing import TYPE_CHECKING
 
-from ..common.messages import html_lines, quote
+from ..common.messages import NO_MATHS, html_lines, quote
 from ..common.proportions import Interval, percent, wilson
 from ..common.seeds import SeedLike
 from ..game import Rules, as_rules
@@ -21,9 +21,6 @@ if TYPE_CHECKING:
 
 Player = Strategy | Runs
 _COLUMNS = ("wins", "win_rate", "low", "high", "difference", "difference_low", "difference_high")
-
-#: MathJax would read a name with two dollar signs as a formula.
-_NO_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
 def difference(first: int, second: int, n: int, correlation: float = 0.0) -> Interval:
@@ -144,7 +141,7 @@ class Comparison:
         return "\n".join([*self._lines(), str(self.table)])
 
     def _repr_html_(self) -> str:
-        return html_lines(self._lines()) + self.table.to_html(border=0, classes=_NO_MATHS)
+        return html_lines(self._lines()) + self.table.to_html(border=0, classes=NO_MATHS)
 
 
 def compare(
@@ -294,7 +291,7 @@ class Tournament:
         return "\n".join([self._shown().to_string(), *self._lines()])
 
     def _repr_html_(self) -> str:
-        return self._shown().to_html(border=0, classes=_NO_MATHS) + html_lines(self._lines())
+        return self._shown().to_html(border=0, classes=NO_MATHS) + html_lines(self._lines())
 
 
 def _named(strategies: Mapping[str, Player] | Iterable[Player]) -> dict[str, Player]:

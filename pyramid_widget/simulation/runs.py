@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .. import solver
 from ..coach import Collection, collection_of, strategies
 from ..common.files import PathLike
-from ..common.messages import progress_bar, quote, whole_number
+from ..common.messages import NO_MATHS, progress_bar, quote, whole_number
 from ..common.proportions import Interval, percent, wilson_between
 from ..common.seeds import SeedLike
 from ..game import Game, Rules, as_rules
@@ -101,7 +101,7 @@ class Rate:
 
     def _repr_html_(self) -> str:
         first, *rest = map(escape, self._lines())
-        return f"<div><b>{first}</b><br>{'<br>'.join(rest)}</div>"
+        return f"<div class='{NO_MATHS}'><b>{first}</b><br>{'<br>'.join(rest)}</div>"
 
 
 class Runs(Rate):

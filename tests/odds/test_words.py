@@ -169,3 +169,9 @@ def test_an_expression_written_again_has_the_same_key():
 def test_an_impossible_event_says_zero_once():
     never = pw.probability(pw.next_card(rank="K") & pw.next_card(rank="Q"))
     assert never.working.splitlines()[0].endswith(") = 0%")
+
+
+def test_dollars_in_a_title_start_no_formula():
+    prize = pw.next_rank().named("$1 to $13")
+    for result in pw.expectation(prize), pw.distribution(prize):
+        assert "mathjax_ignore" in result._repr_html_().partition("$1")[0]
