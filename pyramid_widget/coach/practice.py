@@ -21,7 +21,6 @@ from ..game import (
     Rules,
     View,
     as_rules,
-    still_svg,
 )
 from .facts import OTHER, fact_for
 from .judge import Worth, harmless_move, past_a_king, worths_of
@@ -118,7 +117,7 @@ class Puzzle:
         return f"{self._view}\nWhich move is best?"
 
     def _repr_svg_(self) -> str:
-        return still_svg(self._view, "Which move is best?")
+        return self._view.picture().svg
 
 
 def _trap_in(view: View, worths: tuple[Worth, ...]) -> Worth:

@@ -17,15 +17,13 @@ from ..common.proportions import wilson
 from ..game import FULL, Move, View, pyramid_of
 from ..solver import Reshuffles, Results
 
-# These four are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
+# These three are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
 #: The score for a reshuffle that only the solver wins.
 _CREDIT = 0.8
-#: The share that can be won, of the reshuffles that the solver cannot decide in time.
-_UNDECIDED = 0.4
-#: From an opening, the hints win as often as so many more tries by the quick player would: with one
+#: From an opening, the hints win as often as so many tries by the quick player would: with one
 #: pass and no store, and where redeals or a store let good play recover.
-_FEW_TRIES, _MANY_TRIES = 0.45, 8
-FITTED = _CREDIT, _UNDECIDED, _FEW_TRIES, _MANY_TRIES
+_FEW_TRIES, _MANY_TRIES = 1.45, 2.6
+FITTED = _CREDIT, _FEW_TRIES, _MANY_TRIES
 #: A move drops out once it trails by this many standard errors, and is clearly behind by this many.
 _DROPS, _CLEAR = 2.0, 3.0
 #: The first move keeps its place until another leads it by this many.
@@ -62,10 +60,14 @@ class Race:
         self._reshuffles, self._first_round = reshuffles, min(first_round, self._most)
         # With one pass and no store, the solver would cost ten times as much and tell little.
         forgiving = view.rules.passes != 1 or view.rules.store
-        self._credit, self._solver_nodes = (_CREDIT, nodes) if forgiving else (0, 0)
-        # The less of the game is left, the less the hints add.
+        self._credit = _CREDIT if forgiving else 0.0
+        self._solver_nodes = nodes if forgiving else 0
+        # As the game goes on, the hints come nearer to the solver if the rules are forgiving, and
+        # otherwise nearer to the quick player.
         left = len(view.unseen) * pyramid_of(view).mask.bit_count() / (FULL.stock * FULL.places)
-        self._tries = 1 + (_MANY_TRIES if forgiving else _FEW_TRIES) * sqrt(left)
+        self._tries = 1 + (_FEW_TRIES - 1) * sqrt(left)
+        if forgiving:
+            self._tries = _MANY_TRIES / max(left, 0.01)
         self._played: dict[Move, int] = defaultdict(int)
         self._results: dict[Move, Results] = defaultdict(Results)
 
@@ -176,10 +178,10 @@ class Race:
         return lead >= _CLEAR * error and lost_even_seeing > sqrt((ours ^ theirs).bit_count())
 
     def _chance(self, move: Move, count: int) -> float:
-        """By following the hints, on the first so many reshuffles."""
+        """By following the hints, on the first so many reshuffles. Half of the undecided count."""
         won, undecided, winnable, unproved = self._counts(move, count)
-        ceiling = winnable + _UNDECIDED * unproved if self._solver_nodes else count
-        quick = min((won + _UNDECIDED * undecided) / (ceiling or 1), 1)
+        ceiling = winnable + unproved / 2 if self._solver_nodes else count
+        quick = min((won + undecided / 2) / (ceiling or 1), 1)
         return ceiling / count * (1 - pow(1 - quick, self._tries))
 
     def _share(self, best: Move, move: Move) -> Share:

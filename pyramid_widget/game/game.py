@@ -46,6 +46,10 @@ else:
             return make if game is None else warning
 
 
+#: With endless passes, a strategy that only draws and redeals for this many is taken to be cycling.
+IDLE_PASSES = 100
+
+
 class Line(Protocol):
     """What ``solve`` and ``par`` return."""
 
@@ -255,11 +259,11 @@ class Game:
 
     # Moves
 
-    def play(self, move: MovesLike | Line, *more: MoveLike) -> None:
+    def play(self, move: MovesLike | Line | Callable[[View], MoveLike], *more: MoveLike) -> None:
         """Play a move such as ``"6h 7s"``, ``"Kd"``, ``"draw"`` or ``"store 6c"``, or several.
 
         Several come as a list, a ``Path``, text with commas, lines, bullets or step numbers, or
-        what ``solve`` returns. If any is illegal, none is played.
+        what ``solve`` returns. A strategy plays to the end. If any move is illegal, none is played.
 
         Raises:
             IllegalMoveError: with the rule that the move breaks.
@@ -269,6 +273,10 @@ class Game:
             timeline = self._timeline
             if type(move) is Move and not more:
                 timeline.play([move])
+            elif callable(move) and not more:
+                if not self.legal_moves:
+                    raise IllegalMoveError(f"the game is over: it is {self.status}")
+                timeline.play_advice(_line_of(move, self.copy()))
             elif isinstance(line := getattr(move, "moves", None), Moves) and not more:
                 if not line and self.status != "won":
                     raise IllegalMoveError(f"there are no moves to play. {move!r}")
@@ -356,7 +364,7 @@ class Game:
 
     @constructor
     def load(cls, path: PathLike) -> Game:
-        """Open a saved game, replaying its moves through the rules.
+        """Open a saved game, or a file that holds a code, replaying its moves through the rules.
 
         Raises:
             InvalidSaveError: with what is wrong and where.
@@ -373,7 +381,7 @@ class Game:
         return cls._of(saving.from_code(code))
 
     def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
-        """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
+        """A still picture with some cards marked. ``.save(path)`` writes SVG, PNG or PDF."""
         return self.view.picture(mark, theme)
 
     def __str__(self) -> str:
@@ -394,6 +402,19 @@ class Game:
 def _seeded(seed: Seed, rules: Rules, winnable_only: bool = False) -> Timeline:
     layout = Layout.of_deal(shuffled(rules.size.deck, first_state(seed)), rules.size)
     return Timeline.of(layout, rules, seed, winnable_only)
+
+
+def _line_of(strategy: Callable[[View], MoveLike], trial: Game) -> list[Move]:
+    """The moves with which a strategy finishes a game."""
+    start, last_active = len(trial.history), trial.pass_number
+    while trial.legal_moves:
+        move = as_move(strategy(trial.view), trial.rules.size)
+        trial.play(move)
+        if move.cards:
+            last_active = trial.pass_number
+        elif trial.rules.passes is None and trial.pass_number > last_active + IDLE_PASSES:
+            raise IllegalMoveError(f"the strategy only drew and redealt for {IDLE_PASSES} passes")
+    return list(trial.history[start:])
 
 
 def picked_game(

@@ -6,19 +6,20 @@ heights on a wide table, and then the same on a tall one, for a phone.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape, unescape
+from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
 from textwrap import wrap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..common.files import PathLike, write_atomically
 from ..common.messages import quote
 from .areas import ROWS, Cards
-from .cards import SUIT_SYMBOLS, Card, rank_label
+from .cards import SUIT_SYMBOLS, Card, card_label, rank_label
 from .rules import FULL, STYLES, Rules
 from .view import PICKED, View, pyramid_of, talon_of
 
@@ -279,10 +280,11 @@ class Picture:
     svg: str
 
     def save(self, path: PathLike) -> None:
-        """Write it to an ``.svg`` file."""
-        if Path(path).suffix.lower() != ".svg":
-            raise ValueError(f"a picture is SVG: save it as {Path(path).with_suffix('.svg').name}")
-        write_atomically(path, self.svg)
+        """Write it to an ``.svg``, ``.png`` or ``.pdf`` file."""
+        kind = Path(path).suffix.lower().lstrip(".")
+        if kind not in ("svg", "png", "pdf"):
+            raise ValueError(f"save a picture as .svg, .png or .pdf, not {quote(Path(path).name)}")
+        write_atomically(path, self.svg if kind == "svg" else _rendered(self.svg, kind))
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -293,12 +295,46 @@ class Picture:
         return {"image/svg+xml": self.svg, "text/plain": unescape(title)}
 
 
+def _rendered(svg: str, kind: str) -> bytes:
+    """One of our pictures, which has only boxes and words, as matplotlib draws it."""
+    from xml.etree import ElementTree
+
+    from matplotlib.figure import Figure
+    from matplotlib.patches import FancyBboxPatch
+
+    root, file = ElementTree.fromstring(svg), BytesIO()
+    width, height = float(root.attrib["width"]), float(root.attrib["height"])
+    figure = Figure((width / 72, height / 72))  # so that a unit is a point
+    ax = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    ax.set_axis_off()
+    for order, part in enumerate(root):
+        given: dict[str, Any] = part.attrib
+        x, y, color = float(given.get("x", 0)), float(given.get("y", 0)), given.get("fill")
+        if part.tag.endswith("rect"):
+            size, corners = (float(given["width"]), float(given["height"])), given["rx"]
+            box = FancyBboxPatch((x, y), *size, f"round,pad=0,rounding_size={corners}")
+            box.set(fc=color, ec=given.get("stroke", "none"), zorder=order)
+            box.set(lw=float(given.get("stroke-width", 1)))
+            box.set(ls="--" if "stroke-dasharray" in given else "-")
+            ax.add_patch(box)
+        elif part.tag.endswith("text"):
+            text = ax.text(x, y, (part.text or "").replace("\ufe0e", ""), zorder=order)
+            text.set(
+                color=color, size=float(given["font-size"]), weight=given.get("font-weight", 400)
+            )
+            text.set(ha="center" if "text-anchor" in given else "left", parse_math=False)
+    figure.savefig(file, format=kind, dpi=216, transparent=True)
+    return file.getvalue()
+
+
 def picture_of(view: View, marked: Cards, theme: str) -> Picture:
     """A view's picture, with some of the cards that it shows marked."""
     scene = scene_of(view)
     if hidden := {*marked} - {spot.card for spot in scene.spots if spot.visible}:
         raise ValueError(f"cannot mark {' '.join(sorted(hidden))}: the picture does not show it")
-    return Picture(_svg(view, scene, _captions(view), marked, theme))
+    return Picture(
+        _svg(view, scene, [*_out_of_sight(view, card_label), *_captions(view)], marked, theme)
+    )
 
 
 def still_svg(view: View, advice: str) -> str:
@@ -319,6 +355,20 @@ def _captions(view: View) -> list[str]:
     return [f"{view.rules}{passes} | score {view.score} | {view.status}", *picked]
 
 
+def _out_of_sight(view: View, name: Callable[[Card], str]) -> list[str]:
+    """The cards that have been seen and no longer show, since the odds count them all."""
+    lists: dict[str, Sequence[Card]] = {}
+    known = talon_of(view).stock
+    if len(known) > view.rules.stock_face_up:
+        lists["stock from its top"] = known
+    for slot in scene_of(view).slots:
+        if slot.area in ("waste", "column") and slot.size > (slot.fan[0] if slot.fan[2] else 1):
+            lists[f"{slot.name} from its bottom"] = slot.cards
+    if view.discard:
+        lists["discarded"] = sorted(view.discard, key=lambda card: card.number)
+    return [f"{where}: {' '.join(map(name, cards))}" for where, cards in lists.items()]
+
+
 def as_text(view: View) -> str:
     """The board for ``print``."""
     rows = view.pyramid
@@ -328,6 +378,7 @@ def as_text(view: View) -> str:
     piles = list(map(_pile_text, scene_of(view).slots))
     per_line = 3 if len(piles) > 4 else 4
     lines += ["   ".join(piles[i : i + per_line]) for i in range(0, len(piles), per_line)]
+    lines += [line for cards in _out_of_sight(view, str) for line in wrap(cards, 79)]
     return "\n".join([*lines, *_captions(view)])
 
 
@@ -360,6 +411,9 @@ def _face(card: Card, at: Point, paper: str, pip: bool) -> str:
 def _lines(caption: str, most: int) -> list[str]:
     """Long rules get lines of their own, so that a picture keeps its height all through a game."""
     rules, bar, state = caption.partition(" | ")
+    most = (
+        most * 2 // 3 if ": " in caption else most
+    )  # so that a list of cards keeps the size of its type
     apart = bar and len(rules) + _LONGEST_STATE > most
     return [*wrap(rules, most), state] if apart else wrap(caption, most)
 

@@ -209,9 +209,11 @@ def _is_a_save(path: Path) -> bool:
 
 
 def read(path: PathLike) -> Timeline:
-    """Open a saved game."""
+    """Open a saved game, or a file that holds a game's code."""
     path = Path(path)
     text = text_of(path, MAX_BYTES, "a saved game", InvalidSaveError)
+    if not text.lstrip().startswith("{") and re.search(r"(?i)pyramid\d+x", text):
+        return from_code(text)
     return from_document(parse(text, path.name), path.name)
 
 

@@ -315,7 +315,7 @@ class View:
     # Showing it
 
     def picture(self, mark: CardsLike = (), theme: str = "egypt") -> Picture:
-        """A still picture with some cards marked, for a slide. ``.save(path)`` writes it as SVG."""
+        """A still picture with some cards marked. ``.save(path)`` writes SVG, PNG or PDF."""
         from .picture import picture_of
 
         return picture_of(self, read_cards(mark), theme)

@@ -30,6 +30,7 @@ from .search import DEFAULT_MAX_NODES, Decider, any_win
 #: The fair player's weights, in ``fair_play``'s order, fitted by ``tests.benchmarks.fair_player``.
 WEIGHTS = {
     "one pass": (9999, 360, -84, 7, 28, 36, 5, -58, -43, 37, 0, 0, 0, 0, 0),
+    "one pass, every card": (9999, 415, -145, -6, 39, 42, 58, -30, -18, 56, 0, 0, 0, 0, 0),
     "redeals": (9999, 80, -50, 12, 40, 30, 20, -35, 0, 0, 0, -150, 126, 20, 0),
     "store": (9999, 115, -108, 13, 69, 121, 22, -60, 18, 115, 0, -225, 238, 22, 0),
 }
@@ -57,7 +58,11 @@ class Results(NamedTuple):
 
 def weights_for(rules: Rules) -> str:
     """Which of ``WEIGHTS`` suits these rules."""
-    return "redeals" if rules.passes != 1 else "store" if rules.store else "one pass"
+    if rules.passes != 1:
+        return "redeals"
+    if rules.store:
+        return "store"
+    return "one pass, every card" if rules.goal == "deck" else "one pass"
 
 
 class Reshuffles:

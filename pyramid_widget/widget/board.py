@@ -250,7 +250,7 @@ class PyramidWidget(anywidget.AnyWidget):
             step()
 
     def pin(self, event: Variable, label: str | None = None, *, given: Event | None = None) -> None:
-        """Keep an event's probability, or a variable's mean, on the odds panel.
+        """Keep an event's probability, or a variable's mean, on the odds panel, and open that.
 
         It replaces a pin with the same label or, with no label, the same question. So a cell can
         be run again. With ``given``, the answer is conditional on that event.
@@ -258,20 +258,23 @@ class PyramidWidget(anywidget.AnyWidget):
         event, given = as_variable(event), None if given is None else as_event(given)
         with self._changing():
             self._state.panel(OddsPanel).pins.add(event, given, str(label) if label else None)
+            self.show_odds = True
 
     def unpin(self, event: Variable | str | None = None) -> None:
         """Take a pin off the odds panel, by its event or its label; with neither, all of them."""
         with self._changing():
             self._state.panel(OddsPanel).pins.remove(event, self.game.view)
 
-    def ask(self, event: Event | None, label: str | None = None) -> None:
+    def ask(self, event: Event | None, label: str | None = None, *, room: bool = False) -> None:
         """Have the player give an event's probability before each draw; ``None`` stops asking.
 
         The board then shows the true chance and, once the cards settle it, what happened.
-        A ``label`` replaces the words of the question.
+        A ``label`` replaces the words of the question. With ``room``, it takes a whole room's
+        forecasts, pasted from a poll or typed as a show of hands.
         """
         with self._changing():
-            self._state.panel(ForecastPanel).ask(None if event is None else as_event(event), label)
+            event = None if event is None else as_event(event)
+            self._state.panel(ForecastPanel).ask(event, label, bool(room))
 
     @property
     def predictions(self) -> Predictions:

@@ -24,7 +24,7 @@ OF_NO_USE_TO_IT = "strands", "delays_pair"
 def quick(rules):
     """Its weights, and its wins on reshuffles of pyramids that some stock can win."""
     views = [pw.winnable_game(rules, f"fit{i}").view.sample_game(0).view for i in range(1000)]
-    games = 48 if weights_for(rules) == "one pass" else 8
+    games = 48 if weights_for(rules).startswith("one pass") else 8
 
     def win_rate(weights, turn):
         WEIGHTS[weights_for(rules)] = weights

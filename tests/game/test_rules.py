@@ -310,8 +310,8 @@ def test_a_figure_marks_cards_in_either_theme(tmp_path):
         assert (fills[2], fills.count("#ffe27a")) == (table, 2)
     with pytest.raises(ValueError, match="cannot mark 6s"):
         pw.Game(7).picture("6s")
-    with pytest.raises(ValueError, match=r"slide\.svg"):
-        game.picture().save(tmp_path / "slide.png")
+    with pytest.raises(ValueError, match=r"slide\.gif"):
+        game.picture().save(tmp_path / "slide.gif")
 
 
 def test_where_svg_is_dropped_a_position_shows_as_text():
@@ -319,3 +319,14 @@ def test_where_svg_is_dropped_a_position_shows_as_text():
     for thing in (game, game.view, game.picture()):
         data, _ = DisplayFormatter().format(thing)
         assert data == {"text/plain": str(game), "image/svg+xml": game.picture().svg}
+
+
+def test_a_strategy_plays_to_the_end_or_not_at_all():
+    game, calls = pw.Game(7, rules="tut"), []
+    game.observe(calls.append)
+    with pytest.raises(pw.IllegalMoveError, match="only drew and redealt"):
+        game.play(lambda view: view.legal_moves[-1])
+    assert not game.history and not game.assisted
+    game.play(pw.strategies.greedy)
+    assert game.status != "playing" and game.assisted and len(calls) == 1
+    assert list(game.history) == [pw.strategies.greedy(view) for view in game.views[:-1]]

@@ -214,3 +214,10 @@ def test_a_game_that_arrives_with_moves_is_assisted():
     game.draw()
     assert pw.Game.from_code(game.to_code()).assisted and pickle.loads(pickle.dumps(game)).assisted
     assert not copy.deepcopy(game).assisted
+
+
+def test_a_file_that_holds_a_code_opens(tmp_path):
+    game = pw.Game(7)
+    game.play("Kh, draw")
+    (tmp_path / "game.txt").write_text(f"Try this:\r\n{game.to_code()}\r\n", encoding="utf-16")
+    assert pw.Game.load(tmp_path / "game.txt").view == game.view

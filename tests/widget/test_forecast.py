@@ -49,3 +49,19 @@ def test_a_forecast_waits_for_its_cards_and_a_seen_card_is_not_asked_about():
     assert browser.table["forecast"] is None
     with pytest.raises(ValueError, match="holds only 22"):
         board.ask(pw.next_card(rank="K", at=23))
+
+
+def test_two_forecasts_that_one_draw_settles_are_both_announced():
+    browser = Browser(pw.PyramidWidget(seed=7))
+    browser.board.ask(pw.next_card(rank="K", at=2))
+    browser.do("predict", chance=0.1), browser.do("stock")
+    browser.board.ask(pw.next_pairs())
+    browser.do("predict", chance=0.6), browser.do("stock")
+    news = browser.table["forecast"]["news"]
+    assert "You said 10%" in news and "You said 60%" in news
+
+
+def test_a_pin_opens_the_panel():
+    board = pw.PyramidWidget(seed=7)
+    board.pin(pw.next_card(rank="K"))
+    assert Browser(board).table["odds"]["pins"][0][1].startswith("1/12")

@@ -130,8 +130,29 @@ export interface Choices {
 export interface Question {
   question: string;
   waiting: boolean;
+  room: boolean;
   news: string;
   score: string;
+}
+
+/** A poll that has been counted. The page learns the chance only once that is shown. */
+export interface Histogram {
+  counts: Array<number>;
+  mean: number;
+  said: string;
+  chance: number | null;
+  truth: string;
+  outcome: string;
+}
+
+/** What the lecturer does next, and all that is on show. */
+export interface Room {
+  step: "paste" | "reveal" | "draw" | "idle";
+  understood: number;
+  reading: string;
+  histogram: Histogram | null;
+  scores: Array<[string, string]>;
+  leaders: Array<[string, string]>;
 }
 
 /** A review. */
@@ -201,6 +222,7 @@ export interface Games {
 export interface Panels {
   new: Choices;
   forecast: Question | null;
+  room: Room | null;
   review: Ending | null;
   odds: Odds | null;
   moves: Array<Move> | null;
@@ -239,6 +261,10 @@ export type Action =
   | { action: "new"; rules?: Rules | string | null; seed?: string; today?: boolean }
   | { action: "read-form"; rules: Rules; seed: string }
   | { action: "predict"; chance: number }
+  | { action: "count-room"; text: string }
+  | { action: "read-room"; text: string }
+  | { action: "reveal" }
+  | { action: "skip-poll" }
   | { action: "could-win" }
   | { action: "retry" }
   | { action: "review"; at?: number | null }

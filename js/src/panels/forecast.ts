@@ -56,6 +56,7 @@ export default {
       setText(question, forecast.question);
       const withheld = forecast.waiting && link.option("show_odds") && "The odds wait for you.";
       const lines = [forecast.news || `${FORMS}.`, forecast.score, withheld];
+      form.hidden = news.hidden = forecast.room;
       setText(news, lines.filter(Boolean).join(" "));
       send.classList.toggle("idle", !forecast.waiting);
     }

@@ -69,7 +69,7 @@ export default {
       ...[
         chance.element,
         each.element,
-        h("small", {}, "If you follow the hints. It counts as help."),
+        h("small", {}, "These two are for following the hints. Turning one on counts as help."),
         figure,
       ],
     );

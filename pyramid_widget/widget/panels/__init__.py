@@ -8,6 +8,7 @@ from ..state import Panel as Panel
 NAMES = (
     "new",
     "forecast",
+    "room",
     "review",
     "odds",
     "moves",

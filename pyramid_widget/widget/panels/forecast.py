@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import operator
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from html import escape
@@ -36,6 +36,14 @@ class Prediction(NamedTuple):
     happened: bool
     #: On a deal picked as winnable, ``exact`` is an estimate, and this is a fair shuffle's chance.
     fair_shuffle: Fraction | None = None
+    #: The student's name, where a room's forecasts had names.
+    who: str | None = None
+    #: What the forecasts that a room gave together share. One player's have none.
+    poll: int | None = None
+
+
+def _mean_miss(rows: Sequence[Prediction]) -> float:
+    return fmean((row.guess - row.happened) ** 2 for row in rows)
 
 
 class Predictions:
@@ -49,7 +57,7 @@ class Predictions:
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row a forecast: ``question``, ``move``, ``guess``, ``exact`` and ``happened``.
+        """A row a forecast: ``question``, ``move``, ``guess``, ``exact``, ``happened``, ``who``.
 
         On a deal picked as winnable, ``exact`` is estimated from the shuffles that can be won, and
         the column ``fair_shuffle`` has the chance had the deal not been picked.
@@ -57,7 +65,7 @@ class Predictions:
         import pandas as pd
 
         table = pd.DataFrame(self._rows, columns=list(Prediction._fields))
-        table = table.astype({"exact": float, "fair_shuffle": float})
+        table = table.astype({"exact": float, "fair_shuffle": float}).drop(columns="poll")
         return table if self._any_picked else table.drop(columns="fair_shuffle")
 
     @property
@@ -68,56 +76,96 @@ class Predictions:
     def _chances(self) -> str:
         return "estimated chances" if self._any_picked else "exact chances"
 
-    def _brier(self, field: str) -> float | None:
-        errors = [(getattr(row, field) - row.happened) ** 2 for row in self._rows]
-        return fmean(errors) if errors else None
+    def _polls(self) -> list[list[Prediction]]:
+        """The forecasts that were given together. Each poll weighs alike, whatever its turnout."""
+        polls = defaultdict(list)
+        for index, row in enumerate(self._rows):
+            polls[-index - 1 if row.poll is None else row.poll].append(row)
+        return list(polls.values())
+
+    def _brier(self, miss: Callable[[list[Prediction]], float]) -> float | None:
+        return fmean(map(miss, self._polls())) if self._rows else None
 
     @property
     def brier(self) -> float | None:
-        """The player's Brier score; ``None`` before any forecast has an outcome."""
-        return self._brier("guess")
+        """The player's Brier score, or a typical student's; ``None`` before any has an outcome."""
+        return self._brier(_mean_miss)
+
+    @property
+    def room_brier(self) -> float | None:
+        """The Brier score of the room's mean forecast."""
+        return self._brier(lambda rows: (fmean(row.guess for row in rows) - rows[0].happened) ** 2)
 
     @property
     def exact_brier(self) -> float | None:
         """The Brier score of always giving the exact chance, on the same draws."""
-        return self._brier("exact")
+        return self._brier(lambda rows: float(rows[0].exact - rows[0].happened) ** 2)
+
+    @property
+    def leaders(self) -> list[tuple[str, int, float]]:
+        """Each name, its forecasts and its Brier score, best first.
+
+        Those who answered fewer than half as often as the keenest come last.
+        """
+        by_name = defaultdict(list)
+        for row in self._rows:
+            if row.who:
+                by_name[" ".join(row.who.casefold().split())].append(row)
+        most = max(map(len, by_name.values()), default=0)
+        scores = [(str(rows[0].who), len(rows), _mean_miss(rows)) for rows in by_name.values()]
+        return sorted(scores, key=lambda score: (2 * score[1] < most, score[2]))
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """Draw calibration: how often it happened, against the forecast, in five bands."""
         if not self._rows:
             raise ValueError("there is nothing to plot: no forecast has an outcome yet")
-        ax = axes(ax)
+        ax, counts = axes(ax), []
         ax.plot([0, 1], [0, 1], ":", color="gray", label="perfect calibration")
-        for field, label, style in (("guess", "you", "o-"), ("exact", self._chances, "s--")):
-            bands = defaultdict(list)
-            for row in self._rows:
+        whose, polls = "the room" if self._of_a_room else "you", self._polls()
+        for field, rows, label, style in (
+            ("guess", self._rows, f"{whose} (Brier {self.brier:.3f})", "o-"),
+            (
+                "exact",
+                [p[0] for p in polls],
+                f"{self._chances} (Brier {self.exact_brier:.3f})",
+                "s--",
+            ),
+        ):
+            bands: list[list[Prediction]] = [[] for _ in range(5)]
+            for row in rows:
                 bands[min(int(5 * getattr(row, field)), 4)].append(row)
-            points = [
-                (fmean(getattr(r, field) for r in rows), fmean(r.happened for r in rows), len(rows))
-                for _, rows in sorted(bands.items())
-            ]
-            xs, ys, _ = zip(*points, strict=True)
-            (line,) = ax.plot(xs, ys, style, label=f"{label} (Brier {self._brier(field):.3f})")
-            for x, y, count in points:
-                offset = (6, 5) if field == "guess" else (6, -12)
-                words = {"textcoords": "offset points", "color": line.get_color()}
-                ax.annotate(f"n={count}", (x, y), offset, fontsize="small", **words)  # type: ignore[arg-type]
-        ax.set(xlabel="forecast", ylabel="share that happened", ylim=(-0.08, 1.08))
-        ax.legend(frameon=False)
+            xs = [fmean(getattr(row, field) for row in band) for band in bands if band]
+            ys = [fmean(row.happened for row in band) for band in bands if band]
+            ax.plot(xs, ys, style, label=label)
+            counts.append(map(len, bands))
+        # The counts stand beneath their bands, where no two can overlap.
+        beneath = [f"\nn = {guesses}, {exact}" for guesses, exact in zip(*counts, strict=True)]
+        ax.set_xticks([0.1, 0.3, 0.5, 0.7, 0.9], beneath, minor=True, fontsize="small")
+        ax.tick_params(which="minor", length=0)
+        ax.set(xlabel=f"forecast (n counts {whose}, then the {self._chances})")
+        ax.set(ylabel="share that happened", ylim=(-0.08, 1.08))
+        ax.legend(frameon=False, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
         return ax
+
+    @property
+    def _of_a_room(self) -> bool:
+        return any(row.poll is not None for row in self._rows)
 
     def __repr__(self) -> str:
         if not self._rows:
             return "No forecast has an outcome yet."
-        forecasts = "1 forecast" if len(self) == 1 else f"{len(self)} forecasts"
+        count, noun, whose = len(self._polls()), "forecast", f"yours {self.brier:.3f}"
+        if self._of_a_room:
+            noun = "poll"
+            whose = f"the room's mean {self.room_brier:.3f}, a typical student {self.brier:.3f}"
         return (
-            f"Brier score over {forecasts} (lower is better): "
-            f"yours {self.brier:.3f}, the {self._chances}' {self.exact_brier:.3f}."
+            f"Brier score over {count} {noun if count == 1 else noun + 's'} (lower is better): "
+            f"{whose}, the {self._chances}' {self.exact_brier:.3f}."
         )
 
     def _repr_html_(self) -> str:
-        table = self.table.to_html(border=0, float_format="{:.3f}".format) if self._rows else ""
-        return f"<p>{escape(repr(self))}</p>{table}"
+        table = self.table.to_html(border=0, float_format="{:.3f}".format, max_rows=60, na_rep="")
+        return f"<p>{escape(repr(self))}</p>{table if self._rows else ''}"
 
 
 class Question(TypedDict):
@@ -125,6 +173,8 @@ class Question(TypedDict):
 
     question: str
     waiting: bool
+    #: Whether a room answers, in a panel of its own.
+    room: bool
     #: The last forecast, and how it came out.
     news: str
     score: str
@@ -134,18 +184,35 @@ class _ForecastFirstError(IllegalMoveError):
     leads_to = "forecast"
 
 
-class _Open(NamedTuple):
-    """A forecast that waits for its cards."""
+#: Each forecast's name, if it has one, and its chance.
+Guesses = Sequence[tuple[str | None, float]]
+
+
+class Open(NamedTuple):
+    """A forecast, or a room's, that waits for its cards."""
 
     event: Event
     question: str
     view: View
     move: int
-    guess: float
+    guesses: Guesses
+    by_room: bool
     exact: Fraction
     fair_shuffle: Fraction | None
-    #: The forecast beside the chance, in words.
-    compared: str
+    #: The chance, in words.
+    truth: str
+
+    @property
+    def compared(self) -> str:
+        """The forecast beside the chance."""
+        mean = percent(fmean(guess for _, guess in self.guesses))
+        return f"{'The room' if self.by_room else 'You'} said {mean}. {self.truth}"
+
+    def settled(self, happened: bool, poll: int) -> Iterator[Prediction]:
+        """Its rows."""
+        for who, guess in self.guesses:
+            made = self.question, self.move, guess, self.exact, happened, self.fair_shuffle
+            yield Prediction(*made, who, poll if self.by_room else None)
 
     def outcome(self, now: View) -> bool | None:
         """Whether it happened, if the cards turned since have settled that."""
@@ -172,18 +239,21 @@ class ForecastPanel(Panel):
         super().__init__(state)
         self.rows: list[Prediction] = []
         self._event: Event | None = None
-        self._open: list[_Open] = []
+        self._open: list[Open] = []
         self._label = self._question = self._news = ""
         self._view: View | None = None
         self._exact: Fraction | None = None
+        self.by_room, self.score = False, ""
+        #: Whether a room has let the next draw go by.
+        self.skipped = False
 
-    def ask(self, event: Event | None, label: str | None) -> None:
+    def ask(self, event: Event | None, label: str | None, room: bool = False) -> None:
         """Set the question. One that cannot be asked here is refused, unless no card is unseen."""
         if event is not None and self.state.game.view.unseen:
             with limited():
                 probability(event, self.state.game.view)
         self._event, self._view, self._exact = event, None, None
-        self._label = str(label or "")
+        self._label, self.by_room = str(label or ""), room and event is not None
         self.follow(new_deal=False)
 
     def follow(self, new_deal: bool) -> None:
@@ -194,7 +264,7 @@ class ForecastPanel(Panel):
         view = game.view
         if (self._event is None and not self._open) or view == self._view:
             return
-        waiting, self._open, scored = self._open, [], len(self.rows)
+        waiting, self._open, news = self._open, [], []
         for each in waiting:
             if progress(game).played < each.move:
                 self._news = ""
@@ -203,15 +273,16 @@ class ForecastPanel(Panel):
             if happened is None:
                 self._open.append(each)
                 continue
-            made = each.question, each.move, each.guess, each.exact
-            self.rows.append(Prediction(*made, happened, each.fair_shuffle))
+            self.rows += each.settled(happened, len(self.rows))
             is_old = progress(game).played > each.move + 1
             earlier = f"Before move {each.move + 1}: " if is_old else ""
             result = "It happened." if happened else "It did not happen."
-            self._news = f"{earlier}{each.compared} {result}"
-        if self._open and len(self.rows) == scored and self._open[-1].view.turned != view.turned:
+            news.append(f"{earlier}{each.compared} {result}")
+        if news:
+            self._news, self.score = " ".join(news), repr(Predictions(self.rows))
+        elif self._open and self._open[-1].view.turned != view.turned:
             self._news = f"{self._open[-1].compared} The cards have not settled it yet."
-        self._view, self._exact = view, None
+        self._view, self._exact, self.skipped = view, None, False
         if self._event is not None:
             usual = f"What is the chance that {words_for(self._event, view)}?"
             self._question = self._label or usual
@@ -229,7 +300,7 @@ class ForecastPanel(Panel):
     @property
     def waiting(self) -> bool:
         """Whether the player must answer before the next card turns."""
-        return self._exact is not None and not self._answered()
+        return self._exact is not None and not self.skipped and not self._answered()
 
     def check(self, move: Move) -> None:
         """Refuse a click that would come out of turn."""
@@ -239,30 +310,39 @@ class ForecastPanel(Panel):
             if self._answered():
                 raise IllegalMoveError("your forecast is for this position: draw first")
         elif self.waiting:
-            raise _ForecastFirstError("give your forecast before the next card turns")
+            whose = (
+                "show the room's forecasts and the chance" if self.by_room else "give your forecast"
+            )
+            raise _ForecastFirstError(f"{whose} before the next card turns")
 
     @gesture
     def predict(self, chance: float) -> None:
         """Take the player's probability."""
+        if 0 <= chance <= 1 and not self.by_room:
+            self.take([(None, float(chance))])
+
+    def take(self, guesses: Guesses) -> Open | None:
+        """Set forecasts against the true chance, if they are awaited and that can be had."""
         view, event, fair = self.state.game.view, self._event, self._exact
-        if not (0 <= chance <= 1 and event is not None and fair is not None and self.waiting):
-            return
+        if event is None or fair is None or not self.waiting:
+            return None
         self.state.hush()
         exact, beside, words = fair, None, f"The exact chance: {headline(fair, True)}."
         if is_picked(view) and 0 < fair < 1:
             stocks = stocks_if_ready(view)
             if stocks is None:
-                self.state.say(f"{GETTING_READY} Press Predict again in a moment.")
-                return
+                self.state.say(f"{GETTING_READY} Press that again in a moment.")
+                return None
             values = values_over(event, view, stocks.orders)
             if not values:
                 self._exact = None
-                return
+                return None
             exact, beside = Fraction(sum(map(bool, values)), len(values)), fair
             estimate = mean_in_words(values, stocks.exact, True)
             words = f"On a winnable deal: {estimate}. On a fair shuffle: {headline(fair, True)}."
-        made = event, self._question, view, progress(self.state.game).played, float(chance)
-        self._open.append(_Open(*made, exact, beside, f"You said {percent(chance)}. {words}"))
+        made = event, self._question, view, progress(self.state.game).played, guesses
+        self._open.append(Open(*made, self.by_room, exact, beside, words))
+        return self._open[-1]
 
     def describe(self) -> Question | None:
         """Nothing, unless there is a question."""
@@ -273,6 +353,7 @@ class ForecastPanel(Panel):
         return {
             "question": self._question,
             "waiting": self.waiting,
+            "room": self.by_room,
             "news": f"{news} {idle}".strip(),
-            "score": repr(Predictions(self.rows)) if self.rows else "",
+            "score": self.score,
         }
