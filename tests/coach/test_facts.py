@@ -210,7 +210,7 @@ def test_every_kind_of_claim_is_made_and_checked():
 def test_a_hint_names_the_partner_worth_keeping_and_both_chances():
     hint = pw.fair_hint(after_greedy(106, "microsoft", 18))
     assert hint.reason.startswith("draw, because it keeps the J♥ for the 2♠, which has only two")
-    assert re.search(r"about \d+% against \d+% for pairing 2♣ with J♥", hint.reason)
+    assert re.search(r"about [\d.]+% against \d+% for pairing 2♣ with J♥", hint.reason)
     assert hint.cards == ("Jh", "2s", "2c")
 
 

@@ -96,11 +96,9 @@ def test_figures_about_cards_already_seen_are_labelled_as_for_a_reshuffle():
 
 
 @pytest.mark.parametrize("event", [pw.can_be_won(), pw.wins(pw.strategies.greedy)])
-def test_a_pinned_chance_to_win_is_help_once_it_shows(event):
+def test_a_pinned_chance_to_win_is_help(event):
     board = pw.PyramidWidget(3, rules=pw.Rules(rows=3, suits=2))
     board.pin(event)
-    assert not board.game.assisted
-    board.show_odds = True
     assert board.game.assisted
 
 
