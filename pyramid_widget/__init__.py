@@ -15,7 +15,7 @@ from .simulation import *  # noqa: F403
 from .solver import *  # noqa: F403
 from .widget import *  # noqa: F403
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__: list[str] = []
 __all__ += game.__all__

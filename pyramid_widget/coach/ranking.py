@@ -134,7 +134,7 @@ def fair_hint(game: Game | View) -> Hint:
 
 def judge_is_ready(rules: Rules | str) -> bool:
     """Whether the judge can start with no wait for a compile. If not, a compile starts."""
-    return solver.is_ready(as_rules(rules))
+    return solver.can_judge(as_rules(rules))
 
 
 def chance_in_words(view: Game | View) -> str:

@@ -26,7 +26,10 @@ def decode(data: bytes) -> str:
     found = from_bytes(data, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
     if not found:
         raise WorkbookError("is not text in UTF-8, UTF-16, UTF-32 or Windows-1252")
-    return str(min(found, key=lambda match: match.encoding == "cp1252")).replace("\0", "")
+    text = str(min(found, key=lambda match: match.encoding == "cp1252")).strip("\0")
+    if 0 < text.count("\0") < len(text) // 2:  # without its NULs, only Latin-1 would come out right
+        raise WorkbookError("seems to be UTF-16 with no byte-order mark: save it as UTF-8")
+    return text.replace("\0", "")
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..game import FULL, Card, Move, Rules, View, pyramid_of, talon_of
 from .kernels import fair_play, piles
 from .kernels.bitboard import ENDED, PAUSED, ROW_SIZE, WON
-from .kernels.easier_game import PILE_MEMO_SIZE
+from .kernels.easier_game import MEMO_SIZE
 from .kernels.engine import PLAIN, Ints, fastest
 from .problems import (
     Problem,
@@ -88,7 +88,7 @@ class Reshuffles:
         self._ranks, self._cursor = engine.array(problem.ranks), problem.cursor
         self._unseen = engine.array(ranks_of(view.rules, view.unseen))
         self._weights = engine.array(WEIGHTS[weights_for(view.rules)])
-        self._memo = engine.zeros(PILE_MEMO_SIZE)
+        self._memo = engine.zeros(MEMO_SIZE)
         self._scratch = engine.zeros(fair_play.SCRATCH_SIZE)
         #: What has been done so far, in the solver's nodes. Unlike time, it is repeatable.
         self.work = 0
@@ -213,5 +213,5 @@ def move_scores(view: View, moves: Sequence[Move], weights: Sequence[int]) -> li
 def is_plainly_lost(view: View) -> bool:
     """Whether no order of the unseen cards can win, even in an easier game. It compiles nothing."""
     problem = problem_of(view, view.unseen)
-    p, memo = parameters(PLAIN, problem), PLAIN.zeros(PILE_MEMO_SIZE)
+    p, memo = parameters(PLAIN, problem), PLAIN.zeros(MEMO_SIZE)
     return fair_play.is_lost_after(p, [*problem.ranks], problem.cursor, 0, memo)
