@@ -3,7 +3,8 @@
     python -m tests.benchmarks.first_minute [OTHER_CHECKOUT] [--turns N]
 
 A new process does what a board does: it waits for the judge, which another process compiles. The
-processor time is that of both. The checkouts take turns, and the least time of each counts.
+processor time is that of the board, and of the other until the wait ends. The checkouts take turns,
+and the least time of each counts.
 """
 
 import argparse
@@ -20,7 +21,8 @@ import json, os, sys, time, psutil, pyramid_widget as pw
 rules = pw.Game(rules=sys.argv[1]).rules
 while not pw.coach.judge_is_ready(rules):
     time.sleep(0.1)
-ready = time.time()
+ready, board = time.time(), psutil.Process()
+compiling = sum(os.times()[2:4]) + sum(sum(each.cpu_times()[:2]) for each in board.children())
 deal = getattr(pw.coach, "quick_deal", None)
 game = deal(rules, None, "medium", True) if deal else pw.coach.quick_winnable(rules, None, "medium")
 pw.fair_hint(game)
@@ -28,10 +30,8 @@ game = pw.Game(1, rules=rules)
 while game.legal_moves:
     game.play(pw.strategies.greedy(game.view))
 pw.review(game, progress=False)
-compilers = psutil.Process().children()
-spent = sum(os.times()[:4]) + sum(sum(each.cpu_times()[:2]) for each in compilers)
-print(json.dumps([ready, time.time(), spent]))
-for each in compilers:
+print(json.dumps([ready, time.time(), compiling + time.process_time()]))
+for each in board.children():
     each.kill()
 """
 
