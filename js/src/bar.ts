@@ -29,19 +29,24 @@ export function createBar(press: (control: string) => void) {
     element.append(label);
     return { name, element };
   });
-  const values = { class: "controls", style: `--count:${buttons.length}` };
+  const values = { class: "controls", style: `--count:${buttons.length - 1}` };
   const element = h("div", values, ...buttons.map(({ element }) => element));
 
   /** `pressed` says, of each control that stays down, whether it is. */
   function update(table: Table, pressed: Record<string, boolean>) {
     const [back, forth] = table.show
-      ? [table.show.at, table.show.last - table.show.at]
+      ? [
+          table.show.at || typeof table.practice?.right === "boolean",
+          table.show.last - table.show.at,
+        ]
       : [table.played, table.future];
     // Only dimmed: a click may be right by the time that Python sees it.
     const idle: Record<string, boolean> = { undo: !back, restart: !back, redo: !forth };
     const offered = [...table.controls, ...ALWAYS, document.fullscreenEnabled && "fullscreen"];
+    // A full bar leaves the solver out, and each hint offers it.
+    const folded = offered.includes("hint") && offered.includes("today") && "solver-hint";
     for (const { name, element } of buttons) {
-      element.hidden = !offered.includes(name);
+      element.hidden = !offered.includes(name) || name === folded;
       element.classList.toggle("idle", !!idle[name]);
       attributes(element, { "aria-pressed": pressed[name] });
     }

@@ -1,13 +1,13 @@
 // The cards. Each keeps its node while it is known, so focus survives and moves slide by CSS.
 import { BACK, face } from "./art";
 import { attributes, h } from "./dom";
-import { celebrate, fromStock, toStock } from "./motion";
+import { fromStock, toStock } from "./motion";
 import type { Card, Point, Position, Spot } from "./protocol";
 import { cardName, isRed } from "./words";
 
 /** The cards that stand out, by why. */
 export type Marks = Record<
-  "playable" | "selected" | "leaving" | "partner" | "hinted" | "named",
+  "playable" | "selected" | "leaving" | "partner" | "hinted" | "named" | "mistaken" | "fanned",
   Card[]
 >;
 
@@ -97,6 +97,8 @@ export function createCards() {
       const known = nodes.get(card);
       const node = known ?? create(card);
       dress(node, spot, zs[i] ?? 0, position, marks);
+      const turn = marks.fanned.indexOf(card);
+      if (turn >= 0) node.style.setProperty("--turn", `${(turn + 0.5) / marks.fanned.length}`);
       // A dropped card lies where it was let go until Python has answered.
       if (node.style.transform && !node.matches(".leaving, .dragged")) node.style.transform = "";
       if (!known) {
@@ -110,6 +112,5 @@ export function createCards() {
     element,
     update,
     node: (card: Card) => nodes.get(card),
-    celebrate: () => celebrate([...nodes.values()].filter((n) => n.dataset.area === "discard")),
   };
 }

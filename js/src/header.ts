@@ -1,7 +1,7 @@
 // The strip above the table: the deal's name, the pass, the score and the clock.
 import { attributes, h, setText } from "./dom";
 import type { Link } from "./link";
-import { clockText } from "./words";
+import { clockText, puzzleName } from "./words";
 
 export function createHeader(link: Link) {
   const [rules, seed] = [h("b"), h("span", { class: "seed" })];
@@ -28,13 +28,16 @@ export function createHeader(link: Link) {
   function update() {
     const { table } = link;
     setText(rules, table.title);
-    picked.hidden = !table.winnable_only;
-    setText(seed, table.seed === null ? "typed deal" : `seed ${table.seed}`);
-    attributes(name, { title: table.options });
+    picked.hidden = !table.winnable_only || !!table.practice;
+    const deal = table.seed === null ? "typed deal" : `seed ${table.seed}`;
+    setText(seed, table.practice ? puzzleName(table.practice) : deal);
+    attributes(name, { title: table.practice ? null : table.options });
+    for (const figure of [score, clock])
+      (figure.parentElement as HTMLElement).hidden = !!table.practice;
     attributes(unsaved, { title: table.trouble, hidden: table.trouble ? null : "" });
     setText(left, `${table.position.left}`);
-    setText(pass, `${table.position.pass_number} of ${table.rules.passes ?? "∞"}`);
-    (pass.parentElement as HTMLElement).hidden = table.rules.passes === 1;
+    setText(pass, `${table.position.pass_number} of ${table.position.passes ?? "∞"}`);
+    (pass.parentElement as HTMLElement).hidden = table.position.passes === 1;
     setText(score, `${table.position.score}`);
     tick();
   }

@@ -36,23 +36,8 @@ export function shake(element: Element) {
   run(element, frames, { duration: 300 });
 }
 
-/** The discard fans out into a sunburst, and gathers again. */
-export function celebrate(cards: HTMLElement[]) {
-  cards.forEach((card, i) => {
-    const angle = (i / cards.length) * 2 * Math.PI;
-    const out = {
-      translate: [
-        `calc((var(--width) - 1) * ${50 + 39 * Math.sin(angle)}%)`,
-        `calc((var(--height) - 1) * ${50 - 43 * Math.cos(angle)}%)`,
-      ].join(" "),
-      rotate: `${angle}rad`,
-      scale: 0.8,
-      visibility: "visible",
-    };
-    const frames = [
-      { ...out, offset: 0.2, easing: "linear" },
-      { ...out, offset: 0.8, easing: "ease-in" },
-    ];
-    run(card, frames, { duration: 3200, delay: 200 + i * 22, fill: "none" });
-  });
+/** Spring into sight. */
+export function arrive(element: Element, delay = 0) {
+  const frames = [{ opacity: 0, scale: 0.6 }, { opacity: 1, scale: 1.06 }, { scale: 1 }];
+  run(element, frames, { duration: 320, delay, easing: EASING });
 }

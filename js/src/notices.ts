@@ -15,7 +15,12 @@ export function createNotices(link: Link, root: HTMLElement) {
   const back = button("Back to your last game", { "data-offer": "take-back-deal" }, () =>
     link.send({ action: "take-back-deal" }),
   );
-  const offer = h("div", { class: "offers" }, back);
+  const about = {
+    "data-offer": "solver-hint",
+    title: "A hint from the solver, which sees the stock",
+  };
+  const solver = button("Solver", about, () => link.send({ action: "solver-hint" }));
+  const offer = h("div", { class: "offers" }, back, solver);
   const [trouble, code] = [h("span"), h("code", { tabindex: 0 })];
   const copy = copyButton("the line of Python", code, () => link.table.resume);
   const rescue = h("div", { class: "rescue", role: "alert" }, trouble, code, copy);
@@ -50,8 +55,11 @@ export function createNotices(link: Link, root: HTMLElement) {
     setText(glance, figure ? `By the hints: ${figure}` : "");
     glance.hidden = !figure;
     attributes(tags, { title: table.about_tags || null });
-    offer.hidden = table.message?.leads_to !== "take-back-deal";
-    tags.hidden = !!table.show || !offer.hidden;
+    back.hidden = table.message?.leads_to !== "take-back-deal";
+    solver.hidden =
+      table.message?.leads_to !== "solver-hint" || !table.controls.includes("solver-hint");
+    offer.hidden = back.hidden && solver.hidden;
+    tags.hidden = !!table.show || !back.hidden;
     const news = table.message?.id !== before.message?.id ? table.message?.text : "";
     const caption = table.show?.caption !== before.show?.caption ? table.show?.caption : "";
     const spoken = `${announcement(before, table)} ${aloud(news || caption || "")}`.trim();

@@ -4,7 +4,7 @@ import type { Link } from "./link";
 import type { Action } from "./protocol";
 import { clockText, plural } from "./words";
 
-export function createOutcome(link: Link) {
+export function createOutcome(link: Link, open: (drawer: string) => void) {
   const [title, detail] = [h("b"), h("span")];
   const words = h("span", { class: "outcome" }, title, " ", detail);
   const offer = (text: string, action: Action, values = {}) =>
@@ -31,6 +31,29 @@ export function createOutcome(link: Link) {
     offer("Close", { action: "close" }),
   );
 
+  const next = button("", { "data-offer": "next-puzzle", class: "primary" }, () => {
+    const { practice } = link.table;
+    link.send({ action: "next-puzzle" });
+    if (practice?.daily && !practice.marks.includes(null)) open("today");
+  });
+  const anew = offer("Try again", { action: "undo" });
+  const quiz = h(
+    "div",
+    { class: "offers quiz" },
+    next,
+    anew,
+    offer("Leave", { action: "close" }, { "data-offer": "leave" }),
+  );
+
+  function updateQuiz() {
+    const { practice } = link.table;
+    quiz.hidden = !practice;
+    if (!practice) return;
+    next.hidden = practice.marks[practice.at] === null;
+    anew.hidden = practice.right !== false;
+    setText(next, practice.at + 1 < practice.marks.length ? "Next" : "Finish");
+  }
+
   function run(on: boolean) {
     playing = on;
     clearTimeout(timer);
@@ -52,7 +75,8 @@ export function createOutcome(link: Link) {
     // Only the view that asked for a line runs it, or two views would double its speed.
     if (show?.kind !== kind || !show) run(show?.kind === "solver" && asked);
     kind = show?.kind;
-    stepper.hidden = !show;
+    updateQuiz();
+    stepper.hidden = !show || show.kind === "puzzle";
     retry.hidden = show?.kind !== "review";
     words.hidden = offers.hidden = status === "playing" || !!show;
     review.hidden = !controls.includes("review");
@@ -70,5 +94,5 @@ export function createOutcome(link: Link) {
     });
   }
 
-  return { words, buttons: [offers, stepper], update, pause: () => run(false) };
+  return { words, buttons: [offers, stepper, quiz], update, pause: () => run(false) };
 }

@@ -36,7 +36,7 @@ export function createTable(press: (area: string) => void) {
     { slot, label, cover }: (typeof nodes)[number],
     table: Table,
   ) {
-    const redeals = !table.show && table.legal.some(({ kind }) => kind === "redeal");
+    const redeals = [...table.legal, table.hint].some((move) => move?.kind === "redeal");
     const faceUp = table.position.spots.some(([, where]) => where === "stock");
     const turn = size ? "draw" : "redeal";
     attributes(slot, { "data-holds": size ? "cards" : redeals ? "redeal" : "nothing" });

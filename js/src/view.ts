@@ -2,6 +2,7 @@
 import { DEFINITIONS } from "./art";
 import { type Command, createBar } from "./bar";
 import type { Marks } from "./cards";
+import { createCheers } from "./cheers";
 import { attributes, h } from "./dom";
 import { cardAt, enablePointer } from "./drag";
 import { frame, roomKeeper } from "./frame";
@@ -27,7 +28,9 @@ export function mount(el: HTMLElement, link: Link): () => void {
   const bar = createBar(press);
   const header = createHeader(link);
   const table = createTable((area) => press(area === "discard" ? "piles" : area));
-  const outcome = createOutcome(link);
+  const outcome = createOutcome(link, (drawer) => panels.set(drawer));
+  const cheers = createCheers();
+  table.element.append(...cheers.elements);
   const notices = createNotices(link, root);
   const card = () => predict(link.table, link.pending).selected[0] ?? focused;
   const showTable = () => stage.scrollIntoView({ block: "nearest" });
@@ -90,28 +93,35 @@ export function mount(el: HTMLElement, link: Link): () => void {
   function redraw() {
     const [before, now] = [shown, link.table];
     shown = now;
-    const { selected, leaving } = predict(now, now.show ? [] : link.pending);
+    const { selected, leaving } = predict(now, link.pending);
+    const hinted = now.hint?.cards ?? [];
+    const mistaken = now.practice?.right === false ? now.practice.tried : [];
+    const discard = now.position.spots.filter(([, where]) => where === "discard");
     const marks: Marks = {
-      playable: now.show ? [] : now.playable,
+      playable: now.playable,
       selected: [...selected, ...leaving],
       leaving,
       partner: link.option("show_partners") ? selected.flatMap((c) => partnersOf(now, c)) : [],
-      hinted: now.hint?.cards ?? [],
-      named: now.named.filter((card) => !now.hint?.cards.includes(card)),
+      hinted,
+      named: now.named.filter((card) => ![...hinted, ...mistaken].includes(card)),
+      mistaken: mistaken.filter((card) => !hinted.includes(card)),
+      fanned: now.status === "won" && !now.show ? discard.map(([card]) => card) : [],
     };
-    // A review that has just come must not lie behind a drawer.
-    if (now.show && !before.show) panels.set(null);
+    // A review or a puzzle that has just come must not lie behind a drawer.
+    if (now.show && now.show.kind !== before.show?.kind) panels.set(null);
     const active = !!host.shadowRoot?.activeElement;
     keepingFocus(() => {
       attributes(root, {
         "data-status": now.status,
-        "data-forecast": now.forecast ? "" : null,
+        "data-show": now.show?.kind,
+        "data-forecast": now.forecast && !now.practice ? "" : null,
         "data-theme": link.option("theme"),
         "data-values": link.option("show_values") ? "" : null,
       });
       bar.update(now, { ...panels.pressed(), fullscreen: isFull() });
       header.update();
       table.update(now, marks);
+      cheers.update(before, now);
       outcome.update(active);
       notices.update(before);
       panels.update();
@@ -120,7 +130,12 @@ export function mount(el: HTMLElement, link: Link): () => void {
     const hasNews =
       news(now) !== news(before) && (now.message || now.show || now.status !== "playing");
     if (active && hasNews && !panels.open()) strip.scrollIntoView({ block: "nearest" });
-    if (now.status === "won" && before.status !== "won") table.cards.celebrate();
+    // From the keyboard, Enter goes on to the next puzzle, and the arrows start on its cards.
+    const verdict = (t: Table) => t.practice?.right ?? null;
+    if (active && now.practice && (verdict(now) !== verdict(before) || now.deal !== before.deal)) {
+      const stop = verdict(now) === null ? ".card.playable" : "[data-offer=next-puzzle]";
+      find(stop)?.focus({ preventScroll: true });
+    }
     if (now.message?.tone === "refusal" && now.message.id !== before.message?.id) {
       for (const node of clicked.flatMap((card) => table.cards.node(card) ?? [])) shake(node);
       if (active && now.message.leads_to === "forecast") find("[data-option=forecast]")?.focus();

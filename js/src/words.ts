@@ -1,5 +1,5 @@
 // Names for the eye and for a screen reader.
-import type { Card, Move, Position, Spot, Table } from "./protocol";
+import type { Card, Lesson, Move, Position, Spot, Table } from "./protocol";
 
 export const RANKS = "A23456789TJQK";
 const RANK_NAMES: Record<string, string> = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
@@ -13,6 +13,8 @@ export const spoken = (card: Card) =>
   `${RANK_NAMES[card.charAt(0)] ?? card.charAt(0)} of ${SUIT_NAMES[card.charAt(1)]}`;
 export const plural = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const puzzleName = ({ at, marks }: Lesson) => `Puzzle ${at + 1} of ${marks.length}`;
 
 export function moveLabel({ kind, cards }: Move, name = label) {
   return [...(kind === "remove" ? [] : [kind]), ...cards.map(name)].join(" ");
@@ -36,12 +38,18 @@ export function cardName([card, where]: Spot, position: Position): string {
   return `${spoken(card)}, ${where}, ${state}`;
 }
 
+/** Whether a move in the game has just emptied a row. */
+export const bonusWon = (before: Table, after: Table) =>
+  before.deal === after.deal && after.played > before.played && after.bonus > 0;
+
 /** What happened between two tables. */
 export function announcement(before: Table, after: Table): string {
   const gained = after.played - before.played;
   const last = after.recent.at(-1);
   const freed = after.playable.filter((card) => !before.playable.includes(card)).map(spoken);
   const parts: string[] = [];
+  if (after.practice) return before.deal === after.deal ? "" : `${puzzleName(after.practice)}.`;
+  if (before.practice) return "Back to your game.";
   if (before.deal !== after.deal) parts.push("New deal.");
   else if (!gained) return "";
   else if (gained < 0) parts.push(`Took back ${plural(-gained, "move")}.`);
@@ -50,6 +58,7 @@ export function announcement(before: Table, after: Table): string {
     const cards = last.cards.map(spoken).join(" and ");
     const done = { remove: `Removed ${cards}.`, store: `Stored ${cards}.`, draw: "Drew." };
     parts.push({ ...done, redeal: `Redealt, for pass ${after.position.pass_number}.` }[last.kind]);
+    if (after.bonus) parts.push(`Row cleared, for ${after.bonus} points.`);
     if (freed.length) parts.push(`Now playable: ${freed.join(", ")}.`);
   }
   if (after.status === "won") parts.push(`You won, with ${after.position.score} points.`);

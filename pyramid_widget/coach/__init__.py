@@ -10,13 +10,14 @@ from .graded_deals import (
 )
 from .judge import judge_mark as judge_mark
 from .many_reviews import (
+    RECENT as RECENT,
     Collection as Collection,
     Figures as Figures,
     Reviews,
     collection_of as collection_of,
     review,
 )
-from .practice import Puzzle, from_mistakes as from_mistakes, puzzles
+from .practice import TRAP as TRAP, Check as Check, Puzzle, drill as drill, puzzles
 from .ranking import (
     Ranking,
     chance_in_words as chance_in_words,

@@ -80,6 +80,8 @@ class Collection:
 @singledispatch
 def collection_of(games: object) -> Collection:
     """The games of a list. A journal and ``Runs`` register their own ways."""
+    if isinstance(games, Collection):
+        return games
     copies = []
     for each in games if isinstance(games, Iterable) and not isinstance(games, str) else [games]:
         game = getattr(each, "game", each)

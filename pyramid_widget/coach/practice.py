@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 
 from .. import solver
 from ..common.messages import whole_number
@@ -36,6 +36,8 @@ _SIZES = Fraction(2, 7), Fraction(3, 7), Fraction(4, 7), Fraction(5, 14), Fracti
 _NODES, _MOST_UNSEEN = 1500, 8
 #: How many deals it tries for a puzzle: of a kind that is not the commonest so far, and at all.
 _CHOOSY, _MOST_DEALS = 6, 1500
+#: How many puzzles from rules a drill looks through.
+_MOST_FRESH = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +70,7 @@ class Puzzle:
 
     Attributes:
         game: the position, with a stock that is a fair shuffle of the unseen cards.
+        view: what the player sees there, which stays as it is if ``game`` is played on.
         best: the moves that are right.
         tempting: a move that is at least 15 points worse.
         exact: whether its chances are exact, and not estimates.
@@ -76,22 +79,22 @@ class Puzzle:
     def __init__(
         self, game: Game, tempting: Move | None = None, worths: tuple[Worth, ...] = ()
     ) -> None:
-        self.game, self._view = game, game.view
-        self._worths = worths = worths or worths_of(self._view)
+        self.game, self.view = game, game.view
+        self._worths = worths = worths or worths_of(self.view)
         # An estimate that only sampling puts behind may be as good, and so is never called wrong.
         wrong = [w for w in worths if w.is_behind and worths[0].chance - w.chance > CLOSE]
         self.best = Moves(worth.move for worth in worths if worth not in wrong)
         self.exact = all(worth.exact for worth in worths)
-        self._trap = self._worth(tempting) if tempting else _trap_in(self._view, worths)
+        self._trap = self._worth(tempting) if tempting else _trap_in(self.view, worths)
         self.tempting = self._trap.move
 
     @property
     def kind(self) -> str:
         """The kind of mistake that the tempting move is."""
-        return better_than(self._view, self._worths, self._trap).kind
+        return better_than(self.view, self._worths, self._trap).kind
 
     def _worth(self, move: MoveLike) -> Worth:
-        played = self._view.sample_game(0)
+        played = self.view.sample_game(0)
         played.play(Move(move))  # so that an illegal move is refused in the usual words
         return next(worth for worth in self._worths if worth.move == played.history[0])
 
@@ -106,18 +109,18 @@ class Puzzle:
         others = tuple(each for each in self._worths if each is not worth)
         if right:
             how = "among the best" if self.best[1:] else "best"
-            better = better_than(self._view, (worth, *others), self._trap)
+            better = better_than(self.view, (worth, *others), self._trap)
             words = sentence("{} is {}{}", better.subject, how, better.why)
         else:
-            better = better_than(self._view, self._worths, worth)
+            better = better_than(self.view, self._worths, worth)
             words = sentence("{} is better{}", better.subject, better.why)
         return Check(right, float(worth.chance), float(best.chance), *words)
 
     def __repr__(self) -> str:
-        return f"{self._view}\nWhich move is best?"
+        return f"{self.view}\nWhich move is best?"
 
     def _repr_svg_(self) -> str:
-        return self._view.picture().svg
+        return self.view.picture().svg
 
 
 def _trap_in(view: View, worths: tuple[Worth, ...]) -> Worth:
@@ -209,6 +212,15 @@ def from_mistakes(reviews: Reviews, kind: str | None = None) -> Iterator[Puzzle]
         [played] = [worth for worth in worths if worth.move == mistake.move]
         if played.is_behind and worths[0].chance - played.chance >= TRAP:
             yield Puzzle(game, mistake.move)
+
+
+def drill(
+    reviews: Reviews, kind: str, rules: Rules, is_new: Callable[[Puzzle], bool]
+) -> list[Puzzle]:
+    """Up to five new puzzles of a kind: the player's own mistakes, and then fresh positions."""
+    fresh = islice(_from_rules(rules, as_seed(None)), _MOST_FRESH)
+    found = chain(from_mistakes(reviews, kind), (each for each in fresh if each.kind == kind))
+    return list(islice(filter(is_new, found), 5)) or puzzles(rules)
 
 
 def puzzles(

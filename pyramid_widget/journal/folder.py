@@ -197,6 +197,10 @@ class Folder:
         """A note's fields, or none if it is missing or damaged."""
         return _parsed(self._bytes(f"{name}.note"))
 
+    def lines(self, name: str) -> list[bytes]:
+        """The lines of a note that only grows."""
+        return self._bytes(f"{name}.note").splitlines()
+
     def load(self, name: str) -> Game:
         """One of the saves."""
         return Game.load(self.path / name)
@@ -294,6 +298,11 @@ class Folder:
     def write_note(self, name: str, note: dict[str, Any]) -> None:
         """While ``writing``, write a note."""
         write_atomically(self._notes / f"{name}.note", json.dumps(note))
+
+    def add_line(self, name: str, line: str) -> None:
+        """While ``writing``, add to a note. The break is first, to end a killed writer's line."""
+        with (self._notes / f"{name}.note").open("a", encoding="utf-8") as note:
+            note.write(f"\n{line}")
 
     def write(self, entry: Entry, game: Game) -> None:
         """While ``writing``, write a game and its note."""

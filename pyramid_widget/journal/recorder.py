@@ -24,6 +24,7 @@ from ..game import (
     whole_line,
 )
 from .folder import OUR_NAME, Entry, Folder, deal_mark, entry_of, latest, new_name, next_place
+from .practice import PuzzleLog
 
 #: The clock stops this many seconds after a move, so that a closed laptop does not count.
 IDLE = 120
@@ -186,6 +187,9 @@ class Recorder:
 
     def __init__(self, path: Path | None = None) -> None:
         self.folder = Folder(path) if path else None
+        self.puzzles = PuzzleLog(self.folder)
+        #: The note of finished games' figures, for when there is no folder.
+        self.reviews: dict[str, Any] = {}
         #: Why the folder could not be read or written, if the last try failed.
         self.trouble: str | None = None
         #: The game that each open board shows.
@@ -270,11 +274,12 @@ class Recorder:
             attempt = self._attempts[game]
             if attempt.name == entry.name and attempt.knows(entry):
                 return game
-        game = self._as_it_was(entry)
+        game = self.as_it_was(entry)
         self._opened[game] = entry
         return game
 
-    def _as_it_was(self, entry: Entry) -> Game:
+    def as_it_was(self, entry: Entry) -> Game:
+        """A copy of one of the games: at its end, if it has one."""
         game = self._load(entry.name)
         set_assisted(game, entry.assisted)
         if entry.status != "playing":
@@ -285,7 +290,7 @@ class Recorder:
         """Put one of the games in another's place. If it is unfinished, it is now in hand."""
         self._load(name)
         entry = self._by_name()[name]
-        game = self._as_it_was(entry)
+        game = self.as_it_was(entry)
         self._opened[into] = entry
         replace_game(into, game)
 
@@ -396,7 +401,8 @@ class Recorder:
     @property
     def has_work(self) -> bool:
         """Whether ``flush`` has anything to write."""
-        return bool(self.folder and (self._unwritten or self._switches_changed))
+        changed = self._unwritten or self._switches_changed or self.puzzles.unwritten
+        return bool(self.folder and changed)
 
     def flush(self) -> None:
         """Write what has changed. What cannot be written stays in memory, for the next call."""
@@ -429,6 +435,7 @@ class Recorder:
             folder.remove(name)
         if changes:
             folder.bearing_on(changes[-1].entry.deal)  # ready for the next click
+        self.puzzles.write(folder)
         if switches := self._switches:
             folder.write_note("switches", switches)
             if self._switches is switches:

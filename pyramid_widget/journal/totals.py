@@ -15,6 +15,9 @@ from ..common.proportions import wilson
 from .folder import COLUMNS, Entry
 from .recorder import recorder_for
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class Totals(NamedTuple):
     """The deals under one rule set. The bests are of first tries that ended unassisted."""
@@ -70,8 +73,23 @@ def _totals(rules: str, deals: list[list[Entry]]) -> Totals:
     )
 
 
-if TYPE_CHECKING:
-    import pandas as pd
+def honours_of(entries: Sequence[Entry], name: str) -> list[str]:
+    """What a win added to the record under its rules, as that stood when it was played."""
+    win = next((entry for entry in entries if entry.name == name and entry.is_listed), None)
+    if not win:
+        return []
+    earlier = [entry for entry in entries if entry.rules == win.rules and entry.order < win.order]
+    [after], before = totals_of([*earlier, win]), next(iter(totals_of(earlier)), None)
+    if not before or not before.won:
+        return ["Your first win under these rules"]
+    honours = []
+    if before.best_score is not None and after.best_score != before.best_score:
+        honours.append("New best score")
+    if before.best_seconds is not None and after.best_seconds != before.best_seconds:
+        honours.append("New best time")
+    if after.streak > max(before.streak, 1):
+        honours.append(f"{after.streak} wins in a row")
+    return honours
 
 
 class Journal:

@@ -21,7 +21,7 @@ from weakref import WeakKeyDictionary
 import anywidget
 import traitlets
 
-from ..coach import DIFFICULTIES
+from ..coach import DIFFICULTIES, Puzzle
 from ..common.files import PathLike
 from ..common.messages import warn
 from ..common.seeds import SeedLike
@@ -47,6 +47,7 @@ from .panels import PANELS
 from .panels.forecast import ForecastPanel, Predictions
 from .panels.new import named_game, opening_game
 from .panels.odds import OddsPanel
+from .panels.practice import PracticePanel
 from .protocol import Receipt
 from .state import AskedFor, BoardState
 from .still import mark_for, still_pictures
@@ -90,8 +91,8 @@ class PyramidWidget(anywidget.AnyWidget):
         journal: a folder that keeps each game as it is played. The board resumes the game in
             progress there or, given a seed or a deal, that deal's.
         controls: the controls to offer, from ``undo``, ``redo``, ``restart``, ``hint``,
-            ``solver-hint``, ``odds``, ``moves``, ``games``, ``new``, ``options`` and ``review``.
-            ``[]`` makes a quiz board. Cells can still do everything.
+            ``solver-hint``, ``odds``, ``moves``, ``today``, ``games``, ``new``, ``options`` and
+            ``review``. ``[]`` makes a quiz board. Cells can still do everything.
 
     Attributes:
         selected: the selected cards' names. Assigning it clicks those cards, from no selection.
@@ -248,6 +249,16 @@ class PyramidWidget(anywidget.AnyWidget):
             # From an observer, the player's own move is shown first.
             time.sleep(delay if self._show_now() or number else 0)
             step()
+
+    def practise(self, puzzles: Puzzle | Iterable[Puzzle]) -> None:
+        """Put puzzles from ``pw.puzzles`` on the table, one at a time. The game waits as it is."""
+        chosen = list(puzzles) if isinstance(puzzles, Iterable) else [puzzles]
+        if not all(isinstance(each, Puzzle) for each in chosen):
+            raise TypeError('practise takes puzzles, as in board.practise(pw.puzzles("casual"))')
+        if not chosen:
+            raise ValueError("there is no puzzle to practise: the list is empty")
+        with self._changing():
+            self._state.panel(PracticePanel).begin(chosen, "Practice")
 
     def pin(self, event: Variable, label: str | None = None, *, given: Event | None = None) -> None:
         """Keep an event's probability, or a variable's mean, on the odds panel, and open that.

@@ -52,16 +52,17 @@ class TableGestures:
 
     def __init__(self, state: BoardState) -> None:
         self.state, self.game, self.walkthrough = state, state.game, state.walkthrough
+        self._takes_moves = not self.walkthrough or self.walkthrough.takes_a_move
 
     def _play(self, move: Move) -> None:
-        if not self.walkthrough:
+        if self._takes_moves:
             self.state.play(move)
 
     @gesture
     def card(self, card: str) -> None:
         """A click on a card."""
         cards = _cards([card])
-        if cards and not self.walkthrough:
+        if cards and self._takes_moves:
             self.state.click(*cards)
 
     @gesture
@@ -73,15 +74,15 @@ class TableGestures:
     @gesture
     def store(self, card: str | None = None) -> None:
         """A card dragged to the store, or with none, a click on the store."""
-        if card is None and not self.walkthrough:
-            self._play(click_store(self.game.view, self.state.selected))
+        if card is None and self._takes_moves:
+            self._play(click_store(self.state.shown, self.state.selected))
         elif cards := _cards([card or ""]):
             self._play(storing(*cards))
 
     @gesture
     def stock(self) -> None:
         """A click on the stock."""
-        self._play(click_stock(self.game.view))
+        self._play(click_stock(self.state.shown))
 
     @gesture
     def undo(self) -> None:
@@ -134,7 +135,7 @@ class TableGestures:
     @gesture
     def close(self) -> None:
         """Leave the line on show, for the one that led to it or for the game."""
-        self.state.hush()
+        self.state.clear()
         self.state.walkthrough = self.walkthrough and self.walkthrough.opened_from
 
     @gesture

@@ -45,6 +45,7 @@ class Position(TypedDict):
     spots: list[tuple[str, str, Point, bool]]
     covers: dict[str, list[str]]
     pass_number: int
+    passes: int | None
     score: int
     left: int
 
@@ -77,14 +78,14 @@ class Message(TypedDict):
     tone: Literal["note", "refusal"]
     #: It changes with each message, even one in the same words.
     id: int
-    #: What the page should do about it: offer the game before, or go to the forecast box.
-    leads_to: Literal["take-back-deal", "forecast"] | None
+    #: What the page should do about it: offer the game before or the solver, or go to the forecast.
+    leads_to: Literal["take-back-deal", "solver-hint", "forecast"] | None
 
 
 class Show(TypedDict):
     """A line of play that is on the table in place of the game."""
 
-    kind: Literal["solver", "review"]
+    kind: Literal["solver", "review", "puzzle"]
     at: int
     last: int
     caption: str
@@ -110,6 +111,8 @@ class Table(TypedDict):
     selected: list[str]
     played: int
     recent: list[Move]
+    #: What the last move earned by emptying rows.
+    bonus: int
     #: How many moves are taken back. They are not named, since their cards may be unseen again.
     future: int
     rules: Rules

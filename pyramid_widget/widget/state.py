@@ -92,6 +92,12 @@ class BoardState:
         """The board's panel of this class."""
         return next(panel for panel in self.panels if isinstance(panel, kind))
 
+    @property
+    def shown(self) -> View:
+        """The position on the table."""
+        walk = self.walkthrough
+        return walk.views[walk.at] if walk else self.game.view
+
     # Following the game
 
     def follow(self) -> None:
@@ -108,6 +114,7 @@ class BoardState:
                 judge_is_ready(self.game.rules)  # it starts the compile, if that is needed
             self.clear()
             for panel in self.panels:
+                panel.stop_waiting()
                 panel.follow(new_deal)
 
     def prepare(self) -> None:
@@ -138,9 +145,11 @@ class BoardState:
             self._trouble = self.recorder.trouble
             self._changed()
 
-    def slow_answer(self, delay: float = 0, tries: int = 900) -> SlowAnswer[Any]:
+    def slow_answer(
+        self, delay: float = 0, tries: int = 900, long: bool = False
+    ) -> SlowAnswer[Any]:
         """A place for answers that a click cannot wait for. The page is sent each as it comes."""
-        self._slow_answers.append(SlowAnswer(self._changed, delay, tries))
+        self._slow_answers.append(SlowAnswer(self._changed, delay, tries, long))
         return self._slow_answers[-1]
 
     @property
@@ -180,7 +189,7 @@ class BoardState:
         self,
         text: str,
         tone: Literal["note", "refusal"] = "note",
-        leads_to: Literal["take-back-deal", "forecast"] | None = None,
+        leads_to: Literal["take-back-deal", "solver-hint", "forecast"] | None = None,
     ) -> None:
         """Put a line on the board."""
         self._messages += 1
@@ -212,7 +221,12 @@ class BoardState:
             raise IllegalMoveError(f"this board has no {control} control")
 
     def play(self, move: Move) -> None:
-        """Make a move for the player."""
+        """Make a move for the player: in the game, or in the puzzle on show."""
+        if self.walkthrough and self.walkthrough.takes_a_move:
+            self.walkthrough.play(move)
+            self.selected = []
+            self.hush()
+            return
         for panel in self.panels:
             panel.check(move)
         played = progress(self.game).played
@@ -223,32 +237,39 @@ class BoardState:
 
     def click(self, card: Card) -> None:
         """Select a card, put it down again, or remove it with the one selected."""
-        result = click_card(self.game.view, self.selected, card)
+        is_puzzle = self.walkthrough and self.walkthrough.takes_a_move
+        result = click_card(self.shown if is_puzzle else self.game.view, self.selected, card)
         if isinstance(result, Move):
             self.play(result)
             return
-        if not (self._awaits_hint or (self.hint and card in self.hint.cards)):
+        if is_puzzle:
+            self.hush()
+        elif not (self._awaits_hint or (self.hint and card in self.hint.cards)):
             self.clear()
         self.selected = result
 
     def ask_for_hint(self, sees_stock: bool) -> None:
         """Give a hint for the position on show: now, or as soon as the coach is ready."""
+        if self.walkthrough and self.walkthrough.takes_a_move:
+            raise IllegalMoveError("a puzzle has no hint: try a move, and the answer follows")
         game = self.walkthrough.game() if self.walkthrough else self.game
         advice = solvers_advice(game) if sees_stock else _fair_advice(game)
         if advice:
-            self._advise(advice)
+            self._advise(advice, sees_stock)
         elif not self._awaits_hint:
             self.hush()
             self._awaits_hint = game.copy()
-            self.say(f"{GETTING_READY} The hint follows, or you can play on.")
+            self.say(
+                f"{GETTING_READY} The hint follows, or you can play on.", "note", "solver-hint"
+            )
 
-    def _advise(self, advice: Advice | str) -> None:
+    def _advise(self, advice: Advice | str, sees_stock: bool = False) -> None:
         self.hush()
         if isinstance(advice, str):
             self.say(advice, "refusal")
             return
         self.hint, self.named, self.selected = advice.move, advice.cards, []
-        self.say(labelled(advice.words))
+        self.say(labelled(advice.words), leads_to=None if sees_stock else "solver-hint")
         if advice.move and not self.walkthrough:
             mark_helped(self.game)
 
@@ -276,6 +297,9 @@ class Panel:
     def follow(self, new_deal: bool) -> None:
         """Take note that the game has moved."""
 
+    def stop_waiting(self) -> None:
+        """Forget whatever it was going to put on the table, which now has something else."""
+
     def check(self, move: Move) -> None:
         """Refuse one of the player's moves, by raising ``IllegalMoveError``."""
 
@@ -286,12 +310,20 @@ class Panel:
 class Walkthrough:
     """The moves of a game that nothing else will change. This one is the solver's win."""
 
-    kind: Literal["solver", "review"] = "solver"
+    kind: Literal["solver", "review", "puzzle"] = "solver"
 
     def __init__(self, game: Game) -> None:
         self._game, self.views, self.moves, self.at = game, game.views, game.history, 0
         #: What closing this goes back to.
         self.opened_from: Walkthrough | None = None
+
+    @property
+    def takes_a_move(self) -> bool:
+        """Whether it is waiting for the player to ``play``."""
+        return False
+
+    def play(self, move: Move) -> None:
+        """Take the player's move."""
 
     def go(self, to: int) -> None:
         """Go to the position after so many moves, or as near as there is."""

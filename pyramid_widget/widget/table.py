@@ -7,6 +7,7 @@ from functools import cache
 from typing import cast
 
 from ..game import (
+    ROW_BONUS,
     Card,
     Move,
     Rules,
@@ -55,15 +56,22 @@ def _describe_position(view: View) -> protocol.Position:
         "spots": list(spots),
         "covers": {card: list(view.covering(card)) for card, *_, visible in spots if visible},
         "pass_number": view.pass_number,
+        "passes": view.rules.passes,
         "score": view.score,
         "left": view.cards_left,
     }
+
+
+def _bonus(before: View, after: View) -> int:
+    rows = zip(ROW_BONUS, before.pyramid, after.pyramid, strict=False)
+    return sum(bonus for bonus, was, now in rows if any(was) and not any(now))
 
 
 def describe_table(state: BoardState) -> protocol.Table:
     """The game, and what the board has to say about it."""
     game, attempt, walk = state.game, state.attempt, state.walkthrough
     view, history, size = game.view, game.history, game.rules.size
+    shown, takes_moves = state.shown, not walk or walk.takes_a_move
     pointer, named = walk.pointer() if walk and not state.hint else (state.hint, state.named)
     seconds, runs = attempt.clock()
     how_to_resume, resume = _resuming(state)
@@ -75,16 +83,17 @@ def describe_table(state: BoardState) -> protocol.Table:
     return {
         "deal": state.deal,
         "controls": list(state.controls),
-        "position": _describe_position(walk.views[walk.at] if walk else view),
+        "position": _describe_position(shown),
         "status": view.status,
-        "legal": list(map(describe_move, view.legal_moves)),
-        "playable": list(playable(view)),
+        "legal": list(map(describe_move, shown.legal_moves)) if takes_moves else [],
+        "playable": list(playable(shown)) if takes_moves else [],
         "selected": list(state.selected),
         "played": len(history),
         "recent": list(map(describe_move, history[-_LISTED:])),
+        "bonus": _bonus(*game.views[-2:]) if history else 0,
         "future": progress(game).undone,
         "rules": describe_rules(view.rules),
-        "title": short_title(view.rules),
+        "title": short_title(shown.rules),
         "opening": f"Pair exposed cards that total {size.ranks}. A {size.lone_name} goes alone.",
         "seed": None if game.seed is None else str(game.seed),
         "winnable_only": view.winnable_only,

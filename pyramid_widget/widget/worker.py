@@ -1,4 +1,4 @@
-"""All that boards do later: slow answers on one thread, and writes and sends on another."""
+"""All that boards do later: slow answers on two threads, and writes and sends on a third."""
 
 from __future__ import annotations
 
@@ -59,8 +59,9 @@ class _Worker:
             call()
 
 
-# Two, so that a write never waits behind a review.
+# So that a write never waits behind a review, nor one review behind that of many games.
 _clerk, _thinker = _Worker("pyramid-widget-clerk"), _Worker("pyramid-widget-thinker")
+_student = _Worker("pyramid-widget-student")
 
 
 class Once:
@@ -113,8 +114,9 @@ class Throttle:
 class SlowAnswer(Generic[T]):
     """The answer to one question at a time. A question that is replaced in time is never worked."""
 
-    def __init__(self, done: Callable[[], object], delay: float, tries: int) -> None:
+    def __init__(self, done: Callable[[], object], delay: float, tries: int, long: bool) -> None:
         self._done, self._delay, self._tries = done, delay, tries
+        self._worker = _student if long else _thinker
         self._question: object = None
         #: The question that was last answered, with its answer.
         self._answered: tuple[object, T | str | None] = None, None
@@ -131,7 +133,7 @@ class SlowAnswer(Generic[T]):
         """
         if question != self._question:
             self._question = question
-            _thinker.later(self._delay, partial(self._work, question, work, self._tries))
+            self._worker.later(self._delay, partial(self._work, question, work, self._tries))
         answered, answer = self._answered
         return answer if answered is self._question else None
 
@@ -148,7 +150,7 @@ class SlowAnswer(Generic[T]):
         except Exception as error:
             answer = f"Python raised {type(error).__name__}: {error}"
         if answer is None:
-            _thinker.later(_RETRY_AFTER, partial(self._work, question, work, tries - 1))
+            self._worker.later(_RETRY_AFTER, partial(self._work, question, work, tries - 1))
         elif question is self._question:
             self._answered = question, answer
             self._done()

@@ -126,8 +126,8 @@ def test_jupyterlite_with_no_threads_numba_or_numpy(page, tmp_path, wheel):
         board = lab.show(SOURCE)
         board.locator("[data-action=odds]").click()
         expect(board.locator(".odds")).to_contain_text("24 unseen cards")
-        for name, words in (("hint", "Fair hint"), ("solver-hint", "keeps a win")):
-            board.locator(f"[data-action={name}]").click()
+        for name, words in (("action=hint", "Fair hint"), ("offer=solver-hint", "keeps a win")):
+            board.locator(f"[data-{name}]").click()
             expect(board.locator(".message")).to_contain_text(words)
         win_by_clicks(board)
         lab.start("game.new_deal(7, rules=pw.Rules(None))\ngame.play(['draw'] * 24)", 1)

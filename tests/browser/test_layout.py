@@ -18,7 +18,7 @@ SCREENS = {
     "landscape": (667, 340),
 }
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
-DRAWERS = ("new", "moves", "games", "discard", "options", "help")
+DRAWERS = ("new", "moves", "today", "games", "discard", "options", "help")
 #: Four rule sets in Games, a journal that cannot be written, and the longest header.
 CROWDED = """
     game = pw.Game(1); board = pw.PyramidWidget(game)
@@ -72,7 +72,7 @@ def screen(request, lab):
 def test_the_drawers(screen):
     board = screen.show(CROWDED)
     screen.check("crowded", ".unsaved", ".table", ".message")
-    first_steps = {"new": "[data-action=deal]", "games": "[data-game]", "options": "code"}
+    first_steps = {"new": "[data-action=deal]", "games": ".progress", "options": "code"}
     for name in DRAWERS:
         action(board, name)
         screen.check(
@@ -114,6 +114,19 @@ def test_the_end_and_its_review(screen):
     expect(board.locator(".message")).to_be_in_viewport()
     action(board, "hint")
     expect(board.locator(".curve")).to_be_visible()
+
+
+def test_a_puzzle_and_a_win(screen):
+    board = screen.show("""
+        game = pw.winnable_game("egypt", 7); game.play(pw.solve(game))
+        [puzzle] = pw.puzzles("egypt", n=1, seed=1)
+        board = pw.PyramidWidget(game); board.practise(puzzle); board
+    """)
+    board.locator(".stock-button").click()
+    screen.check("puzzle", ".table", ".message", "[data-offer=leave]")
+    board.locator("[data-offer=leave]").click()
+    expect(board.locator(".result")).to_contain_text("Accuracy", timeout=180_000)
+    screen.check("won", ".table", ".outcome")
 
 
 @pytest.mark.parametrize("rules", ["'giza'", "pw.Rules(rows=3, stock='spread', store=True)"])

@@ -75,7 +75,7 @@ def test_hints_partners_and_odds(lab):
     board = lab.show(SEVEN)
     action(board, "hint")
     expect(board.locator(".hinted")).to_have_attribute("data-card", "Kh")
-    action(board, "solver-hint")
+    board.locator("[data-offer=solver-hint]").click()
     expect(board.locator(".message")).to_contain_text("it has seen the stock")
     expect(board.locator(".tags")).to_contain_text("assisted")
     action(board, "options")

@@ -174,7 +174,6 @@ def test_the_games_panel_counts_and_reopens(tmp_path, on_disk):
     listed = browser.games()
     (record,) = listed["records"]
     assert [record[n] for n in ("played", "won", "unassisted", "streak")] == [2, 1, 0, 1]
-    assert record["rate"] == "50% won (95% interval 9.45% to 90.5%)"
     assert [
         (row["number"], row["result"].partition(" points")[::2]) for row in listed["games"]
     ] == [

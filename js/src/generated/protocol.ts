@@ -15,6 +15,7 @@ export interface Position {
   spots: Array<[string, string, [number, number, number, number], boolean]>;
   covers: Record<string, Array<string>>;
   pass_number: number;
+  passes: number | null;
   score: number;
   left: number;
 }
@@ -49,12 +50,12 @@ export interface Message {
   text: string;
   tone: "note" | "refusal";
   id: number;
-  leads_to: "take-back-deal" | "forecast" | null;
+  leads_to: "take-back-deal" | "solver-hint" | "forecast" | null;
 }
 
 /** A line of play that is on the table in place of the game. */
 export interface Show {
-  kind: "solver" | "review";
+  kind: "solver" | "review" | "puzzle";
   at: number;
   last: number;
   caption: string;
@@ -71,6 +72,7 @@ export interface Table {
   selected: Array<string>;
   played: number;
   recent: Array<Move>;
+  bonus: number;
   future: number;
   rules: Rules;
   title: string;
@@ -155,12 +157,26 @@ export interface Room {
   leaders: Array<[string, string]>;
 }
 
+/** The puzzles in hand. It tells nothing of one that has had no try. */
+export interface Lesson {
+  title: string;
+  at: number;
+  marks: Array<boolean | null>;
+  daily: boolean;
+  stock: Array<string | null>;
+  unseen: Array<string>;
+  right: boolean | null;
+  tried: Array<string>;
+  advice: string;
+}
+
 /** A review. */
 export interface Judgement {
   summary: string;
   curve: Array<[number, boolean]>;
   marks: Array<[number, string, string]>;
   warning: string | null;
+  has_puzzles: boolean;
 }
 
 /** What is known about a finished game. */
@@ -168,6 +184,8 @@ export interface Ending {
   par: number | null;
   why: string | null;
   judgement: Judgement | null;
+  accuracy: [number, number] | null;
+  honours: Array<string>;
 }
 
 /** The chance to win by following the hints, and each move's, best first. */
@@ -188,10 +206,29 @@ export interface Odds {
   chances: Chances | null;
 }
 
+/** Today's results, and the days before. */
+export interface Calendar {
+  date: string;
+  rules: string;
+  deal: string;
+  marks: Array<boolean | null>;
+  days: Record<string, boolean>;
+  run: number;
+  line: string;
+  missed: number;
+}
+
+/** What the reviews of the latest finished games show. */
+export interface Progress {
+  games: number;
+  accuracy: number | null;
+  trend: [number | null, number | null];
+  commonest: [string, number, string] | null;
+}
+
 /** The totals under one rule set. */
 export interface RulesTotals {
   title: string;
-  rate: string;
   played: number;
   won: number;
   unassisted: number;
@@ -212,6 +249,8 @@ export interface ListedGame {
 
 /** The totals, those of the rules in force first, and a page of games from the latest. */
 export interface Games {
+  progress: Progress | string;
+  puzzles: [number, number, number];
   records: Array<RulesTotals>;
   games: Array<ListedGame>;
   page: number;
@@ -223,9 +262,11 @@ export interface Panels {
   new: Choices;
   forecast: Question | null;
   room: Room | null;
+  practice: Lesson | null;
   review: Ending | null;
   odds: Odds | null;
   moves: Array<Move> | null;
+  today: Calendar | null;
   games: Games | null;
   piles: null;
   options: string | null;
@@ -265,8 +306,14 @@ export type Action =
   | { action: "read-room"; text: string }
   | { action: "reveal" }
   | { action: "skip-poll" }
+  | { action: "next-puzzle" }
+  | { action: "replay-missed" }
   | { action: "could-win" }
+  | { action: "practise-these" }
   | { action: "retry" }
   | { action: "review"; at?: number | null }
+  | { action: "calendar"; is_open: boolean }
+  | { action: "todays-puzzles" }
   | { action: "games"; page: number | null }
+  | { action: "practise-commonest" }
   | { action: "reopen"; name: string };

@@ -120,7 +120,7 @@ export default {
           button("Deal", { "data-action": "deal", class: "primary" }, () => start(false)),
           button(
             "Today's",
-            { "data-action": "today", title: "Today's deal, the same for everyone" },
+            { "data-action": "todays-deal", title: "Today's deal, the same for everyone" },
             () => start(true),
           ),
         ),

@@ -37,6 +37,17 @@ export interface Panel {
 export const title = (text: string) => h("p", { class: "title" }, text);
 export const aside = (text: string) => h("p", { class: "aside" }, text);
 
+/** A row of puzzles: each right, wrong, or still to try. */
+export function marks(results: (boolean | null)[], at?: number) {
+  const mark = (right: boolean | null, i: number) => {
+    const kind = right === null ? "to try" : right ? "right" : "wrong";
+    const values = { role: "img", "aria-label": `${i + 1}: ${kind}`, "data-kind": kind };
+    const sign = { "to try": `${i + 1}`, right: "✓", wrong: "✗" }[kind];
+    return h("span", { ...values, "aria-current": i === at ? "step" : null }, sign);
+  };
+  return h("span", { class: "marks" }, ...results.map(mark));
+}
+
 /** A titled panel, with a button that closes it. */
 export function panel(name: string, close: () => void, ...children: Child[]) {
   const shut = button("×", { class: "close", "aria-label": `Close ${name}` }, close);

@@ -4,12 +4,13 @@ import type { Card } from "../protocol";
 import { capital, isRed, label, plural, spoken } from "../words";
 import { type Panel, panel, title } from "./panel";
 
-const chip = (card: Card) =>
-  h(
-    "span",
-    { class: isRed(card) ? "red" : "", role: "img", "aria-label": spoken(card) },
-    label(card),
-  );
+function chip(card: Card | null) {
+  const name = card ? spoken(card) : "unseen";
+  const values = { class: card && isRed(card) ? "red" : "", role: "img", "aria-label": name };
+  return h("span", values, card ? label(card) : "?");
+}
+
+export const chips = (cards: (Card | null)[]) => h("div", { class: "chips" }, ...cards.map(chip));
 
 export default {
   place: "drawer",
@@ -23,10 +24,10 @@ export default {
       const listed = piles.filter(({ area }) => area === "discard" || area === "waste");
       body.replaceChildren(
         ...[...listed.slice(-1), ...listed.slice(0, -1)].flatMap(({ name, size }) => {
-          const cards = spots.filter(([, where]) => where === name).map(([card]) => chip(card));
+          const cards = spots.filter(([, where]) => where === name).map(([card]) => card);
           return [
             title(`${capital(name)}: ${plural(size, "card")}${size > 1 ? ", top first" : ""}`),
-            h("div", { class: "chips" }, ...cards.reverse()),
+            chips(cards.reverse()),
           ];
         }),
       );

@@ -31,7 +31,10 @@ export default {
       offer("retry"),
     );
     const line = button("Solver's win", { "data-action": "could-win" }, () => offer("could-win"));
-    function offer(action: "retry" | "could-win") {
+    const practise = button("Practise these", { "data-action": "practise-these" }, () =>
+      offer("practise-these"),
+    );
+    function offer(action: "retry" | "could-win" | "practise-these") {
       link.send({ action });
       showTable();
     }
@@ -41,7 +44,7 @@ export default {
       if (link.table.show?.kind === "solver") link.send({ action: "close" });
       link.send({ action: "close" });
     };
-    const offers = h("div", { class: "line" }, retry, line);
+    const offers = h("div", { class: "line" }, retry, line, practise);
     const element = panel("Review", close, chart, key, offers, warning, summary, marks);
     const changed = changeDetector();
 
@@ -73,6 +76,7 @@ export default {
         text("moves", LEFT + WIDE / 2, 104, "middle"),
         text(`${curve.length - 1}`, LEFT + WIDE, 104, "end"),
       );
+      practise.hidden = !review.has_puzzles;
       setText(summary, review.summary);
       marks.replaceChildren(
         ...review.marks.map(([at, verdict, words]) =>

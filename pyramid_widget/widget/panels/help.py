@@ -23,7 +23,7 @@ class HelpPanel(Panel):
 
     def describe(self) -> list[str]:
         """Its paragraphs."""
-        return _how_to_play(self.state.game.rules)
+        return _how_to_play(self.state.shown.rules)
 
 
 @cache

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-from datetime import datetime, timezone
 from functools import cache
 from typing import Any, TypedDict
 
@@ -27,7 +26,7 @@ from ...game import (
     replace_game,
     title,
 )
-from ...journal import Recorder
+from ...journal import Recorder, today
 from .. import protocol
 from ..protocol import gesture
 from ..state import Panel
@@ -52,7 +51,7 @@ def todays_game(rules: Rules) -> Game:
     Each preset has its own, since one game would show the stock of another.
     """
     name = str(rules) if str(rules) in PRESETS else "other"
-    return winnable_game(rules, f"{datetime.now(timezone.utc).date()}-{name}")
+    return winnable_game(rules, f"{today()}-{name}")
 
 
 def opening_game(
@@ -237,6 +236,7 @@ class NewPanel(Panel):
     def _take_up(self, game: Game, even_if_over: bool) -> bool:
         """Put a deal on the board, or its game that was begun. Returns whether there was one."""
         state = self.state
+        state.clear()
         state.recorder.refresh()
         last = None if game.history else state.recorder.last_try_at(game)
         if not last or not (last.in_play or even_if_over):

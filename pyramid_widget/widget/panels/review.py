@@ -6,9 +6,10 @@ import time
 from functools import partial
 from typing import TypedDict
 
-from ...coach import Review, judge_is_ready, review
+from ...coach import TRAP, Review, judge_is_ready, puzzles, review
 from ...game import Card, Game, IllegalMoveError, Move, progress, replace_game
-from ...solver import DEFAULT_MAX_NODES, par_by, solve_opening, why_lost
+from ...journal import honours_of
+from ...solver import DEFAULT_MAX_NODES, is_compiled, par_by, solve_opening, why_lost
 from ..protocol import gesture
 from ..state import (
     GETTING_READY,
@@ -20,6 +21,7 @@ from ..state import (
     labelled,
 )
 from ..worker import SlowAnswer
+from .practice import PracticePanel
 
 
 class Judgement(TypedDict):
@@ -32,6 +34,8 @@ class Judgement(TypedDict):
     marks: list[tuple[int, str, str]]
     #: Why trying again from the position on show cannot win, if it cannot.
     warning: str | None
+    #: Whether any mistake is large enough to make a puzzle.
+    has_puzzles: bool
 
 
 class Ending(TypedDict):
@@ -42,6 +46,9 @@ class Ending(TypedDict):
     #: Why a lost game never had a win, if a simple count shows it.
     why: str | None
     judgement: Judgement | None
+    #: For a win: its real choices without a mistake and in all, and any new best or streak.
+    accuracy: tuple[int, int] | None
+    honours: list[str]
 
 
 class _Reviewed(Walkthrough):
@@ -89,7 +96,17 @@ class _Reviewed(Walkthrough):
                 if step.verdict
             ],
             "warning": self.warning(),
+            "has_puzzles": any(step.kind and step.cost >= TRAP for step in steps),
         }
+
+
+def _accuracy(game: Game) -> tuple[int, int] | str | None:
+    if not judge_is_ready(game.rules):
+        return None
+    if not is_compiled():
+        return "Without numba, a review is too slow to make unasked."
+    choices = [step for step in review(game, progress=False).steps if step.real_choice]
+    return sum(step.verdict != "mistake" for step in choices), len(choices)
 
 
 def _solvers_win(game: Game) -> Walkthrough | str:
@@ -113,10 +130,12 @@ class ReviewPanel(Panel):
         super().__init__(state)
         self._par: SlowAnswer[int] = state.slow_answer(delay=0.4, tries=10)
         self._review: SlowAnswer[_Reviewed] = state.slow_answer()
+        self._honours: SlowAnswer[list[str]] = state.slow_answer(delay=0.1)
+        self._accuracy: SlowAnswer[tuple[int, int] | str] = state.slow_answer(0.5, long=True)
         #: A copy of the game, while its review is awaited.
         self._awaited: Game | None = None
 
-    def follow(self, new_deal: bool) -> None:
+    def stop_waiting(self) -> None:
         """A review that has not come yet is no longer wanted."""
         self._awaited = None
         self._review.drop()
@@ -139,7 +158,9 @@ class ReviewPanel(Panel):
             self.state.walkthrough = reviewed
             reviewed.go(reviewed.at if at is None else at)
         elif not self._awaited:
-            self._awaited = self._finished()
+            finished = self._finished()
+            self.state.panel(PracticePanel).stop_waiting()
+            self._awaited = finished
             self.state.clear()
             is_ready = judge_is_ready(self._awaited.rules)
             self.state.say("Reviewing the game…" if is_ready else f"Reviewing… {GETTING_READY}")
@@ -183,17 +204,32 @@ class ReviewPanel(Panel):
         )
         return state.say(f"{start} The game that you finished is under Games.")
 
+    @gesture
+    def practise_these(self) -> None:
+        """Set the game's mistakes as puzzles."""
+        game = self._finished()
+        find = partial(puzzles, game, 10, progress=False)
+        self.state.panel(PracticePanel).fetch(find, game.rules, "This game's mistakes")
+
     def describe(self) -> Ending | None:
         """Nothing until the game is over."""
         game = self.state.game
         if self.name not in self.state.controls or game.status == "playing":
-            self._par.drop()
+            for answer in (self._par, self._honours, self._accuracy):
+                answer.drop()
             return None
         finished, reviewed = game.copy(), self._on_show()
-        par = self._par.get(self.state.deal, lambda: par_by(finished, time.monotonic() + 2))
+        recorder, name = self.state.recorder, self.state.attempt.name
+        par = self._par.get(name, lambda: par_by(finished, time.monotonic() + 2))
+        honours = accuracy = None
+        if game.status == "won":
+            honours = self._honours.get(name, lambda: honours_of(recorder.entries(), name))
+            accuracy = self._accuracy.get(name, partial(_accuracy, finished))
         why = why_lost(progress(game).opening) if game.status == "lost" else None
         return {
             "par": par if isinstance(par, int) else None,
             "why": why and f"This deal could not be won: {why}.",
             "judgement": reviewed.judgement() if reviewed else None,
+            "accuracy": accuracy if isinstance(accuracy, tuple) else None,
+            "honours": honours if isinstance(honours, list) else [],
         }
