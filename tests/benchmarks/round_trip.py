@@ -1,13 +1,15 @@
 """A click's round trip in JupyterLab, beside a bare anywidget counter in the same page.
 
-    python -m tests.benchmarks.round_trip
+    python -m tests.benchmarks.round_trip [busy]
 
 A trip runs from the click until Python's answer is in the DOM. The widgets take turns.
-It also times a board's opening on a large journal.
+It also times a board's opening on a large journal. With ``busy`` it instead times a click while
+Games reviews many games, and while puzzles are found, against the same click with nothing running.
 """
 
 import shutil
 import statistics
+import sys
 import tempfile
 import timeit
 from pathlib import Path
@@ -36,6 +38,29 @@ boards = [pw.PyramidWidget(seed=7, rules=pw.Rules(9), **each) for each in option
 ipywidgets.VBox([counter, ipywidgets.HBox(boards)])
 '''
 BOARDS = "board", "with odds", "with a journal of 10,000 games", "with odds and the chance to win"
+#: A second board, whose panels set its workers going as a click on them would.
+BUSY = """
+import itertools
+from pyramid_widget.widget.panels import games, practice
+
+other, seeds = pw.PyramidWidget(rules="casual"), itertools.count()
+
+def review():
+    for seed in itertools.islice(seeds, 20):
+        other.game.new_deal(seed)
+        other.game.play(pw.strategies.greedy)
+    other._state.panel(games.GamesPanel).games(0)
+
+def puzzles():
+    find = lambda: pw.puzzles("casual", 40, next(seeds))  # eight days' worth, to last many clicks
+    other._state.panel(practice.PracticePanel).fetch(find, other.game.rules, "Practice")
+
+def start(work):
+    work()
+    other._resend()
+
+boards[0]
+"""
 TRIP = """button => new Promise((done) => {
     const observer = new MutationObserver(() => {
         observer.disconnect();
@@ -69,6 +94,28 @@ def fill_journal(folder):
     print("and later ones:", seconds(pw.Journal(bare).summary))
 
 
+def while_busy():
+    with tempfile.TemporaryDirectory() as name, jupyter(Path(name)) as url, chromium() as browser:
+        write_notebook(Path(name, "trip.ipynb"), "", "")
+        notebook = Notebook(browser.new_page(), url("/lab/tree/trip.ipynb"))
+        stock = notebook.show(SOURCE + BUSY).locator(".stock-button")
+
+        def trip():
+            notebook.page.wait_for_timeout(150)
+            return stock.evaluate(TRIP)
+
+        for work in ("review", "puzzles"):
+            quiet, busy = [trip() for _ in range(20)], []
+            notebook.ask(f"start({work})")
+            while notebook.ask("other._state.is_unsettled"):
+                busy.append(trip())
+            quiet += [trip() for _ in range(20)]
+            usual, median = statistics.median(quiet), statistics.median(busy)
+            print(
+                f"during {work}: median {median:.1f} ms of {len(busy)}, ratio {median / usual:.2f}"
+            )
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, jupyter(Path(name)) as url, chromium() as browser:
         fill_journal(Path(name, "games"))
@@ -90,4 +137,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    while_busy() if sys.argv[1:] == ["busy"] else main()
