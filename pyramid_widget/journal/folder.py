@@ -296,7 +296,8 @@ class Folder:
                 draft.unlink()
 
     def write_note(self, name: str, note: dict[str, Any]) -> None:
-        """While ``writing``, write a note."""
+        """Replace a note whole. Hold ``writing`` for one that must not be lost."""
+        self._notes.mkdir(exist_ok=True)
         write_atomically(self._notes / f"{name}.note", json.dumps(note))
 
     def add_line(self, name: str, line: str) -> None:

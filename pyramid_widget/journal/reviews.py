@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..coach import Collection, Figures, collection_of, judge_mark
-from .folder import Entry, Folder
+from .folder import Entry
 from .recorder import Recorder, recorder_for
 from .totals import Journal
 
@@ -30,13 +30,12 @@ def _kept(recorder: Recorder) -> dict[str, Any]:
 
 
 def _keep(recorder: Recorder, entries: list[Entry], figures: dict[int, Figures]) -> None:
-    """They only save time, so a folder that cannot be written loses nothing."""
+    """They only save time, so they need no lock, and a failed write loses nothing."""
     games = _kept(recorder) | {_key(entries[index]): each for index, each in figures.items()}
     recorder.reviews = {"judge": judge_mark(), "games": games}
     if recorder.folder:
-        folder = Folder(recorder.folder.path)
-        with suppress(OSError), folder.writing():
-            folder.write_note("reviews", recorder.reviews)
+        with suppress(OSError):
+            recorder.folder.write_note("reviews", recorder.reviews)
 
 
 def games_of(recorder: Recorder, entries: list[Entry]) -> Collection:

@@ -38,8 +38,10 @@ def figures(folder, rules="classic"):
 
 
 def files(folder):
+    """But for the reviews' figures, which only save time."""
     recorder._flush_all()
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    paths = [path for path in folder.rglob("*") if path.name != "reviews.note"]
+    return {path: path.read_bytes() for path in paths if path.is_file() and path.suffix != ".tmp"}
 
 
 def lose(game):
