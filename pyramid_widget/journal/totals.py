@@ -81,7 +81,7 @@ def honours_of(entries: Sequence[Entry], name: str) -> list[str]:
     earlier = [entry for entry in entries if entry.rules == win.rules and entry.order < win.order]
     [after], before = totals_of([*earlier, win]), next(iter(totals_of(earlier)), None)
     if not before or not before.won:
-        return ["Your first win under these rules"]
+        return ["First win under these rules"]
     honours = []
     if before.best_score is not None and after.best_score != before.best_score:
         honours.append("New best score")

@@ -8,7 +8,7 @@ from tests.browser.hosts import action, card, click_through, figure
 SEVEN = "game = pw.Game(7); board = pw.PyramidWidget(game); board"
 BOXES = """board => {
     const {x, y} = board.getBoundingClientRect();
-    return [...board.querySelectorAll(".controls button, .pile")]
+    return [...board.querySelectorAll(".controls button:not([hidden]), .pile")]
         .map((node) => node.getBoundingClientRect())
         .map((box) => [box.x - x, box.y - y, box.width, box.height].map(Math.round));
 }"""

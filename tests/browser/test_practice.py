@@ -53,7 +53,7 @@ def test_a_row_and_a_win_are_announced_on_the_table(lab):
     click_through(board, ["6c 7c"])
     expect(board.locator(".badge")).to_have_text("Row cleared +250")
     click_through(board, ["Kh"])
-    for words in ("760the most possible", "Your first win", "Accuracy"):
+    for words in ("760the most possible", "First win", "Accuracy"):
         expect(board.locator(".result")).to_contain_text(words, timeout=180_000)
     expect(board.locator(".controls")).to_be_in_viewport()
     assert board.evaluate("board => board.getAnimations({subtree: true}).length") == 0

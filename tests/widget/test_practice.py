@@ -173,7 +173,7 @@ def test_a_win_tells_its_bonus_its_accuracy_and_what_is_new():
         eventually(lambda: browser.table["review"]["honours"])
         honours.append([each for each in browser.table["review"]["honours"] if "time" not in each])
     assert honours == [
-        ["Your first win under these rules"],
+        ["First win under these rules"],
         ["New best score", "2 wins in a row"],
         ["3 wins in a row"],
     ]
