@@ -61,7 +61,8 @@ def race(command, deals, ours, answers, target, warm_up):
             return int(peer.stdout.readline())
 
         def spent():
-            return sum(psutil.Process(peer.pid).cpu_times()[:2])
+            first = psutil.Process(peer.pid)  # it may be only a script that starts the peer
+            return sum(sum(one.cpu_times()[:2]) for one in (first, *first.children(recursive=True)))
 
         theirs, _ = each(ask, deals, answers[: len(deals)], warm_up, spent)
     ours = ours[: len(deals)]
