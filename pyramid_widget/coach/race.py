@@ -17,12 +17,12 @@ from ..common.proportions import wilson
 from ..game import FULL, Move, View, pyramid_of
 from ..solver import Reshuffles, Results
 
-# These three are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
+# These four are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
 #: The score for a reshuffle that only the solver wins.
 _CREDIT = 0.8
 #: From an opening, the hints win as often as so many tries by the quick player would: with one
-#: pass and no store, and where redeals or a store let good play recover.
-_FEW_TRIES, _MANY_TRIES = 1.45, 2.6
+#: pass and no store, by the goal; and where redeals or a store let good play recover.
+_FEW_TRIES, _MANY_TRIES = {"pyramid": 1.55, "deck": 2.0}, 2.6
 FITTED = _CREDIT, _FEW_TRIES, _MANY_TRIES
 #: A move drops out once it trails by this many standard errors, and is clearly behind by this many.
 _DROPS, _CLEAR = 2.0, 3.0
@@ -65,7 +65,7 @@ class Race:
         # As the game goes on, the hints come nearer to the solver if the rules are forgiving, and
         # otherwise nearer to the quick player.
         left = len(view.unseen) * pyramid_of(view).mask.bit_count() / (FULL.stock * FULL.places)
-        self._tries = 1 + (_FEW_TRIES - 1) * sqrt(left)
+        self._tries = 1 + (_FEW_TRIES[view.rules.goal] - 1) * sqrt(left)
         if forgiving:
             self._tries = _MANY_TRIES / max(left, 0.01)
         self._played: dict[Move, int] = defaultdict(int)

@@ -105,16 +105,18 @@ def strength(rules, count, other=None):
             )
 
 
-def picked(count=100):
+def picked(count=100, *presets):
     """The opening's chance and the pairs predicted, on graded and on winnable deals."""
     row("deals", "mean shown", "won", "95% interval", "pairs predicted", "seen", "95% interval")
     groups = [(pw.graded_game, "classic", difficulty) for difficulty in DIFFICULTIES]
     groups += [(pw.graded_game, rules, "hard") for rules in ("casual", "egypt", "tut")]
     groups += [(pw.winnable_game, r, None) for r in ("classic", "casual", "traditional", "egypt")]
     for deal, rules, difficulty in [*groups, (pw.winnable_game, "classic", "easy")]:
+        if presets and rules not in presets:
+            continue
         shown, wins, expected, seen, turned = [], 0, 0, 0, 0
         for number in range(count):
-            game = deal(rules, f"dealt{number}", difficulty)
+            game = deal(rules, f"graded{number}", difficulty)
             shown.append(worths_of(game.view)[0].chance)
             wins += finished(game, COACH).status == "won"
             if not game.winnable_only or number < count // 4:  # these estimates are slow
