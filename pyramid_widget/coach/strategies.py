@@ -26,7 +26,7 @@ __all__ = ["coach", "expert", "greedy", "random", "weighted"]
 
 
 #: In the order of ``solver.FEATURES``. ``tests.benchmarks.fair_player weighted`` fits them.
-_DEFAULT_WEIGHTS = 100, 1.9, 0.2, 0.18, 0.4, 0.8, 0.3, -0.7, -0.15, 0.15, -9, -2.8, 2.4, 0.2, -0.3
+_DEFAULT_WEIGHTS = 100, 1.9, 0.2, 0.18, 0.4, 0.8, 0.3, -0.7, -0.15, 0.15, -9, -0.8, 2.4, 0.2, -0.3
 #: Weights are played as whole numbers of up to this many digits, so that ties are exact.
 _DIGITS = 13
 

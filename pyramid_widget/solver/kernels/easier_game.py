@@ -19,7 +19,7 @@ from .piles import HELD, PILE_COUNT, STORE, TURNS, count_outside_talon, held_ran
 CACHE = 1 << 13
 _FRAMES = CACHE
 _MOVES = _FRAMES + 2 * 64
-MEMO_SIZE = PILE_MEMO_SIZE = _MOVES + 32 * 64
+MEMO_SIZE = _MOVES + 32 * 64
 
 
 def forget(memo: Ints) -> None:
