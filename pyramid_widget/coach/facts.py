@@ -185,7 +185,9 @@ def _store(best: Effect, other: Effect) -> Iterator[Fact]:
         when = (
             f", with only {few} still to come" if 0 < count < 3 else f", with {few} still to come"
         )
-        words = phrase("{} would block the store{}", theirs, when if view.unseen else " for now")
+        words = phrase(
+            "{} would block the store{}", other.move, when if view.unseen else " for now"
+        )
         yield Fact(words, STORE)
 
 

@@ -110,7 +110,7 @@ def frees_the_store(case):
     assert case.view.stored == case.cards[0] == case.theirs.stored and not case.ours.stored
 
 
-@claim(rf"{CARD} would block the store(?: for now|, with {COUNT} still to come)")
+@claim(rf"storing {CARD[4:]} would block the store(?: for now|, with {COUNT} still to come)")
 def blocks_the_store(case, count, word):
     [card] = case.cards
     assert case.theirs.stored == card != case.ours.stored

@@ -8,7 +8,7 @@ import pytest
 
 import pyramid_widget as pw
 from pyramid_widget.journal import recorder
-from tests.widget.browser import Browser
+from tests.widget.browser import Browser, eventually
 
 FOLDER = Path(__file__).with_name("journal")
 #: Played, won, won unassisted, streak and best score.
@@ -51,3 +51,11 @@ def test_a_released_journal_opens_whole_and_plays_on(tmp_path, version):
         recorder._recorders.clear()
     if version < 3:
         assert pw.PyramidWidget(2, rules="casual", journal=folder).game.assisted, "it had a hint"
+
+
+def test_a_missed_puzzle_is_replayed(tmp_path):
+    folder = shutil.copytree(FOLDER / "puzzles-1", tmp_path / "games", copy_function=shutil.copy)
+    browser = Browser(pw.PyramidWidget(7, journal=folder))
+    browser.do("replay-missed")
+    eventually(lambda: browser.table["practice"])
+    assert browser.table["practice"]["unseen"] == ["3h", "Td"]

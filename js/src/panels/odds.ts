@@ -69,8 +69,8 @@ export default {
       ...[
         chance.element,
         each.element,
-        h("small", {}, "These two are for following the hints. Turning one on counts as help."),
         figure,
+        h("small", {}, "These two are for following the hints. Turning one on counts as help."),
       ],
     );
     const element = panel("Odds", () => link.set("show_odds", false), body, chances, more, foot);
