@@ -17,7 +17,8 @@ from ..common.proportions import wilson
 from ..game import FULL, Move, View, pyramid_of
 from ..solver import Reshuffles, Results
 
-# These four are fitted. ``tests.benchmarks.coach calibration`` checks the figures that result.
+# These four are fitted, as is the curve in ``_chance``.
+# ``tests.benchmarks.coach calibration`` checks the figures that result.
 #: The score for a reshuffle that only the solver wins.
 _CREDIT = 0.8
 #: From an opening, the hints win as often as so many tries by the quick player would: with one
@@ -182,7 +183,9 @@ class Race:
         won, undecided, winnable, unproved = self._counts(move, count)
         ceiling = winnable + unproved / 2 if self._solver_nodes else count
         quick = min((won + undecided / 2) / (ceiling or 1), 1)
-        return ceiling / count * (1 - pow(1 - quick, self._tries))
+        # With no ceiling known, a high rate shows that few of the losses are past saving.
+        tries = self._tries if self._solver_nodes else pow(self._tries, 1 + quick * quick / 2)
+        return ceiling / count * (1 - pow(1 - quick, tries))
 
     def _share(self, best: Move, move: Move) -> Share:
         # A ratio on shared reshuffles is not swayed by how kind those happened to be.

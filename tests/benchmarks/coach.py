@@ -116,7 +116,7 @@ def picked(count=100, *presets):
             continue
         shown, wins, expected, seen, turned = [], 0, 0, 0, 0
         for number in range(count):
-            game = deal(rules, f"graded{number}", difficulty)
+            game = deal(rules, f"sample{number}", difficulty)
             shown.append(worths_of(game.view)[0].chance)
             wins += finished(game, COACH).status == "won"
             if not game.winnable_only or number < count // 4:  # these estimates are slow
