@@ -23,7 +23,7 @@ from ..solver import Reshuffles, Results
 _CREDIT = 0.8
 #: From an opening, the hints win as often as so many tries by the quick player would: with one
 #: pass and no store, by the goal; and where redeals or a store let good play recover.
-_FEW_TRIES, _MANY_TRIES = {"pyramid": 1.55, "deck": 2.0}, 2.6
+_FEW_TRIES, _MANY_TRIES = {"pyramid": 1.55, "deck": 2.4}, 2.6
 FITTED = _CREDIT, _FEW_TRIES, _MANY_TRIES
 #: A move drops out once it trails by this many standard errors, and is clearly behind by this many.
 _DROPS, _CLEAR = 2.0, 3.0
