@@ -7,7 +7,7 @@
 | ``picked``, ``hints``, ``reviews``, ``mistakes``, ``openings``, ``practice`` | a number of deals |
 | ``weighted`` | |
 
-Times are the processor's. No fitting saw these series of deals.
+Times are the processor's.
 """
 
 import os

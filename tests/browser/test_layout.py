@@ -56,10 +56,15 @@ def screen(request, lab):
         def check(self, state, *in_sight):
             """With the top of the board at the top of the notebook, these must be on the screen."""
             lab.ask("1")
-            self.board.evaluate("board => { board.scrollIntoView(); board.scrollTop = 0 }")
+            for _ in range(5):  # the board measures its room four times a second
+                self.board.evaluate("board => { board.scrollIntoView(); board.scrollTop = 0 }")
+                faults = self.board.evaluate(FAULTS, [".controls", ".header", *in_sight])
+                if not faults:
+                    break
+                lab.page.wait_for_timeout(300)
             if folder := os.environ.get("PYRAMID_SCREENSHOTS"):
                 lab.page.screenshot(path=Path(folder, f"{request.param}-{state}.png"))
-            assert self.board.evaluate(FAULTS, [".controls", ".header", *in_sight]) == [], state
+            assert faults == [], state
 
     # JupyterLab's own toolbar can leave its overflow menu open after a change of size.
     lab.page.add_style_tag(content=".jp-Toolbar-responsive-popup { display: none !important }")

@@ -38,6 +38,7 @@ def test_accents_are_one_seed_however_they_are_composed():
 
 
 @pytest.mark.parametrize("name", ["{}", "1#{}"])
+@pytest.mark.slow
 def test_consecutive_seeds_give_uniform_unrelated_deals(name):
     deals = np.array([shuffled(range(52), first_state(name.format(i))) for i in range(20_000)])
     by_place = np.array([np.bincount(column, minlength=52) for column in deals.T])

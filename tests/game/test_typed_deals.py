@@ -58,6 +58,7 @@ LAYOUTS = [
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 @given(st.permutations(DECK), st.data())
+@pytest.mark.slow
 def test_every_ordinary_spelling_gives_the_same_deal(layout, cards, data):
     spell = data.draw(st.sampled_from(SPELLINGS + SPACED))
     gaps = [" ", ",", ", ", ";", "\t", " | ", "-", "/", "\u00a0"] + [""] * (spell in SPELLINGS)

@@ -63,6 +63,7 @@ def check_shortest_lines(rows):
 
 
 @pytest.mark.parametrize("name", ["solved.tsv", "family.tsv"])
+@pytest.mark.slow
 def test_verdicts_and_shortest_lines(table, name):
     check_shortest_lines(table(name))
 

@@ -120,6 +120,7 @@ def test_a_malformed_message_changes_nothing(junk):
 
 @settings(max_examples=40)
 @given(games(40, ALL_RULES + FAMILY_RULES))
+@pytest.mark.slow
 def test_unseen_cards_never_reach_the_browser(game):
     tables = []
     for twin in twins(game):
@@ -139,6 +140,7 @@ def test_unseen_cards_never_reach_the_browser(game):
 
 
 @pytest.mark.parametrize("threads", [True, False])
+@pytest.mark.slow
 def test_a_tight_loop_sends_little_and_ends_right(threads, monkeypatch):
     def refuse(_):
         raise RuntimeError("can't start new thread")
