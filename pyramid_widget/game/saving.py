@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..common.files import PathLike, write_atomically
-from ..common.messages import quote, warn
+from ..common.messages import quote
 from ..common.seeds import Seed, as_seed, first_state, shuffled
 from .areas import Layout, Past, Talon
 from .cards import INVISIBLE
@@ -182,7 +182,7 @@ def _read_position(position: dict[str, Any], document: dict[str, Any], rules: Ru
 
 
 def write(document: dict[str, Any], path: PathLike) -> None:
-    """Save as JSON with a field a line, unless that would replace a file of another kind."""
+    """Save as JSON with a field a line, unless the file is, or is named as, another kind."""
     check_length(document, "the game")
     target = Path(path).expanduser()
     if target.is_file() and target.stat().st_size and not _is_a_save(target):
@@ -190,8 +190,8 @@ def write(document: dict[str, Any], path: PathLike) -> None:
             f"{target.name} is not a saved game, so it is left as it is: choose another name"
         )
     if _OTHER_FORMATS.fullmatch(target.suffix.lower()):
-        warn(
-            f"{target.name} will hold a saved game, which is JSON. "
+        raise ValueError(
+            f"a saved game is JSON, so call it {target.stem}.json, not {target.name}. "
             "For a picture, use game.picture().save('name.svg')"
         )
     fields = (f'  "{name}": {json.dumps(value)}' for name, value in document.items())

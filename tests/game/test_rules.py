@@ -214,10 +214,17 @@ def test_a_first_argument_that_is_no_seed_is_refused_but_the_keyword_is_literal(
         assert pw.Game(seed).seed == seed
 
 
+@pytest.mark.parametrize("name", ["slide.png", "slide.SVG", "lab1.ipynb", "game.pkl"])
+def test_a_save_named_as_another_kind_of_file_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match=r"JSON.*picture"):
+        pw.Game(7).save(tmp_path / name)
+    assert not any(tmp_path.iterdir())
+
+
 def test_calls_that_do_not_do_what_they_seem_to_get_a_warning(tmp_path):
     game = pw.Game(7)
-    with pytest.warns(UserWarning, match="JSON.*picture"):
-        game.save(tmp_path / "slide.png")
+    game.save(tmp_path / "slide.json")
+    (tmp_path / "slide.json").rename(tmp_path / "slide.png")  # as 0.2 could name a save
     with pytest.warns(UserWarning, match="write game = Game.load"):
         assert game.load(tmp_path / "slide.png").seed == 7
     with pytest.warns(UserWarning, match="leaves this one unchanged"):
