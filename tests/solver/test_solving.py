@@ -8,7 +8,7 @@ import pyramid_widget as pw
 from pyramid_widget.solver import problems, search
 from pyramid_widget.solver.kernels import engine
 from tests.helpers import ALL_RULES, WITHOUT_NUMBA, play_randomly, run_python, small_position
-from tests.solver.test_supported import explore
+from tests.solver.test_supported import check_solutions, explore
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
@@ -19,14 +19,8 @@ def test_small_positions_against_exhaustive_search(rules):
     for _ in range(40):
         start = play_randomly(small_position(rng, rules), rng, rng.randint(0, 6))
         fewest, _ = explore(start)
-        for shortest in (False, True):
-            game = start.copy()
-            solution = pw.solve(game, shortest)
-            assert solution.winnable is (fewest is not None), start.to_code()
-            game.play(solution.moves)
-            assert (game.status == "won") is solution.winnable
-        assert len(solution.moves) == (fewest or 0), start.to_code()
-        verdicts.add(solution.winnable)
+        check_solutions(start, fewest)
+        verdicts.add(fewest is not None)
     assert verdicts == {True, False}
 
 

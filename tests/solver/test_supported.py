@@ -56,6 +56,17 @@ def explore(game):
     return fewest, best
 
 
+def check_solutions(start, fewest):
+    """Both searches agree with ``explore``, and their lines play out."""
+    for shortest in (False, True):
+        game = start.copy()
+        solution = pw.solve(game, shortest)
+        assert solution.winnable is (fewest is not None), start.to_code()
+        game.play(solution.moves)
+        assert (game.status == "won") is solution.winnable
+    assert len(solution.moves) == (fewest or 0), start.to_code()
+
+
 @every_mix
 def test_small_positions_against_exhaustive_search(rules, positions=6):
     rng = random.Random(str(rules))
@@ -65,13 +76,7 @@ def test_small_positions_against_exhaustive_search(rules, positions=6):
         game, best = start.copy(), pw.best_score(start)
         game.play(best.moves)
         assert best.score == game.score == most, start.to_code()
-        for shortest in (False, True):
-            game = start.copy()
-            solution = pw.solve(game, shortest)
-            assert solution.winnable is (fewest is not None), start.to_code()
-            game.play(solution.moves)
-            assert (game.status == "won") is solution.winnable
-        assert len(solution.moves) == (fewest or 0), start.to_code()
+        check_solutions(start, fewest)
 
 
 @every_mix
